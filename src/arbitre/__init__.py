@@ -1,0 +1,40 @@
+"""The model proposes, Python decides.
+
+Names load on first use, so that `import arbitre` and `arbitre.check` never pay for ADK.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from arbitre.version import VERSION
+
+if TYPE_CHECKING:
+    from arbitre.brief import Brief as Brief
+    from arbitre.checks import check as check
+    from arbitre.errors import ArbitreError as ArbitreError
+    from arbitre.verdict import Evidence as Evidence
+    from arbitre.verdict import Finding as Finding
+    from arbitre.verdict import Verdict as Verdict
+
+_HOMES = {
+    "ArbitreError": "errors",
+    "Brief": "brief",
+    "Evidence": "verdict",
+    "Finding": "verdict",
+    "Verdict": "verdict",
+    "check": "checks",
+}
+
+__all__ = [*_HOMES]
+__version__ = VERSION
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'arbitre' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"arbitre.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

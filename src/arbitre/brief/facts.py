@@ -1,0 +1,95 @@
+"""Facts of any shape, laid out as the one text that prompts show and evidence points into."""
+
+import datetime
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from arbitre.errors import BriefError
+from arbitre.files.data import MAX_DEPTH, MAX_VALUES
+from arbitre.values import Json
+
+MAX_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One value of the facts. Facts given as a string are a single entry with no keys."""
+
+    keys: tuple[str, ...]
+    """The keys that lead to the value, outermost first."""
+    value: str | int | float | bool
+    start: int
+    """Where the value stands in the text."""
+    end: int
+
+
+class Layout:
+    """Facts as JSON `data`, as a `text` of indented "key: value" lines, and as `entries` that tie the two."""
+
+    def __init__(self, facts: object) -> None:
+        self.entries: list[Entry] = []
+        self._pieces: list[str] = []
+        self._length = 0
+        self._values = 0
+        self.data = self._add(facts, (), 0)
+        self.text = "".join(self._pieces)
+
+    def _add(self, value: object, keys: tuple[str, ...], depth: int) -> Json:
+        self._values += 1
+        if depth > MAX_DEPTH:
+            raise BriefError(f"facts: nested more than {MAX_DEPTH} levels deep. Flatten them.")
+        if self._values > MAX_VALUES:
+            raise BriefError(f"facts: more than {MAX_VALUES:,} values. Keep what the text needs.")
+        if isinstance(value, Mapping):
+            return {
+                str(key): self._line(f"{key}:", item, (*keys, str(key)), depth)
+                for key, item in value.items()
+                if not _is_blank(item)
+            }
+        if isinstance(value, list | tuple):
+            return [self._line("-", item, keys, depth) for item in value if not _is_blank(item)]
+        scalar = _scalar(value, keys)
+        start = self._length
+        self._write(_spell(scalar))
+        self.entries.append(Entry(keys, scalar, start, self._length))
+        return scalar
+
+    def _line(self, label: str, value: object, keys: tuple[str, ...], depth: int) -> Json:
+        newline = "\n" if self._length else ""
+        gap = "" if isinstance(value, Mapping | list | tuple) else " "
+        self._write(f"{newline}{'  ' * depth}{label}{gap}")
+        return self._add(value, keys, depth + 1)
+
+    def _write(self, piece: str) -> None:
+        self._length += len(piece)
+        if self._length > MAX_CHARACTERS:
+            raise BriefError(f"facts: longer than {MAX_CHARACTERS:,} characters. Keep what the text needs.")
+        self._pieces.append(piece)
+
+
+def _is_blank(value: object) -> bool:
+    """Data frames mark a missing value with NaN."""
+    if isinstance(value, float):
+        return math.isnan(value)
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _scalar(value: object, keys: tuple[str, ...]) -> str | int | float | bool:
+    if isinstance(value, str):
+        return value.rstrip()
+    if isinstance(value, Decimal) and value.is_finite():
+        value = float(value) if Decimal(str(float(value))) == value else str(value)
+    if isinstance(value, str) or (isinstance(value, int | float) and abs(value) < 1e100):
+        return value
+    if isinstance(value, datetime.date | datetime.time):
+        return str(value)
+    what = "a number this large" if isinstance(value, int | float | Decimal) else f"a {type(value).__name__}"
+    raise BriefError(f"{'.'.join(('facts', *keys))}: {what} is no fact. Give text, a number or a date.")
+
+
+def _spell(value: str | int | float | bool) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return format(Decimal(str(value)), "f") if isinstance(value, float) else str(value)

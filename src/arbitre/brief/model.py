@@ -1,0 +1,148 @@
+"""`Brief` and `Field`, validated once, when they are made."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from arbitre import languages
+from arbitre.brief import settings
+from arbitre.brief.facts import Entry, Layout
+from arbitre.brief.loading import read_keys
+from arbitre.errors import BriefError
+from arbitre.values import Json, to_json
+
+FORMAT_VERSION = 1
+
+Format = Literal["plain", "markdown"]
+_FORMATS: tuple[Format, ...] = ("plain", "markdown")
+
+
+@dataclass(frozen=True)
+class Field:
+    """One of several texts written from the same brief. What it leaves out comes from the brief."""
+
+    task: str = ""
+    words: tuple[int, int] | None = None
+    characters: tuple[int, int] | None = None
+    must_include: tuple[str, ...] = ()
+    must_avoid: tuple[str, ...] = ()
+    format: Format | None = None
+
+
+@dataclass(frozen=True, init=False)
+class Brief:
+    """What to write, and from which facts. Only `facts` is required; see docs/brief.md for each key."""
+
+    facts: Json
+    language: str
+    """Of the text to write. Detected from the task and the facts when absent."""
+    task: str
+    words: tuple[int, int] | None
+    characters: tuple[int, int] | None
+    must_include: tuple[str, ...]
+    must_avoid: tuple[str, ...]
+    voice: str
+    rubric: Mapping[str, str]
+    """Criterion to wording. Empty means the language's default rubric."""
+    pass_mark: int
+    format: Format
+    severity: Mapping[str, str]
+    fields: Mapping[str, Field]
+
+    _layout: Layout = dataclasses.field(init=False, repr=False, compare=False)
+
+    def __init__(self, /, facts: object = None, **keys: object) -> None:
+        given = settings.known_keys(keys if facts is None else {"facts": facts, **keys}, KEYS)
+        _require_known_version(given.get("version", FORMAT_VERSION))
+        layout = Layout(given.get("facts", ""))
+        if not any(str(entry.value).strip() for entry in layout.entries):
+            raise BriefError("facts: missing or empty. Give the facts that the text may state.")
+        own = _field(given, "")
+        fields = settings.mapping(given.get("fields"), "fields", "{title: {characters: [0, 60]}}")
+        language = given.get("language") or languages.detect(f"{own.task}\n{layout.text}")
+        vars(self).update(
+            vars(own),
+            facts=layout.data,
+            language=settings.language(language, "language"),
+            voice=settings.text(given.get("voice"), "voice"),
+            rubric=settings.rubric(given.get("rubric")),
+            pass_mark=settings.whole(given.get("pass_mark", 4), "pass_mark", 1, 5),
+            format=own.format or "plain",
+            severity=settings.severity(given.get("severity")),
+            fields={name: _named_field(name, value) for name, value in fields.items()},
+            _layout=layout,
+        )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a brief from YAML, TOML, JSON, Markdown with front matter, or plain text."""
+        keys = read_keys(Path(path))
+        try:
+            return cls(**keys)
+        except BriefError as error:
+            raise BriefError(f"{path}: {error}") from None
+
+    @property
+    def facts_text(self) -> str:
+        """The facts as models see them. The spans of findings' and evidence's facts index this string."""
+        return self._layout.text
+
+
+KEYS = (*(field.name for field in dataclasses.fields(Brief) if field.init), "version")
+_FIELD_KEYS = tuple(field.name for field in dataclasses.fields(Field))
+
+
+def entries(brief: Brief) -> list[Entry]:
+    """Each value of the facts, with its keys and its place in `facts_text`."""
+    return brief._layout.entries
+
+
+def parts(brief: Brief) -> dict[str | None, Field]:
+    """What each text of the brief must meet. A brief with no fields has one part, named None.
+
+    A field inherits the brief's forbidden terms, its format, and its length when it sets none. The brief's own
+    mentions are in no field: they may stand in any.
+    """
+    if not brief.fields:
+        return {None: Field(**{key: getattr(brief, key) for key in _FIELD_KEYS})}
+    return {
+        name: dataclasses.replace(
+            field,
+            words=field.words if field.words or field.characters else brief.words,
+            characters=field.characters if field.words or field.characters else brief.characters,
+            must_avoid=tuple(dict.fromkeys(brief.must_avoid + field.must_avoid)),
+            format=field.format or brief.format,
+        )
+        for name, field in brief.fields.items()
+    }
+
+
+def saved(brief: Brief) -> dict[str, Json]:
+    """The brief as JSON data, such that `Brief(**saved(brief)) == brief`."""
+    values = {key: getattr(brief, key) for key in KEYS if key not in ("facts", "version")}
+    return {"version": FORMAT_VERSION, "facts": brief.facts} | {k: to_json(v) for k, v in values.items() if v}
+
+
+def _require_known_version(value: object) -> None:
+    version = settings.whole(value, "version", 1, 1000)
+    if version > FORMAT_VERSION:
+        raise BriefError(f"version: this brief has format {version}, newer than {FORMAT_VERSION}. Upgrade arbitre.")
+
+
+def _named_field(name: str, value: object) -> Field:
+    given = settings.mapping(vars(value) if isinstance(value, Field) else value, f"fields.{name}", "{words: [5, 10]}")
+    return _field(settings.known_keys(given, _FIELD_KEYS, f"fields.{name}: "), f"fields.{name}.")
+
+
+def _field(given: Mapping[str, object], prefix: str) -> Field:
+    return Field(
+        task=settings.text(given.get("task"), f"{prefix}task"),
+        words=settings.limits(given.get("words"), f"{prefix}words"),
+        characters=settings.limits(given.get("characters"), f"{prefix}characters"),
+        must_include=settings.terms(given.get("must_include"), f"{prefix}must_include"),
+        must_avoid=settings.terms(given.get("must_avoid"), f"{prefix}must_avoid"),
+        format=settings.choice(given["format"], f"{prefix}format", _FORMATS) if "format" in given else None,
+    )

@@ -1,0 +1,127 @@
+"""Readers for the values of a brief's keys. Each takes the value as Python or YAML gives it, and its key."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import TypeVar, get_args
+
+from arbitre import languages
+from arbitre.errors import BriefError, suggest
+from arbitre.verdict import Rule
+
+MAX_ITEMS = 1000
+"""Of a list of terms."""
+MAX_NAMES = 30
+"""Of a rubric or of the fields."""
+MAX_CHARACTERS = 20_000
+"""Of a task, a voice, a term or a criterion."""
+
+_Choice = TypeVar("_Choice", bound=str)
+_RANGE = re.compile(r"[\[(]?\s*(\d{1,9})(?:\s*[-–,;]\s*|\s+(?:\.\.|to|à)\s+|\.\.)(\d{1,9})\s*[\])]?")
+
+
+def show(value: object) -> str:
+    """A wrong value, short enough for a message. A collection may be a YAML alias bomb, so it is not expanded."""
+    if isinstance(value, str):
+        return repr(value[:60])
+    if isinstance(value, Mapping):
+        return "a mapping"
+    if isinstance(value, list | tuple):
+        return f"a list of {len(value)}"
+    return "a huge number" if isinstance(value, int) and abs(value) > 1e30 else repr(value)[:60]
+
+
+def text(value: object, key: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise BriefError(f"{key}: expected text, got {show(value)}. In YAML, put text that holds ': ' or {{ in quotes.")
+    if len(str(value)) > MAX_CHARACTERS:
+        raise BriefError(f"{key}: longer than {MAX_CHARACTERS:,} characters. Shorten it.")
+    return str(value).strip()
+
+
+def terms(value: object, key: str) -> tuple[str, ...]:
+    items = value if isinstance(value, list | tuple) else [value]
+    if len(items) > MAX_ITEMS:
+        raise BriefError(f"{key}: more than {MAX_ITEMS:,} terms. Keep those that matter.")
+    return tuple(dict.fromkeys(term for item in items if (term := text(item, key))))
+
+
+def whole(value: object, key: str, low: int, high: int) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\d{1,9}", value.strip()):
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high or value % 1:
+        raise BriefError(f"{key}: expected a whole number from {low} to {high:,}, got {show(value)}.")
+    return int(value)
+
+
+def limits(value: object, key: str) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    typed = value[0] if isinstance(value, list) and len(value) == 1 else value
+    if isinstance(typed, str) and (match := _RANGE.fullmatch(typed.strip())):
+        value = match.groups()
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise BriefError(f"{key}: expected [min, max], such as [80, 130], got {show(value)}.")
+    low, high = (whole(bound, key, 0, 1_000_000) for bound in value)
+    if low > high:
+        raise BriefError(f"{key}: the minimum, {low}, is above the maximum, {high}. Write [{high}, {low}].")
+    if high == 0:
+        raise BriefError(f"{key}: a maximum of 0 leaves no room for a text. Raise it.")
+    return low, high
+
+
+def choice(value: object, key: str, choices: Iterable[_Choice]) -> _Choice:
+    known = {str(option): option for option in choices}
+    name = value.strip().lower() if isinstance(value, str) else None
+    if name not in known:
+        raise BriefError(f"{key}: {show(value)} is not known. {suggest(name, known)}")
+    return known[name]
+
+
+def language(value: object, key: str) -> str:
+    """A code, a locale such as fr-CA, or the language's own name."""
+    name = text(value, key).lower()
+    for code in languages.CODES:
+        if re.split("[-_]", name)[0] == code or name in languages.load(code, "language")["called"]:
+            return code
+    return choice(value, key, languages.CODES)
+
+
+def mapping(value: object, key: str, example: str) -> dict[str, object]:
+    if value is None:
+        return {}
+    if not isinstance(value, Mapping):
+        raise BriefError(f"{key}: expected a mapping such as {example}, got {show(value)}.")
+    if len(value) > MAX_NAMES:
+        raise BriefError(f"{key}: more than {MAX_NAMES} entries. Keep those that matter.")
+    named = {text(name, key): item for name, item in value.items()}
+    if "" in named:
+        raise BriefError(f"{key}: an entry has no name. Write it as in {example}.")
+    return named
+
+
+def known_keys(given: Mapping[str, object], known: Iterable[str], prefix: str = "") -> dict[str, object]:
+    """`given` without its empty values, under the known keys, whose letter case and hyphens are forgiven."""
+    names = list(known)
+    found: dict[str, object] = {}
+    for key, value in given.items():
+        name = re.sub("[- ]", "_", str(key).strip().lower())
+        if name not in names:
+            raise BriefError(f"{prefix}unknown key {show(key)}. {suggest(name, names)}")
+        if name in found:
+            raise BriefError(f"{prefix}the key {name!r} appears twice. Keep one.")
+        found[name] = value
+    return {name: value for name, value in found.items() if value is not None}
+
+
+def rubric(value: object) -> dict[str, str]:
+    criteria = mapping(value, "rubric", "{clarity: Understood at first reading}")
+    return {name: text(wording, f"rubric.{name}") or name for name, wording in criteria.items()}
+
+
+def severity(value: object) -> dict[str, str]:
+    return {
+        choice(rule, "severity", get_args(Rule)): choice(level, f"severity.{rule}", ("error", "warning", "off"))
+        for rule, level in mapping(value, "severity", "{format: warning}").items()
+    }

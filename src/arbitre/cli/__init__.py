@@ -1,0 +1,40 @@
+"""The command line. A command parses, calls and prints, and imports what it calls only when it runs."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from arbitre.cli import terminal
+from arbitre.errors import ArbitreError
+from arbitre.version import VERSION
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        terminal.out(f"arbitre {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """The model proposes, Python decides."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit with its status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(arguments, prog_name="arbitre")
+    except ArbitreError as error:
+        terminal.note(f"arbitre: {error}")
+        sys.exit(terminal.Exit.BAD_INPUT)

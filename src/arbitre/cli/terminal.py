@@ -1,0 +1,48 @@
+"""Printing. Results go to standard output, the rest to standard error, and no text can drive the terminal."""
+
+import re
+import sys
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from arbitre.keys import redact
+from arbitre.values import dumps
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Every control character but tab and newline, and the marks that reverse the direction of text.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Exit(IntEnum):
+    OK = 0
+    REFUSED = 1
+    BAD_INPUT = 2
+    MODEL_FAILED = 3
+    PENDING = 4
+
+
+def safe(text: str) -> str:
+    """`text` with each control character replaced by one visible one, so that spans still hold."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def out(text: str) -> None:
+    sys.stdout.write(safe(text) + "\n")
+
+
+def note(text: str) -> None:
+    sys.stderr.write(safe(redact(text)) + "\n")
+
+
+def out_json(value: object) -> None:
+    """Control characters are escaped, not replaced: a program gets the exact text."""
+    sys.stdout.write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", dumps(value, indent=2)) + "\n")
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """For colour and tables. It reads no markup; pass users' and models' text through `safe` first."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

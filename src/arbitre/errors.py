@@ -1,0 +1,33 @@
+"""Exceptions are for bad input; a rejected text or a refused call is a result.
+
+ArbitreError
+├── BriefError      a brief is malformed, or no text can meet it
+├── FileError       a file cannot be read or written
+└── UsageError      an option, a model spec or an argument is wrong
+"""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ArbitreError(Exception):
+    """Bad input. The message names the cause and the fix."""
+
+
+class BriefError(ArbitreError):
+    """A brief is malformed, or no text can meet it."""
+
+
+class FileError(ArbitreError):
+    """A file cannot be read or written."""
+
+
+class UsageError(ArbitreError):
+    """An option, a model spec or an argument is wrong."""
+
+
+def suggest(wrong: object, known: Iterable[str]) -> str:
+    """The sentence that follows an unknown name: the nearest known one, or else all of them."""
+    names = list(known)
+    nearest = get_close_matches(str(wrong).lower()[:100], names, n=1)
+    return f"Did you mean {nearest[0]!r}?" if nearest else f"Use one of: {', '.join(names)}."

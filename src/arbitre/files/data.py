@@ -1,0 +1,149 @@
+"""YAML, JSON and TOML, read so that no fact changes on the way in."""
+
+import json
+import tomllib
+from collections.abc import Iterator
+
+import yaml
+
+from arbitre.errors import FileError
+
+MAX_DEPTH = 40
+MAX_VALUES = 200_000
+"""Counted with each YAML alias expanded."""
+
+
+def parse_yaml(text: str, *, name: str) -> object:
+    """Parse YAML with every scalar kept as typed: `no`, `1:30`, `007` and `4.80` all stay strings."""
+    try:
+        return _YamlBuilder(text, name).document()
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{name}:{mark.line + 1}" if mark else name
+        problem = getattr(error, "problem", None) or getattr(error, "reason", error)
+        raise FileError(
+            f"{place}: not valid YAML ({problem}). Indent with spaces, and put a value that holds ': ' "
+            "or starts with a symbol in quotes, or on its own lines after '|'."
+        ) from None
+
+
+def parse_json(text: str, *, name: str) -> object:
+    def without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        mapping: dict[str, object] = {}
+        for key, value in pairs:
+            if key in mapping:
+                raise FileError(f"{name}: the key {key!r} appears twice. Keep one.")
+            mapping[key] = value
+        return mapping
+
+    try:
+        return json.loads(text, object_pairs_hook=without_duplicates)
+    except json.JSONDecodeError as error:
+        raise FileError(f"{name}:{error.lineno}: not valid JSON ({error.msg}). Correct that line.") from None
+    except RecursionError:
+        raise _too_deep(name) from None
+    except ValueError:
+        raise FileError(f"{name}: a number has too many digits. Put it in quotes.") from None
+
+
+def parse_toml(text: str, *, name: str) -> object:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise FileError(f"{name}: not valid TOML ({error}). Correct that line.") from None
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
+def _too_deep(name: str) -> FileError:
+    return FileError(f"{name}: nested more than {MAX_DEPTH} levels deep. Flatten it.")
+
+
+class _YamlBuilder:
+    """Builds from the parser's events, which lets depth and aliases be bounded before they cost anything."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self._text = text
+        self._name = name
+        self._events: Iterator[yaml.Event] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        self._anchors: dict[str, tuple[object, int]] = {}
+        self._values = 0
+
+    def document(self) -> object:
+        documents = [self._value(event, 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
+        documents = [document for document in documents if document is not None]
+        if len(documents) > 1:
+            raise FileError(f"{self._name}: holds several YAML documents. Remove the '---' line between them.")
+        return documents[0] if documents else None
+
+    def _value(self, event: yaml.NodeEvent, depth: int) -> object:
+        if depth > MAX_DEPTH:
+            raise _too_deep(self._name)
+        before = self._values
+        self._count(1)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._error(event, f"'*{event.anchor}' refers to nothing. If it is text, put it in quotes.")
+            value, size = self._anchors[event.anchor]
+            self._count(size)
+            return value
+        if isinstance(event, yaml.ScalarEvent):
+            value = self._scalar(event)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = self._sequence(event, depth + 1)
+        else:
+            value = self._mapping(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before
+        return value
+
+    def _scalar(self, event: yaml.ScalarEvent) -> str | None:
+        return None if not event.style and event.value in ("", "~", "null") else event.value
+
+    def _children(self) -> Iterator[yaml.NodeEvent]:
+        while isinstance(event := next(self._events), yaml.NodeEvent):
+            yield event
+
+    def _sequence(self, event: yaml.SequenceStartEvent, depth: int) -> list[object]:
+        items: list[object] = []
+        for child in self._children():
+            # [4,80 €, 5 €] lists two prices, not three. Whoever expects a range splits [80,130] again.
+            joins = event.flow_style and self._follows_decimal_comma(child)
+            value = self._value(child, depth)
+            if joins and isinstance(value, str):
+                items[-1] = f"{items[-1]},{value}"
+            else:
+                items.append(value)
+        return items
+
+    def _mapping(self, depth: int) -> dict[str, object]:
+        own: dict[str, object] = {}
+        merged: dict[str, object] = {}
+        for event in self._children():
+            key = self._value(event, depth)
+            if not isinstance(key, str):
+                raise self._error(event, "this key is not plain text. Put text that holds { } or [ ] in quotes.")
+            if key in own:
+                raise self._error(event, f"the key {key!r} appears twice. Keep one.")
+            value = self._value(next(self._children()), depth)
+            if key == "<<" and isinstance(value, dict):
+                merged |= value
+            elif value is None and self._follows_decimal_comma(event):
+                raise self._error(event, "a comma inside { } ends the value. Put a number such as 4,80 in quotes.")
+            else:
+                own[key] = value
+        return merged | own
+
+    def _follows_decimal_comma(self, event: yaml.NodeEvent) -> bool:
+        at = event.start_mark.index if event.start_mark else 0
+        around = self._text[max(at - 2, 0) : at + 1]
+        return len(around) == 3 and around[1] == "," and around[::2].isdigit()
+
+    def _count(self, values: int) -> None:
+        self._values += values
+        if self._values > MAX_VALUES:
+            raise FileError(f"{self._name}: more than {MAX_VALUES:,} values, aliases expanded. Keep what is needed.")
+
+    def _error(self, event: yaml.NodeEvent, message: str) -> FileError:
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        return FileError(f"{self._name}:{line}: {message}")

@@ -1,0 +1,16 @@
+"""Keeps the environment's secrets out of traces and messages."""
+
+import os
+
+_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY", "HF_TOKEN", "ARBITRE_TRACE_KEY", "ARBITRE_TOKEN")
+# Local servers take a dummy key such as "x" or "none": hiding those would mangle ordinary words.
+_SHORTEST_SECRET = 8
+
+
+def redact(text: str) -> str:
+    """Replace each secret in `text` with the name of its variable."""
+    for variable in _VARIABLES:
+        secret = os.environ.get(variable, "").strip()
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, f"${variable}")
+    return text

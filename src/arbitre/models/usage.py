@@ -1,0 +1,58 @@
+"""What calls cost, and how they fail. Importing this does not load ADK."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+FailureKind = Literal[
+    "auth",  # the key is missing, wrong or not allowed
+    "quota",  # the account's credit or daily allowance is spent
+    "not_found",  # no such model
+    "unreachable",  # no connection, or one that dropped
+    "unavailable",  # 5xx
+    "rate_limited",  # 429
+    "timeout",
+    "bad_request",  # the provider refused this request
+    "too_long",  # the prompt does not fit the model's context
+    "truncated",
+    "blocked",
+    "empty",
+    "unreadable",
+    "script",  # a scripted model has no reply left
+    "crashed",  # a model object raised something else
+]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a model gave nothing usable, after every retry."""
+
+    kind: FailureKind
+    message: str
+    """The cause and the fix. It holds no key."""
+
+    @property
+    def fatal(self) -> bool:
+        """The next job would fail in the same way."""
+        return self.kind in ("auth", "quota", "not_found", "unreachable", "unavailable", "script")
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a run spent."""
+
+    calls: int = 0
+    """Attempts to reach a model, retries included. The built-in roles make none."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    """Thinking included."""
+    cost: Decimal | None = Decimal(0)
+    """In US dollars at list price; None when the price of a model that was used is not known."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )

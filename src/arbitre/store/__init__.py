@@ -1,0 +1,1 @@
+"""The store: one SQLite file for approvals, batch results and sign-offs."""

@@ -1,0 +1,37 @@
+"""Events, and the run that numbers them. docs/trace.md lists each kind of event and its keys."""
+
+import json
+import secrets
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+
+from arbitre.keys import redact
+from arbitre.values import Json, dumps
+
+FORMAT_VERSION = 1
+
+Event = dict[str, Json]
+Sink = Callable[[Sequence[Event]], None]
+"""Where events go: a file's `append`, or a list's `extend`."""
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+class Run:
+    """One job from its `start` event to its `end`. With no sink, nothing is kept."""
+
+    def __init__(self, sink: Sink | None = None) -> None:
+        self.id = new_id()
+        self._sink = sink
+        self._seq = 0
+
+    def record(self, event: str, /, **data: object) -> None:
+        """Hand an event to the sink now, with any secret of the environment hidden."""
+        if self._sink is None:
+            return
+        time = datetime.now(UTC).isoformat(timespec="milliseconds")
+        head: Event = {"v": FORMAT_VERSION, "run": self.id, "seq": self._seq, "time": time, "event": event}
+        self._sink([head | json.loads(redact(dumps(data)))])
+        self._seq += 1

@@ -1,0 +1,46 @@
+"""Results as strict JSON, the same in `--json`, the HTTP API, the store and the trace."""
+
+import dataclasses
+import datetime
+import json
+import math
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from enum import Enum
+from pathlib import PurePath
+from typing import TypeAlias
+
+Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def to_json(value: object) -> Json:
+    """Turn a value into plain JSON data. A Decimal becomes a string, so that no digit is lost.
+
+    Raises ValueError for what strict JSON cannot hold.
+    """
+    if isinstance(value, Enum):
+        return to_json(value.value)
+    if isinstance(value, float | Decimal) and not Decimal(value).is_finite():
+        raise ValueError(f"{value} is not a finite number")
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): to_json(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        return {field.name: to_json(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    if isinstance(value, Decimal):
+        return format(value, "f" if math.isfinite(value) and value.adjusted() > -400 else "")
+    if isinstance(value, datetime.date | datetime.time | PurePath):
+        return str(value)
+    raise ValueError(f"a {type(value).__name__} cannot be written as JSON")
+
+
+def dumps(value: object, *, indent: int | None = None) -> str:
+    """Write a value as strict JSON that can always be encoded in UTF-8."""
+    text = json.dumps(to_json(value), ensure_ascii=False, indent=indent)
+    return _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,63 @@
+"""What the checks say of a text. Every span indexes the string as it was given."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Rule = Literal["length", "mention", "forbidden", "figure", "reference", "claim", "format"]
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A place in the brief."""
+
+    quote: str
+    start: int | None = None
+    """Index in `Brief.facts_text`; None for words of the task or of a mandatory mention."""
+    end: int | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One way in which a text departs from its brief."""
+
+    rule: Rule
+    severity: Severity
+    message: str
+    """What is wrong and what to do about it, in the brief's language."""
+    field: str | None = None
+    start: int | None = None
+    end: int | None = None
+    quote: str | None = None
+    fact: Fact | None = None
+    """The nearest fact of the brief."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A figure or reference of the text, tied to what supports it."""
+
+    quote: str
+    start: int
+    end: int
+    facts: tuple[Fact, ...]
+    formula: str | None = None
+    """How the figure follows from the facts, when it is not one of them."""
+    field: str | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The findings and the evidence for one text."""
+
+    passed: bool = field(init=False)
+    """No finding is an error."""
+    findings: tuple[Finding, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "passed", not self.errors)
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "error")

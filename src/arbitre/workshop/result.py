@@ -1,0 +1,51 @@
+"""What the workshop returns. Importing this does not load ADK."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from arbitre.models.usage import Failure, Usage
+from arbitre.verdict import Evidence, Finding
+
+Status = Literal["accepted", "rejected", "impossible", "failed"]
+Judge = Literal["arbiter", "critic"]
+
+
+@dataclass(frozen=True)
+class Round:
+    """One draft and all that was said of it."""
+
+    number: int
+    text: str
+    """With a brief that has fields, their texts in order, a blank line between two."""
+    fields: Mapping[str, str]
+    findings: tuple[Finding, ...]
+    evidence: tuple[Evidence, ...]
+    scores: Mapping[str, int]
+    """Empty when the critic was not asked, or has no schema."""
+    remarks: tuple[str, ...]
+    instructions: tuple[str, ...]
+    """What the arbiter wants changed; empty once it accepts."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """The best judged draft, and how it came about. Only an `accepted` one is fit to publish."""
+
+    status: Status
+    text: str
+    fields: Mapping[str, str]
+    rounds: int
+    """How many drafts were judged."""
+    findings: tuple[Finding, ...]
+    evidence: tuple[Evidence, ...]
+    history: tuple[Round, ...]
+    usage: Usage
+    reason: str | None
+    """Why the status is not `accepted`."""
+    decided_by: Judge
+    models: Mapping[str, str]
+    """The model that played each role."""
+    failure: Failure | None
+    run: str
+    """The run's id in the trace."""
