@@ -1,22 +1,93 @@
 """The rules, one a file, and `check`, which gathers them into a verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from arbitre.brief import Brief, parts
-from arbitre.checks import length
-from arbitre.verdict import Verdict
+from arbitre.brief import Brief, Field, parts
+from arbitre.checks import figure, forbidden, format, length, mention
+from arbitre.errors import UsageError, suggest
+from arbitre.languages import quoted, say
+from arbitre.verdict import Evidence, Finding, Verdict
 
 VERSION = 1
 """Raise this whenever a verdict can change: an audit recomputes only the verdicts made under its own version."""
 
+MAX_CHARACTERS = 200_000
+"""Of a text, all its fields together."""
+
 
 def check(text: str | Mapping[str, str], brief: Brief) -> Verdict:
     """Hold a text against its brief. With a brief that has fields, `text` maps each field's name to its text."""
-    texts: Mapping[str | None, str] = {None: text} if isinstance(text, str) else dict(text.items())
-    return Verdict(
-        tuple(
-            finding
-            for name, part in parts(brief).items()
-            for finding in length.findings(texts[name], part, brief.language)
-        )
-    )
+    return _verdict(text, brief, derive=True)
+
+
+def check_stated(text: str | Mapping[str, str], brief: Brief) -> Verdict:
+    """Like `check`, but each figure must stand in the brief: one that only follows from it is refused."""
+    return _verdict(text, brief, derive=False)
+
+
+def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Verdict:
+    texts = _texts(text, brief)
+    findings: list[Finding] = []
+    evidence: list[Evidence] = []
+    for name, part in parts(brief).items():
+        if not texts.get(name, "").strip():
+            findings.append(_absence(name, name in texts, brief.language))
+            continue
+        for outcome in sorted(_outcomes(texts[name], part, brief, derive), key=lambda one: one.start or 0):
+            if isinstance(outcome, Evidence):
+                evidence.append(replace(outcome, field=name) if name else outcome)
+            else:
+                findings.extend(_graded(replace(outcome, field=name), brief))
+    if brief.fields:
+        for finding in mention.findings(texts.values(), brief.must_include, brief.language):
+            findings.extend(_graded(finding, brief))
+    return Verdict(tuple(findings), tuple(evidence))
+
+
+def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Finding | Evidence]:
+    said = "\n".join((brief.facts_text, brief.task, part.task, *brief.must_include, *part.must_include))
+    yield from length.findings(text, part, brief.language)
+    yield from mention.findings([text], part.must_include, brief.language)
+    yield from forbidden.findings(text, part.must_avoid, brief.language)
+    yield from format.findings(text, part.format == "markdown", said, brief.language)
+    yield from figure.judge(text, brief, derive=derive)
+
+
+def _graded(finding: Finding, brief: Brief) -> list[Finding]:
+    """The brief may lower a rule's severity. Its default, "error", leaves a doubt a warning."""
+    level = brief.severity.get(finding.rule)
+    return [] if level == "off" else [replace(finding, severity="warning") if level == "warning" else finding]
+
+
+def _absence(name: str | None, given: bool, language: str) -> Finding:
+    """An error whatever the brief's severities: no text is never a good text."""
+    key = "empty" if given else "missing_field"
+    message = say(language, f"findings.length.{key}", name=quoted(language, name or ""))
+    return Finding("length", "error", message, field=name)
+
+
+def _texts(text: object, brief: object) -> dict[str | None, str]:
+    if not isinstance(brief, Brief):
+        raise UsageError(f"brief: expected a Brief, got {type(brief).__name__}. Use Brief(facts=...) or Brief.load.")
+    if brief.fields:
+        texts = _fields(text, brief)
+    elif isinstance(text, str):
+        texts = {None: text}
+    else:
+        raise UsageError(f"text: expected a string, as the brief has no fields, got {type(text).__name__}.")
+    if sum(map(len, texts.values())) > MAX_CHARACTERS:
+        raise UsageError(f"text: longer than {MAX_CHARACTERS:,} characters. Check it in parts.")
+    return texts
+
+
+def _fields(text: object, brief: Brief) -> dict[str | None, str]:
+    if not isinstance(text, Mapping):
+        names = ", ".join(brief.fields)
+        raise UsageError(f"text: the brief has fields ({names}). Give a mapping from each name to its text.")
+    for name, value in text.items():
+        if name not in brief.fields:
+            raise UsageError(f"text: the brief has no field {str(name)[:60]!r}. {suggest(name, brief.fields)}")
+        if value is not None and not isinstance(value, str):
+            raise UsageError(f"text: the field {name!r} must be a string, got {type(value).__name__}.")
+    return {name: value for name, value in text.items() if value is not None}

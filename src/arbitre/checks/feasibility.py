@@ -1,0 +1,71 @@
+"""Refuse a brief that no text can meet, before any model is paid for it.
+
+Each bound here is one that no text can beat, so a brief that can be met is never refused.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from arbitre.brief import Brief, Field, parts
+from arbitre.checks import forbidden
+from arbitre.errors import BriefError
+from arbitre.reading.phrases import Pieces, bare
+from arbitre.reading.words import count_words
+
+_LONGEST_MEAN_WORD = 40
+"""In characters. Past it a text could be typed, but it would not be in any language."""
+
+
+def require_feasible(brief: Brief) -> None:
+    """Raise BriefError, naming the keys that clash, if no text can pass the checks."""
+    for problem in _problems(brief):
+        raise BriefError(problem)
+
+
+def _problems(brief: Brief) -> Iterator[str]:
+    fields = parts(brief)
+    for name, part in fields.items():
+        prefix = f"fields.{name}: " if name else ""
+        yield from (prefix + problem for problem in _clashes(part, part.must_include, brief))
+    for mention in brief.must_include if brief.fields else ():
+        clashes = [next(_clashes(part, [*part.must_include, mention], brief), None) for part in fields.values()]
+        if all(clashes):
+            yield f"no field can hold {mention!r}: {clashes[0]}"
+
+
+def _clashes(part: Field, mentions: Sequence[str], brief: Brief) -> Iterator[str]:
+    def binds(rule: str) -> bool:
+        return brief.severity.get(rule, "error") == "error"
+
+    if binds("length"):
+        yield from _length_clashes(part)
+    if binds("mention") and binds("forbidden"):
+        for mention in mentions:
+            for _, term in forbidden.occurrences(mention, part.must_avoid, brief.language):
+                yield f"must_include asks for {mention!r}, and must_avoid forbids {term!r}. Remove one of them."
+    if binds("mention") and binds("length"):
+        words, characters = _least_size(mentions)
+        for key, size, limits in (("words", words, part.words), ("characters", characters, part.characters)):
+            if limits and size > limits[1]:
+                yield f"must_include takes {size} {key} or more, and the limit is {limits[1]}. Raise it, or ask less."
+
+
+def _length_clashes(part: Field) -> Iterator[str]:
+    if not part.words or not part.characters:
+        return
+    if 2 * part.words[0] - 1 > part.characters[1]:
+        yield f"{part.words[0]} words do not fit in {part.characters[1]} characters. Change words or characters."
+    if part.characters[0] > part.words[1] * _LONGEST_MEAN_WORD:
+        yield f"{part.words[1]} words cannot fill {part.characters[0]} characters. Change words or characters."
+
+
+def _least_size(mentions: Sequence[str]) -> tuple[int, int]:
+    """The fewest words and characters that hold every mention. Mentions may overlap, so what they share counts once."""
+    if not mentions:
+        return 0, 0
+    words = {bare(word) for mention in mentions for word in mention.split() if word.isalpha()}
+    pieces = {piece for mention in mentions for piece in Pieces(mention).places}
+    spaces = max(len(words) - 1, 0)
+    return (
+        max(len(words), *map(count_words, mentions)),
+        max(sum(map(len, pieces)) + spaces, *(len(" ".join(bare(mention).split())) for mention in mentions)),
+    )

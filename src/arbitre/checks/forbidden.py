@@ -1,0 +1,48 @@
+"""No forbidden term stands in the text, as whole words, in any inflection."""
+
+from collections.abc import Iterator, Sequence
+
+from arbitre.checks.wording import located
+from arbitre.languages import quoted, say
+from arbitre.reading.inflections import forms
+from arbitre.reading.phrases import Pieces, Span, bare, plain
+from arbitre.verdict import Finding
+
+
+def findings(text: str, terms: Sequence[str], language: str) -> Iterator[Finding]:
+    for span, term in occurrences(text, terms, language):
+        advice = say(language, "findings.forbidden.term", term=quoted(language, term))
+        yield located("forbidden", "error", text, span, advice, language)
+
+
+def occurrences(text: str, terms: Sequence[str], language: str) -> list[tuple[Span, str]]:
+    """Each place where one of `terms` stands, with that term."""
+    if not terms:
+        return []
+    pieces = Pieces(text)
+    return sorted({span: term for term in terms for span in _find(pieces, term, language)}.items())
+
+
+def _find(pieces: Pieces, term: str, language: str) -> Iterator[Span]:
+    words = [word for word in Pieces(term).written if plain(word) != "-"]
+    for form in forms(words[0], language) if words else ():
+        for first in pieces.places.get(form, ()):
+            if (last := _match(pieces.written, first, words, language)) is not None:
+                yield pieces.span(first, last)
+
+
+def _match(written: list[str], at: int, words: list[str], language: str) -> int | None:
+    """The index of the last word, if `words` stand from `at` on. A hyphen is as good as a space."""
+    for word in words:
+        at += at < len(written) and plain(written[at]) == "-"
+        if at >= len(written) or not _is_form(written[at], word, language):
+            return None
+        at += 1
+    return at - 1
+
+
+def _is_form(written: str, word: str, language: str) -> bool:
+    """Accents are forgiven, but for the last of a short word: that one makes another word ("sale", "salé")."""
+    if len(word) <= 4 and bare(written) == bare(word) and not written.isupper():
+        return plain(written)[-1:] == plain(word)[-1:]
+    return bare(written) in forms(word, language)

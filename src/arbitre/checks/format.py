@@ -1,0 +1,75 @@
+"""The text is ready to publish: no Markdown in plain text, no chat around it, no blank left to fill."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from arbitre import languages
+from arbitre.checks.wording import located
+from arbitre.reading.phrases import Span, plain
+from arbitre.verdict import Finding
+
+_MARKDOWN = re.compile(
+    r"""
+      ^[ ]{0,3}\#{1,6}[ \t]+\S.{0,200}                                # heading
+    | ^[ ]{0,3}(?:```|~~~).{0,40}                                     # fence
+    | ^[ ]{0,3}(?:>|\*(?![ ]\*))[ ]+(?=[^\W\d_]).{1,200}(?=\n[ ]{0,3}[>*][ ])   # quotation or starred list
+    | ^[ ]{0,3}\|?[ ]?:?-{3,200}:?[ ]?\|.{0,200}                      # rule under a table's header
+    | \*\*[^\s*][^*\n]{0,300}\*\* | (?<!\w)__[^\s_][^_\n]{0,300}__    # bold
+    | (?<![\w*€$£%])\*[^\W\d_][^*\n]{0,200}(?<=[^\W\d_]|[.!?])\*(?![\w*])  # italics, and no footnote mark
+    | (?<!\w)_[^\W\d_][^_\n]{0,200}(?<=\S)_(?!\w)
+    | ~~[^\s~][^~\n]{0,200}~~ | (?<!\w)`[^`\n]{1,200}`(?!\w)          # struck out, code
+    | !?\[[^\[\]\n]{1,200}\]\([^()\s]{1,500}\)                        # link
+    | </?(?:b|i|p|br|em|strong|ul|li|h[1-6])[ ]?/?>                   # HTML, which Markdown allows
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_PLACEHOLDER = re.compile(
+    r"""
+      \[(?!sic\]|x\])[^\[\]\n]{0,40}[^\W\d_][^\[\]\n]{0,60}\](?![(\[:])
+    | \{\{[^{}\n]{1,60}\}\} | \{[^\W\d][\w .'’-]{0,60}\}
+    | <(?!(?:b|i|p|br|em|strong|ul|li|h[1-6]|think)>)[^\W\d_][\w '’-]{1,60}>
+    | (?<![\w-])X{2,4}(?=[ \u00a0\u202f]?[€%]) | (?<=[£$€])X{1,4}\b | \bXX(?:[ ./-]XX+){1,4}\b
+    | \bTODO\b | (?i:\blorem[ ]ipsum\b) | (?<!_)_{4,60}(?!_)
+    """,
+    re.VERBOSE,
+)
+_REACH = 400
+"""Chat stands within this many characters of either end of the text."""
+
+
+def findings(text: str, markdown: bool, brief_text: str, language: str) -> Iterator[Finding]:
+    """What `brief_text` itself holds, such as the [Prénom] of a mail merge, is meant."""
+    faults = [("chat", span) for span in _chat(text)]
+    faults += [("placeholder", match.span()) for match in _PLACEHOLDER.finditer(text)]
+    if not markdown:
+        faults += [("markdown", match.span()) for match in _MARKDOWN.finditer(text)]
+    known = plain(brief_text) if faults else ""
+    for kind, (start, end) in faults:
+        if kind == "markdown" or plain(text[start:end]) not in known:
+            advice = languages.say(language, f"findings.format.{kind}")
+            yield located("format", "error", text, (start, end), advice, language)
+
+
+def _chat(text: str) -> Iterator[Span]:
+    start = len(text) - len(text.lstrip())
+    opening = _patterns("opening").match(text, start, start + _REACH)
+    if opening:
+        yield opening.span()
+    after = opening.end() if opening else 0
+    if closing := _patterns("closing").search(text, max(len(text) - _REACH, after)):
+        yield closing.span()
+
+
+@cache
+def _patterns(place: str) -> re.Pattern[str]:
+    """A model may chat in another language than that of its text."""
+    patterns = []
+    for code in languages.CODES:
+        data = languages.load(code, "chat")
+        patterns += [re.sub(r"<(\w+)>", r"(?:{\1})", _escaped(one)).format(**data["words"]) for one in data[place]]
+    return re.compile("|".join(patterns).replace("'", "['’]").replace(" ", r"\s{1,4}"), re.IGNORECASE)
+
+
+def _escaped(pattern: str) -> str:
+    return pattern.replace("{", "{{").replace("}", "}}")

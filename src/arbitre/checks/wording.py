@@ -1,0 +1,22 @@
+"""A finding that points into the text."""
+
+from arbitre.languages import quoted, say
+from arbitre.reading.phrases import Span
+from arbitre.verdict import Fact, Finding, Rule, Severity
+
+_LONGEST_QUOTE = 120
+
+
+def located(
+    rule: Rule, severity: Severity, text: str, span: Span, advice: str, language: str, fact: Fact | None = None
+) -> Finding:
+    """The finding for `span` of `text`. Its message is the quote, then the advice."""
+    quote = text[span[0] : span[1]]
+    message = say(language, "findings.located", quote=cite(quote, language), advice=advice)
+    return Finding(rule, severity, message, start=span[0], end=span[1], quote=quote, fact=fact)
+
+
+def cite(words: str, language: str) -> str:
+    """`words` in quotation marks, on one short line."""
+    line = " ".join(words.split())
+    return quoted(language, line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE] + "…")
