@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from arbitre.cli import main
+from tests.provider import Provider
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -47,3 +48,16 @@ def cli(capsys):
         return Ran(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(params=["gemini", "openai"])
+def provider(request, monkeypatch):
+    """A loopback provider, with the real client pointed at it and short waits between attempts.
+
+    To choose the clients: `@pytest.mark.parametrize("provider", ["openai"], indirect=True)`.
+    """
+    monkeypatch.setattr("arbitre.models.guard.FIRST_WAIT", 0.001)
+    with Provider(request.param) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server

@@ -2,6 +2,8 @@
 
 import os
 
+from arbitre.errors import UsageError
+
 _VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY", "HF_TOKEN", "ARBITRE_TRACE_KEY", "ARBITRE_TOKEN")
 # Local servers take a dummy key such as "x" or "none": hiding those would mangle ordinary words.
 _SHORTEST_SECRET = 8
@@ -14,3 +16,9 @@ def redact(text: str) -> str:
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, f"${variable}")
     return text
+
+
+def require_sendable(key: str, variable: str) -> None:
+    """An HTTP client would quote such a key in its error."""
+    if not (key.isascii() and key.isprintable()):
+        raise UsageError(f"{variable} holds a line break or a character that no key has. Copy the key again.")

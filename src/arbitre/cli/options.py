@@ -23,4 +23,11 @@ WriterModel = Annotated[
     Option("--writer-model", metavar="SPEC", help="Model for writer and reviser. Default: ARBITRE_WRITER_MODEL."),
 ]
 MaxRounds = Annotated[int, Option("--max-rounds", min=1, help="How many drafts may be judged.")]
-Timeout = Annotated[float, Option("--timeout", metavar="SECONDS", help="Deadline on each attempt to reach a model.")]
+Timeout = Annotated[
+    float | None,
+    Option(
+        "--timeout",
+        metavar="SECONDS",
+        help="Deadline on each attempt to reach a model. Default: 120, or 600 for ollama: and local:.",
+    ),
+]

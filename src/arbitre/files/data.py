@@ -1,6 +1,7 @@
 """YAML, JSON and TOML, read so that no fact changes on the way in."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator
 
@@ -12,11 +13,16 @@ MAX_DEPTH = 40
 MAX_VALUES = 200_000
 """Counted with each YAML alias expanded."""
 
+_JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d{1,17})?", re.ASCII)
 
-def parse_yaml(text: str, *, name: str) -> object:
-    """Parse YAML with every scalar kept as typed: `no`, `1:30`, `007` and `4.80` all stay strings."""
+
+def parse_yaml(text: str, *, name: str, typed: bool = False) -> object:
+    """Parse YAML with every scalar kept as written: `no`, `1:30`, `007` and `4.80` all stay strings.
+
+    With `typed`, what JSON would read as a number or a boolean becomes one.
+    """
     try:
-        return _YamlBuilder(text, name).document()
+        return _YamlBuilder(text, name, typed).document()
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{name}:{mark.line + 1}" if mark else name
@@ -62,8 +68,9 @@ def _too_deep(name: str) -> FileError:
 class _YamlBuilder:
     """Builds from the parser's events, which lets depth and aliases be bounded before they cost anything."""
 
-    def __init__(self, text: str, name: str) -> None:
+    def __init__(self, text: str, name: str, typed: bool) -> None:
         self._text = text
+        self._typed = typed
         self._name = name
         self._events: Iterator[yaml.Event] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         self._anchors: dict[str, tuple[object, int]] = {}
@@ -97,8 +104,12 @@ class _YamlBuilder:
             self._anchors[event.anchor] = value, self._values - before
         return value
 
-    def _scalar(self, event: yaml.ScalarEvent) -> str | None:
-        return None if not event.style and event.value in ("", "~", "null") else event.value
+    def _scalar(self, event: yaml.ScalarEvent) -> object:
+        if event.style:
+            return event.value
+        if self._typed and _JSON_SCALAR.fullmatch(event.value):
+            return json.loads(event.value)
+        return None if event.value in ("", "~", "null") else event.value
 
     def _children(self) -> Iterator[yaml.NodeEvent]:
         while isinstance(event := next(self._events), yaml.NodeEvent):

@@ -1,0 +1,100 @@
+"""From what a client raises to a named failure that says whether to try again.
+
+Errors are told apart by shape, not by class, so that no SDK is imported for a provider that is not in use.
+"""
+
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from arbitre.keys import redact
+from arbitre.models.usage import Failure, FailureKind
+
+LONGEST_WAIT = 120.0
+"""Seconds. A server that asks for more is treated as out of quota."""
+
+_FIXES: dict[FailureKind, str] = {
+    "auth": "the key was refused{detail}. Check GEMINI_API_KEY or OPENAI_API_KEY, and what the key is allowed to use.",
+    "quota": "the quota is spent{detail}. Add credit, or try again later.",
+    "not_found": "no such model{detail}. Check its name and the base URL; with Ollama, pull it first.",
+    "unreachable": "the server could not be reached{detail}. Check the network and the base URL.",
+    "unavailable": "the server is failing{detail}. Try again later.",
+    "rate_limited": "too many requests{detail}. Slow down, or try again later.",
+    "timeout": "timed out{detail}. Raise --timeout, or choose a faster model.",
+    "bad_request": "the request was refused{detail}. Run 'arbitre doctor --call' to see what the model lacks.",
+    "too_long": "the prompt is longer than the model's context{detail}. Shorten it, or give the model more context.",
+    "truncated": "the reply was cut off at its token limit{detail}. Ask for a shorter text, or choose another model.",
+    "blocked": "the reply was blocked{detail}. Reword the request, or choose another model.",
+    "empty": "the reply was empty{detail}. Try again, or choose another model.",
+    "unreadable": "the reply was unreadable{detail}. Check the base URL, or choose a more capable model.",
+    "script": "the script has no reply left{detail}. Add one.",
+    "crashed": "the model raised an error{detail}. Correct the model object, or choose another.",
+}
+_NO_CONNECTION = {"APIConnectionError", "TransportError", "ClientConnectionError", "ConnectionError"}
+# Gemini answers a wrong key with 400, and both providers answer a spent allowance with 429.
+_BAD_KEY = re.compile(r"API_KEY_INVALID|API key (?:not valid|expired)")
+_SPENT = re.compile(r"insufficient_quota|PerDay")
+_TOO_LONG = re.compile(r"context[_ ](?:length|size|window)|exceeds the maximum number of tokens")
+_RETRY_INFO = re.compile(r"""retryDelay['"]: ['"](\d{1,9}(?:\.\d{1,9})?)s""")
+
+
+class ModelError(Exception):
+    """One attempt went wrong. It never leaves the models' floor."""
+
+    def __init__(self, kind: FailureKind, detail: str = "", *, delay: float | None = None) -> None:
+        super().__init__(kind, detail)
+        self.kind = kind
+        self.detail = " ".join(redact(detail).split())[:300]
+        self.delay = delay
+        """The seconds that the server asked us to wait."""
+
+    def failure(self, model: str, role: str) -> Failure:
+        detail = f" ({self.detail})" if self.detail else ""
+        return Failure(self.kind, f"{model}, as {role}: {_FIXES[self.kind].format(detail=detail)}")
+
+
+def classify(error: Exception) -> ModelError:
+    status = getattr(error, "status_code", None) or getattr(error, "code", None)
+    if isinstance(status, int):
+        return _from_status(status, error)
+    classes = {cls.__name__ for cls in type(error).__mro__}
+    cause = error.__cause__ or error
+    detail = f"{type(cause).__name__}: {cause}".removesuffix(": ")
+    if any("Timeout" in name for name in classes):
+        return ModelError("timeout", detail)
+    if classes & _NO_CONNECTION:
+        return ModelError("unreachable", detail)
+    return ModelError("unreadable" if classes & {"ValidationError", "JSONDecodeError"} else "crashed", detail)
+
+
+def _from_status(status: int, error: Exception) -> ModelError:
+    body = getattr(error, "body", None)
+    whole = f"{error} {getattr(error, 'details', '')}"
+    message = body.get("message") if isinstance(body, dict) else getattr(error, "message", None)
+    detail = f"HTTP {status}: {message or error}"
+    delay = _delay(error, whole)
+    if status in (401, 403) or _BAD_KEY.search(whole):
+        return ModelError("auth", detail)
+    if delay is not None and delay > LONGEST_WAIT:
+        return ModelError("quota", f"the server asks to wait {delay:.0f} s; {detail}")
+    if status == 402 or (status == 429 and _SPENT.search(whole)):
+        return ModelError("quota", detail)
+    if status == 429 or status >= 500:
+        return ModelError("rate_limited" if status == 429 else "unavailable", detail, delay=delay)
+    if status == 413 or _TOO_LONG.search(whole):
+        return ModelError("too_long", detail)
+    others: dict[int, FailureKind] = {404: "not_found", 408: "timeout"}
+    return ModelError(others.get(status, "bad_request"), detail)
+
+
+def _delay(error: Exception, whole: str) -> float | None:
+    """The server's hint: `retry-after-ms`, `Retry-After` in seconds or as a date, or Google's `RetryInfo`."""
+    headers = getattr(getattr(error, "response", None), "headers", None) or {}
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        if re.fullmatch(r"\d{1,9}(?:\.\d+)?", value := headers.get(name, "")):
+            return float(value) * unit
+    try:
+        return max((parsedate_to_datetime(headers.get("retry-after", "")) - datetime.now(UTC)).total_seconds(), 0)
+    except (ValueError, TypeError):
+        found = _RETRY_INFO.search(whole)
+        return float(found[1]) if found else None

@@ -1,0 +1,102 @@
+"""A model's reply in plain values, and what makes one unusable."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from google.adk.models.llm_response import LlmResponse
+from google.genai import types
+
+from arbitre.models.failures import ModelError
+from arbitre.values import Json, to_json
+
+MALFORMED = "__malformed_arguments__"
+"""ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""
+
+_THINKING_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_THINKING_START = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_BAD_CALL = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "MALFORMED_RESPONSE")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A tool call as the model asked for it."""
+
+    tool: str
+    arguments: Json
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    """Without the model's thinking."""
+    calls: tuple[Attempt, ...] = ()
+    finish: str = "STOP"
+    """Gemini's name for why the reply ended, which ADK uses for every provider."""
+    detail: str = ""
+
+    @classmethod
+    def of(cls, response: LlmResponse) -> "Reply":
+        parts = (response.content.parts if response.content else None) or []
+        finish = response.error_code or response.finish_reason or "STOP"
+        return cls(
+            text=without_thinking("".join(part.text for part in parts if part.text and not part.thought)),
+            calls=tuple(Attempt(call.name or "", arguments_of(call.args)) for call in response.get_function_calls()),
+            # Compatible servers name a normal end in their own way ("eos"), which ADK maps to this.
+            finish=str(getattr(finish, "value", finish)).replace("FINISH_REASON_UNSPECIFIED", "STOP"),
+            detail=response.error_message or "",
+        )
+
+    def response(self, input_tokens: int = 0, output_tokens: int = 0) -> LlmResponse:
+        parts = [types.Part(text=self.text)] if self.text else []
+        parts += [types.Part.from_function_call(name=call.tool, args=carried(call.arguments)) for call in self.calls]
+        stopped = self.finish == "STOP"
+        return LlmResponse(
+            content=types.Content(role="model", parts=parts),
+            finish_reason=types.FinishReason.STOP if stopped else None,
+            error_code=None if stopped else self.finish,
+            error_message=self.detail or None,
+            usage_metadata=types.GenerateContentResponseUsageMetadata(
+                prompt_token_count=input_tokens, candidates_token_count=output_tokens
+            ),
+        )
+
+    def require_whole(self) -> None:
+        """Raise unless the model finished, with something to show."""
+        if self.finish == "MAX_TOKENS":
+            raise ModelError("truncated")
+        if self.finish in _BAD_CALL:
+            raise ModelError("unreadable", self.finish)
+        if not self.text and not self.calls and self.finish in ("STOP", "OTHER"):
+            raise ModelError("empty", self.detail)
+        if self.finish != "STOP":
+            raise ModelError("blocked", f"{self.finish} {self.detail}")
+
+
+def without_thinking(text: str) -> str:
+    """Some templates open the tag in the prompt, and a cut reply never closes it."""
+    return _THINKING_START.split(_THINKING_END.split(text)[-1])[0].strip()
+
+
+def carried(arguments: object) -> dict[str, Json]:
+    """Arguments in a form that ADK carries to the gate unchanged."""
+    try:
+        plain = to_json(arguments)
+    except (ValueError, RecursionError):
+        return {MALFORMED: str(arguments)[:1000]}
+    return plain if isinstance(plain, dict) else {MALFORMED: plain}
+
+
+def arguments_of(args: Mapping[str, object] | None) -> Json:
+    """The inverse of `carried`: what the model really sent."""
+    plain = carried(args or {})
+    return plain[MALFORMED] if plain.keys() == {MALFORMED} else plain
+
+
+def parse_arguments(text: object) -> Json:
+    """The arguments of a Chat Completions call, which come as JSON in a string; the string itself if it is not."""
+    try:
+        return to_json(json.loads(text or "{}") if isinstance(text, str | None) else text)
+    except (ValueError, RecursionError):
+        return str(text)

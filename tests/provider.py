@@ -1,0 +1,180 @@
+"""A provider on loopback that speaks both the Gemini API and Chat Completions, and says what it is told to.
+
+def test_something(provider):  # runs once for each client
+    provider.says("a draft", Say(calls=[("calculate", {"expression": "6*7"})]), Say(status=429))
+    arbitre.write(brief, model=provider.spec)
+    assert provider.requests[0].user == ...
+"""
+
+import json
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+KEY = "sk-test-0123456789abcdef"
+MODELS = {"gemini": "gemini-2.5-flash", "openai": "gpt-4o-mini", "ollama": "qwen3:4b"}
+_FINISH = {"stop": "STOP", "length": "MAX_TOKENS", "content_filter": "SAFETY"}
+
+
+@dataclass
+class Say:
+    text: str | None = None
+    calls: list = field(default_factory=list)
+    """(name, arguments) pairs. To OpenAI's client, arguments given as a string go as they are."""
+    finish: str = "stop"
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+    body: object = None
+    """Sent in place of a reply: bytes as they are, anything else as JSON."""
+    drop: bool = False
+    delay: float = 0
+    """Seconds before the reply."""
+    drip: float = 0
+    """Seconds between two bytes."""
+    tokens: tuple = (100, 20)
+
+
+@dataclass
+class Seen:
+    path: str
+    headers: dict
+    body: dict
+
+    @property
+    def gemini(self):
+        return ":generateContent" in self.path
+
+    @property
+    def model(self):
+        return self.path.rpartition("/")[2].partition(":")[0] if self.gemini else self.body["model"]
+
+    @property
+    def system(self):
+        if self.gemini:
+            return "".join(part["text"] for part in self.body.get("systemInstruction", {}).get("parts", []))
+        return "".join(message["content"] for message in self.body["messages"] if message["role"] == "system")
+
+    @property
+    def turns(self):
+        """(role, text) of each turn that holds text, the system's aside."""
+        if self.gemini:
+            return [(c["role"], p["text"]) for c in self.body["contents"] for p in c["parts"] if "text" in p]
+        return [(m["role"], m["content"]) for m in self.body["messages"] if m["role"] != "system" and m.get("content")]
+
+    @property
+    def user(self):
+        return "\n".join(text for role, text in self.turns if role == "user")
+
+    @property
+    def schema(self):
+        if self.gemini:
+            return self.body.get("generationConfig", {}).get("responseSchema")
+        return self.body.get("response_format", {}).get("json_schema", {}).get("schema")
+
+    @property
+    def tools(self):
+        if self.gemini:
+            return [one["name"] for tool in self.body.get("tools", []) for one in tool["functionDeclarations"]]
+        return [tool["function"]["name"] for tool in self.body.get("tools", [])]
+
+
+class Provider(ThreadingHTTPServer):
+    """Set `answer` to a function of the request to reply by content instead of in order."""
+
+    request_queue_size = 128
+
+    def __init__(self, kind):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.kind = kind
+        self.spec = f"{kind}:{MODELS[kind]}"
+        self.requests = []
+        self.replies = deque()
+        self.answer = lambda seen: self.replies.popleft() if self.replies else Say(status=400, text="no reply left")
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    @property
+    def environment(self):
+        url = f"http://127.0.0.1:{self.server_port}"
+        keys = {"gemini": {"GEMINI_API_KEY": KEY}, "openai": {"OPENAI_API_KEY": KEY}, "ollama": {}}[self.kind]
+        return {"GOOGLE_GEMINI_BASE_URL": url, "OPENAI_BASE_URL": f"{url}/v1", "OLLAMA_HOST": url} | keys
+
+    def says(self, *replies):
+        """Each is a `Say`, a text, or an object to send as JSON text."""
+        self.replies.extend(replies)
+
+    def handle_error(self, request, client_address):
+        """A client that gives up closes its socket, which is no fault here."""
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        seen = Seen(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
+        self.server.requests.append(seen)
+        say = self.server.answer(seen)
+        if not isinstance(say, Say):
+            say = Say(say if isinstance(say, str) else json.dumps(say))
+        time.sleep(say.delay)
+        if say.drop:
+            self.close_connection = True
+            return
+        payload = _payload(say, seen)
+        data = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
+        self.send_response(say.status)
+        for name, value in ({"Content-Type": "application/json", "Content-Length": len(data)} | say.headers).items():
+            self.send_header(name, value)
+        self.end_headers()
+        for piece in [data[at : at + 1] for at in range(len(data))] if say.drip else [data]:
+            self.wfile.write(piece)
+            time.sleep(say.drip)
+
+    def log_message(self, *_):
+        pass
+
+
+def _payload(say, seen):
+    if say.body is not None:
+        return say.body
+    if say.status != 200:
+        return {"error": {"code": say.status, "message": say.text or "as scripted"}}
+    return _gemini(say) if seen.gemini else _openai(say, seen)
+
+
+def _gemini(say):
+    parts = [] if say.text is None else [{"text": say.text}]
+    parts += [{"functionCall": {"name": name, "args": arguments}} for name, arguments in say.calls]
+    return {
+        "candidates": [
+            {"content": {"role": "model", "parts": parts}, "finishReason": _FINISH.get(say.finish, say.finish)}
+        ],
+        "usageMetadata": {"promptTokenCount": say.tokens[0], "candidatesTokenCount": say.tokens[1]},
+    }
+
+
+def _openai(say, seen):
+    calls = [
+        {
+            "id": f"call_{len(seen.body['messages'])}_{number}",
+            "type": "function",
+            "function": {"name": name, "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments)},
+        }
+        for number, (name, arguments) in enumerate(say.calls)
+    ]
+    message = {"role": "assistant", "content": say.text} | ({"tool_calls": calls} if calls else {})
+    return {
+        "id": "completion",
+        "object": "chat.completion",
+        "created": 0,
+        "model": seen.model,
+        "choices": [{"index": 0, "message": message, "finish_reason": say.finish}],
+        "usage": {"prompt_tokens": say.tokens[0], "completion_tokens": say.tokens[1], "total_tokens": sum(say.tokens)},
+    }
