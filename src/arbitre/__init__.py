@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from arbitre.brief import Brief as Brief
     from arbitre.checks import check as check
     from arbitre.errors import ArbitreError as ArbitreError
+    from arbitre.tools.calculator import calculate as calculate
+    from arbitre.tools.declaring import tool as tool
+    from arbitre.tools.tool import Call as Call
+    from arbitre.tools.tool import Tool as Tool
+    from arbitre.tools.toolbox import Toolbox as Toolbox
     from arbitre.verdict import Evidence as Evidence
     from arbitre.verdict import Finding as Finding
     from arbitre.verdict import Verdict as Verdict
@@ -19,10 +24,15 @@ if TYPE_CHECKING:
 _HOMES = {
     "ArbitreError": "errors",
     "Brief": "brief",
+    "Call": "tools.tool",
     "Evidence": "verdict",
     "Finding": "verdict",
+    "Tool": "tools.tool",
+    "Toolbox": "tools.toolbox",
     "Verdict": "verdict",
+    "calculate": "tools.calculator",
     "check": "checks",
+    "tool": "tools.declaring",
 }
 
 __all__ = [*_HOMES]

@@ -1,9 +1,10 @@
 """Exceptions are for bad input; a rejected text or a refused call is a result.
 
 ArbitreError
-├── BriefError      a brief is malformed, or no text can meet it
-├── FileError       a file cannot be read or written
-└── UsageError      an option, a model spec or an argument is wrong
+├── BriefError        a brief is malformed, or no text can meet it
+├── CalculationError  an expression cannot be read, or has no value (in tools/notation.py)
+├── FileError         a file cannot be read or written
+└── UsageError        an option, a model spec or an argument is wrong
 """
 
 from collections.abc import Iterable

@@ -1,0 +1,167 @@
+"""Sensitive calls that wait for a person.
+
+A call goes from `pending` to `denied`, or to `claimed` before its tool runs and `done` after. It never goes back.
+"""
+
+import hashlib
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from arbitre.errors import FileError, UsageError
+from arbitre.store.database import StorePath, connect, locate, transaction
+from arbitre.values import Json, dumps
+
+_Place = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What another process needs in order to go on. Paths are absolute; what was given as an object is None."""
+
+    tools: tuple[str, ...] = ()
+    catalogue: str | None = None
+    model: str | None = None
+    trace: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        *,
+        tools: Iterable[_Place] = (),
+        catalogue: _Place | None = None,
+        model: str | None = None,
+        trace: _Place | None = None,
+    ) -> "Setup":
+        def absolute(place: _Place | None) -> str | None:
+            return None if place is None else str(Path(place).absolute())
+
+        return cls(tuple(str(absolute(place)) for place in tools), absolute(catalogue), model, absolute(trace))
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """The question that led to a call."""
+
+    question: str
+    language: str
+    max_calls: int
+    calls: Json
+    """Every attempt so far, the pending one included."""
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A call that has not run."""
+
+    id: str
+    run: str
+    tool: str
+    arguments: Json
+    setup: Setup
+    conversation: Conversation | None = None
+    """None for a call that was made directly."""
+    asked_at: str = field(default_factory=_now)
+
+
+def fingerprint(run: str, tool: str, arguments: Json) -> str:
+    """The id of a pending call. Whoever approves an id thereby approves this tool with these arguments."""
+    return hashlib.sha256(json.dumps([run, tool, arguments], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def hold(call: Pending, store: StorePath = None) -> None:
+    arguments, conversation = dumps(call.arguments), dumps(call.conversation)
+    # Escaped, since a path need not be valid UTF-8.
+    setup = json.dumps(vars(call.setup))
+    with connect(store) as database:
+        database.execute(
+            "INSERT INTO approvals (id, run, tool, arguments, setup, conversation, asked_at, state) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, 'pending')",
+            (call.id, call.run, call.tool, arguments, setup, conversation, call.asked_at),
+        )
+
+
+def waiting(store: StorePath = None) -> list[Pending]:
+    """The calls that await a decision, oldest first."""
+    if not locate(store).exists():
+        return []
+    with connect(store) as database:
+        rows = database.execute("SELECT * FROM approvals WHERE state = 'pending' ORDER BY asked_at, rowid")
+        return [_read(row) for row in rows]
+
+
+def find(call_id: str, store: StorePath = None) -> Pending:
+    """The pending call `call_id`. If it is not pending, the error says what became of it."""
+    if not locate(store).exists():
+        raise _unknown(call_id, store)
+    with connect(store) as database:
+        return _pending(database, call_id, store)
+
+
+def claim(call_id: str, store: StorePath = None, *, approved: bool) -> None:
+    """Take the decision. Of all the processes that try, one returns and the others raise."""
+    with connect(store) as database, transaction(database):
+        _pending(database, call_id, store)
+        state = "claimed" if approved else "denied"
+        database.execute("UPDATE approvals SET state = ?, decided_at = ? WHERE id = ?", (state, _now(), call_id))
+
+
+def finish(call_id: str, outcome: str, store: StorePath = None) -> None:
+    """Note the status of a claimed call once its tool has run."""
+    with connect(store) as database:
+        database.execute(
+            "UPDATE approvals SET state = 'done', outcome = ? WHERE id = ? AND state = 'claimed'", (outcome, call_id)
+        )
+
+
+def _pending(database: sqlite3.Connection, call_id: str, store: StorePath) -> Pending:
+    row = database.execute("SELECT * FROM approvals WHERE id = ?", (ascii(call_id).strip("'"),)).fetchone()
+    if row is None:
+        raise _unknown(call_id, store)
+    if row["state"] != "pending":
+        raise UsageError(f"The call {call_id} to {row['tool']} {_fate(row)}")
+    call = _read(row)
+    if fingerprint(call.run, call.tool, call.arguments) != call.id:
+        raise FileError(f"{locate(store)}: the call {call_id} was changed after it was asked for. Ask for it again.")
+    return call
+
+
+def _fate(row: sqlite3.Row) -> str:
+    if row["state"] == "denied":
+        return f"was denied at {row['decided_at']}. Ask for it again if it is wanted."
+    if row["state"] == "done":
+        return f"was approved at {row['decided_at']} and has run (status: {row['outcome']}). It never runs twice."
+    return (
+        f"was approved at {row['decided_at']} and its outcome is unknown: it is still running, or was interrupted. "
+        "It never runs twice: check its effect yourself."
+    )
+
+
+def _unknown(call_id: str, store: StorePath) -> UsageError:
+    return UsageError(
+        f"No call has the id {call_id!r} in {locate(store)}. Check the id, and the folder or ARBITRE_STORE."
+    )
+
+
+def _read(row: sqlite3.Row) -> Pending:
+    try:
+        setup, conversation = json.loads(row["setup"]), json.loads(row["conversation"])
+        return Pending(
+            row["id"],
+            row["run"],
+            row["tool"],
+            json.loads(row["arguments"]),
+            Setup(**setup | {"tools": tuple(setup["tools"])}),
+            conversation and Conversation(**conversation),
+            row["asked_at"],
+        )
+    except (ValueError, TypeError, KeyError):
+        raise FileError(f"The store's record of the call {row['id']} is damaged. Ask for the call again.") from None

@@ -1,0 +1,1 @@
+"""Tools, and the gate that is the only way to them."""

@@ -1,0 +1,141 @@
+"""Making tools from functions, and finding them in a user's file."""
+
+import hashlib
+import inspect
+import json
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from types import ModuleType
+from typing import Annotated, Any, get_type_hints, overload
+
+from pydantic import BaseModel, Field, PydanticUserError, create_model
+from pydantic.json_schema import GenerateJsonSchema
+
+from arbitre.errors import ArbitreError, FileError, UsageError
+from arbitre.files.text import read_bytes
+from arbitre.tools.tool import DEFAULT_MAX_RESULT, DEFAULT_TIMEOUT, Tool
+
+_Function = Callable[..., Any]
+
+_MAX_FILE = 5_000_000
+_ARGS_HEADING = re.compile(r"^(?:Args|Arguments|Parameters|Paramètres) ?:$", re.MULTILINE)
+_ARGUMENT = re.compile(r"(\w+)(?: \([^)]*\))? ?:(.*)")
+
+
+@overload
+def tool(function: _Function, /) -> Tool: ...
+@overload
+def tool(
+    *, name: str | None = None, sensitive: bool = False, timeout: float = ..., max_result: int = ...
+) -> Callable[[_Function], Tool]: ...
+def tool(
+    function: _Function | None = None,
+    /,
+    *,
+    name: str | None = None,
+    sensitive: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    max_result: int = DEFAULT_MAX_RESULT,
+) -> Tool | Callable[[_Function], Tool]:
+    """Declare a sync or async function as a tool.
+
+    Its type hints give the schema, bounds included (`Annotated[int, Field(ge=1)]`). Its docstring gives the
+    description, and an `Args:` section there describes each argument.
+    """
+
+    def declare(function: _Function) -> Tool:
+        if not inspect.isroutine(function):
+            raise UsageError(f"{function!r} is not a function. Write @arbitre.tool or @arbitre.tool(name=...).")
+        description, notes = _documentation(function)
+        try:
+            model = _arguments_model(function, notes)
+            schema = model.model_json_schema(schema_generator=_WithoutTitles)
+        except (PydanticUserError, NameError) as error:
+            cause = str(error).partition("\n")[0].partition(". ")[0]
+            raise UsageError(
+                f"The type hints of {function.__name__} give no schema ({cause}). Use types that JSON can hold."
+            ) from None
+        schema.pop("title", None)
+        typed = _with_declared_types(function, model)
+        return Tool(
+            name or function.__name__, typed, schema, description, sensitive, timeout=timeout, max_result=max_result
+        )
+
+    return declare if function is None else declare(function)
+
+
+def load_tools(path: str | os.PathLike[str]) -> list[Tool]:
+    """Run a Python file and return the tools that it declares. Its plain functions stay out of reach."""
+    file = Path(path).absolute()
+    source = read_bytes(Path(path), limit=_MAX_FILE)
+    module = ModuleType(f"arbitre_tools_{hashlib.sha256(os.fsencode(file)).hexdigest()[:8]}")
+    module.__file__ = str(file)
+    # Dataclasses and postponed hints look their module up by name, and a script may import its neighbours.
+    sys.modules[module.__name__] = module
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    try:
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - whatever the user's file raises
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+        place = f"{path}:{lines[-1]}" if lines else path
+        cause = error if isinstance(error, ArbitreError) else f"{type(error).__name__}: {error}. Correct the file."
+        raise FileError(f"{place}: {cause}") from None
+    tools = list({id(value): value for value in vars(module).values() if isinstance(value, Tool)}.values())
+    if not tools:
+        raise FileError(f"{path}: declares no tool. Put @arbitre.tool above a function.")
+    return tools
+
+
+class _WithoutTitles(GenerateJsonSchema):
+    """A title only repeats the name, and every request would pay for it."""
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def _arguments_model(function: _Function, notes: dict[str, str]) -> type[BaseModel]:
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {}
+    for place, (name, parameter) in enumerate(inspect.signature(function).parameters.items()):
+        if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+            raise UsageError(f"{function.__name__} takes {parameter}, which no schema can name. Name each argument.")
+        if name not in hints:
+            raise UsageError(f"The argument {name!r} of {function.__name__} has no type hint. Add one.")
+        note: dict[str, Any] = {"description": notes[name]} if name in notes else {}
+        # Under an alias, an argument may be named `json` or `copy` without shadowing the model's own attributes.
+        hint: Any = Annotated[hints[name], Field(alias=name, **note)]
+        fields[f"argument_{place}"] = (hint, ... if parameter.default is parameter.empty else parameter.default)
+    return create_model(function.__name__, **fields)
+
+
+def _with_declared_types(function: _Function, model: type[BaseModel]) -> _Function:
+    """The gate hands over JSON; the function gets the date, Decimal or model that its hints ask for."""
+
+    @wraps(function)
+    def typed(**arguments: object) -> object:
+        values = model.model_validate_json(json.dumps(arguments))
+        return function(**{str(field.alias): getattr(values, key) for key, field in model.model_fields.items()})
+
+    return typed
+
+
+def _documentation(function: _Function) -> tuple[str, dict[str, str]]:
+    """The description, and what the `Args:` section says of each argument."""
+    description, *sections = _ARGS_HEADING.split(inspect.getdoc(function) or "", maxsplit=1)
+    names = inspect.signature(function).parameters
+    notes: dict[str, str] = {}
+    for line in filter(str.strip, "".join(sections).splitlines()):
+        if not line[0].isspace():
+            break
+        if (entry := _ARGUMENT.fullmatch(line.strip())) and entry[1] in names:
+            notes[entry[1]] = entry[2].strip()
+        elif notes:
+            last = next(reversed(notes))
+            notes[last] = f"{notes[last]} {line.strip()}".strip()
+    return description.strip(), notes

@@ -1,0 +1,85 @@
+"""The gate, for the length of one run: each attempt is counted, admitted or refused, and recorded."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from arbitre.keys import redact
+from arbitre.store import approvals
+from arbitre.tools import admission, running
+from arbitre.tools.tool import Call, Tool
+from arbitre.trace.events import Run, new_id
+from arbitre.values import dumps
+
+DENIED = "A person denied this call. Do not ask for it again."
+
+_LONGEST_NAME = 200
+
+
+class Gate:
+    """`earlier` are the calls of the run that this one resumes: they count against the same budget."""
+
+    def __init__(
+        self, tools: Iterable[Tool], run: Run, *, max_calls: int | None = None, earlier: Iterable[Call] = ()
+    ) -> None:
+        self.calls = list(earlier)
+        self._tools = {tool.name: tool for tool in tools}
+        self._schemas = {name: tool.schema for name, tool in self._tools.items()}
+        self._run = run
+        self._max_calls = max_calls
+
+    @property
+    def pending(self) -> Call | None:
+        """The call that waits for a person. A run has at most one."""
+        return next((call for call in self.calls if call.status == "pending"), None)
+
+    @property
+    def exhausted(self) -> bool:
+        """An attempt was made past the budget."""
+        return self._max_calls is not None and len(self.calls) > self._max_calls
+
+    async def call(self, name: object, arguments: object) -> Call:
+        if self._max_calls is not None and len(self.calls) >= self._max_calls:
+            return self.refuse(name, arguments, f"The limit of {self._max_calls} calls is reached.")
+        if reason := admission.refusal(name, arguments, self._schemas):
+            return self.refuse(name, arguments, reason)
+        call = Call(new_id(), str(name), admission.recordable(arguments), "pending")
+        if self._tools[call.tool].sensitive:
+            return self._hold(call)
+        # Its place is taken before it runs, so that calls made side by side cannot overdraw the budget.
+        self.calls.append(replace(call, status="error", reason="Interrupted: the outcome is unknown."))
+        return self._settle(await self._started(call))
+
+    def refuse(self, name: object, arguments: object, reason: str) -> Call:
+        """Count and record an attempt that runs nothing."""
+        shown = name if isinstance(name, str) else dumps(admission.recordable(name))
+        call = Call(new_id(), shown[:_LONGEST_NAME], admission.recordable(arguments), "refused", reason=redact(reason))
+        self.calls.append(call)
+        return self._settle(call)
+
+    async def decide(self, *, approved: bool) -> Call:
+        """Run the pending call or refuse it. The caller has claimed it in the store first."""
+        call = self.pending
+        assert call is not None
+        self._run.record("approval", id=call.id, decision="approved" if approved else "denied")
+        reason = admission.refusal(call.tool, call.arguments, self._schemas) if approved else DENIED
+        return self._settle(replace(call, status="refused", reason=reason) if reason else await self._started(call))
+
+    def _hold(self, call: Call) -> Call:
+        if self.pending:
+            return self.refuse(call.tool, call.arguments, "Another call awaits approval. Ask again once it is settled.")
+        held = replace(
+            call, id=approvals.fingerprint(self._run.id, call.tool, call.arguments), reason="Awaiting approval."
+        )
+        self.calls.append(held)
+        return self._settle(held)
+
+    async def _started(self, call: Call) -> Call:
+        self._run.record("call", id=call.id, tool=call.tool, arguments=call.arguments, status="started")
+        return await running.outcome(self._tools[call.tool], call)
+
+    def _settle(self, call: Call) -> Call:
+        place = next(at for at in reversed(range(len(self.calls))) if self.calls[at].id == call.id)
+        self.calls[place] = call
+        outcome = {"result": call.result} if call.status == "ok" else {"reason": call.reason}
+        self._run.record("tool", id=call.id, tool=call.tool, arguments=call.arguments, status=call.status, **outcome)
+        return call

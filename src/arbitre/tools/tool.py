@@ -1,0 +1,69 @@
+"""A tool, and what became of one attempt to call it."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+from arbitre.errors import UsageError
+from arbitre.tools.admission import Schema, checked
+from arbitre.values import Json
+
+DEFAULT_TIMEOUT = 30.0
+DEFAULT_MAX_RESULT = 20_000
+
+CallStatus = Literal["ok", "refused", "error", "pending"]
+
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function that a model may ask for. `@arbitre.tool` makes one from type hints."""
+
+    name: str
+    function: Callable[..., Any]
+    """Sync or async. It is given the arguments by keyword, and returns something that JSON can hold."""
+    schema: Schema
+    """JSON Schema 2020-12 of the arguments. A key that it does not name is refused."""
+    description: str = ""
+    sensitive: bool = False
+    """Each call waits for a person's approval."""
+    _: KW_ONLY
+    timeout: float = DEFAULT_TIMEOUT
+    """In seconds."""
+    max_result: int = DEFAULT_MAX_RESULT
+    """In characters of JSON."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
+            raise UsageError(f"{self.name!r} cannot name a tool. Use up to 64 ASCII letters, digits, '_', '.' or '-'.")
+        if not callable(self.function):
+            raise UsageError(f"The tool {self.name!r} has no function: {self.function!r} cannot be called.")
+        for limit in ("timeout", "max_result"):
+            value = getattr(self, limit)
+            if not isinstance(value, int | float) or not 0 < value < math.inf:
+                raise UsageError(f"The tool {self.name!r} has {limit}={value!r}. Give a finite number above zero.")
+        object.__setattr__(self, "schema", checked(self.schema, name=self.name))
+
+    @property
+    def declaration(self) -> Mapping[str, object]:
+        """What a run records of the tool."""
+        return {"name": self.name, "description": self.description, "schema": self.schema, "sensitive": self.sensitive}
+
+
+@dataclass(frozen=True)
+class Call:
+    """One attempt to call a tool, and its outcome."""
+
+    id: str
+    tool: str
+    """The name that was asked for, declared or not."""
+    arguments: Json
+    status: CallStatus
+    """`refused` and `pending` ran nothing; `error` ran, and raised or went past a limit."""
+    result: Any = None
+    """What the function returned, when the status is `ok`."""
+    reason: str | None = None
+    """Why the status is not `ok`."""

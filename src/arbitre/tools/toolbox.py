@@ -1,0 +1,53 @@
+"""A set of declared tools, and single calls to them."""
+
+from collections.abc import Iterable, Iterator
+
+from arbitre import checks
+from arbitre.blocking import wait
+from arbitre.errors import UsageError
+from arbitre.store import approvals
+from arbitre.store.database import StorePath
+from arbitre.tools.gate import Gate
+from arbitre.tools.tool import Call, Tool
+from arbitre.trace import Run, TracePath, sink_for
+
+
+class Toolbox:
+    """The only way to a tool's function: a call runs if its name is declared and its arguments fit exactly."""
+
+    def __init__(self, tools: Iterable[Tool]) -> None:
+        self._tools: dict[str, Tool] = {}
+        for tool in tools:
+            if not isinstance(tool, Tool):
+                raise UsageError(f"{tool!r} is not a tool. Put @arbitre.tool above it, or use arbitre.Tool.")
+            if tool.name in self._tools:
+                raise UsageError(f"Two tools are named {tool.name!r}. Rename one.")
+            self._tools[tool.name] = tool
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self._tools.values())
+
+    def call(self, name: str, arguments: object, *, trace: TracePath = None, store: StorePath = None) -> Call:
+        """Make one call. A sensitive one runs nothing: it is kept in the store, for `approve` or `deny`."""
+        return wait(self.acall(name, arguments, trace=trace, store=store))
+
+    async def acall(self, name: str, arguments: object, *, trace: TracePath = None, store: StorePath = None) -> Call:
+        """`call`, for a running event loop."""
+        return await call_once(self, name, arguments, Run(sink_for(trace)), store, approvals.Setup.of(trace=trace))
+
+
+async def call_once(
+    toolbox: Toolbox, name: object, arguments: object, run: Run, store: StorePath, setup: approvals.Setup
+) -> Call:
+    """A run of one call."""
+    gate = Gate(toolbox, run)
+    run.record("start", job="call", checks=checks.VERSION, tools=[tool.declaration for tool in toolbox])
+    status, text = "failed", ""
+    try:
+        call = await gate.call(name, arguments)
+        if call.status == "pending":
+            approvals.hold(approvals.Pending(call.id, run.id, call.tool, call.arguments, setup), store)
+        status, text = call.status, call.reason or ""
+    finally:
+        run.record("end", status=status, text=text)
+    return call
