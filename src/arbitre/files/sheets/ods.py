@@ -1,0 +1,112 @@
+"""OpenDocument spreadsheets, streamed. Each cell stores the text that it shows, so formats need no reading."""
+
+import datetime
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, iterparse
+from zipfile import ZipFile
+
+from arbitre.files.sheets import formats
+from arbitre.files.sheets.merging import Cell, Merges
+from arbitre.files.sheets.model import MAX_CELL, MAX_COLUMNS, Row, Value, cell_too_long, too_many_columns
+
+_OFFICE, _STYLE, _TABLE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "style", "table", "text")
+)
+_SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
+
+_Events = Iterator[tuple[str, Element]]
+
+
+def read_tabs(archive: ZipFile, name: str) -> Iterator[tuple[str, bool, Iterator[Row]]]:
+    """Each tab's name, whether it is visible, and its rows, which must be read before the next tab is asked for."""
+    hidden_styles = set()
+    with archive.open("content.xml") as xml:
+        events = _events(iterparse(xml, ("start", "end")))
+        for event, element in events:
+            if event == "end" and element.find(f"{_STYLE}table-properties[@{_TABLE}display='false']") is not None:
+                hidden_styles.add(element.get(f"{_STYLE}name"))
+            elif event == "start" and element.tag == f"{_TABLE}table":
+                visible = element.get(f"{_TABLE}style-name", "") not in hidden_styles
+                yield element.get(f"{_TABLE}name", ""), visible, _rows(events, name)
+
+
+def _events(events: _Events) -> _Events:
+    """The parser's events, with each row dropped from the tree once it has been seen."""
+    parents: list[Element] = []
+    for event, element in events:
+        if event == "start":
+            parents.append(element)
+        else:
+            parents.pop()
+            if element.tag == f"{_TABLE}table-row":
+                parents[-1].remove(element)
+        yield event, element
+
+
+def _rows(events: _Events, name: str) -> Iterator[Row]:
+    merges, number = Merges(), 1
+    for event, element in events:
+        if event == "end" and element.tag == f"{_TABLE}table":
+            return
+        if event == "end" and element.tag == f"{_TABLE}table-row":
+            repeats = _count(element, f"{_TABLE}number-rows-repeated")
+            if filled := _cells(element, merges, name, number):
+                yield from (merges.row(number + offset, filled) for offset in range(repeats))
+            number += repeats
+
+
+def _cells(row: Element, merges: Merges, name: str, number: int) -> dict[int, Cell]:
+    filled: dict[int, Cell] = {}
+    index = 0
+    for element in row:
+        repeats = _count(element, f"{_TABLE}number-columns-repeated")
+        if element.tag == f"{_TABLE}table-cell" and (cell := _read(element, name, number))[0]:
+            if index + repeats > MAX_COLUMNS:
+                raise too_many_columns(name, number)
+            filled |= dict.fromkeys(range(index, index + repeats), cell)
+            merges.add(number, index, number + _count(element, f"{_TABLE}number-rows-spanned") - 1)
+        index += repeats
+    return filled
+
+
+def _read(cell: Element, name: str, number: int) -> Cell:
+    shown = ""
+    for paragraph in cell.iterfind(f"{_TEXT}p"):
+        for piece in (*_pieces(paragraph), "\n"):
+            shown += piece if isinstance(piece, str) else piece[0] * min(piece[1], MAX_CELL + 1)
+            if len(shown) > MAX_CELL + 1:
+                raise cell_too_long(name, number)
+    shown = shown.strip()
+    kind = cell.get(f"{_OFFICE}value-type")
+    if kind == "date":
+        moment = datetime.datetime.fromisoformat(cell.get(f"{_OFFICE}date-value", ""))
+        text = formats.show_moment(moment)
+        return text, Value(formats.count_days(moment), "yyyy-mm-dd hh:mm" if " " in text else "yyyy-mm-dd")
+    if kind == "boolean":
+        truth = cell.get(f"{_OFFICE}boolean-value") == "true"
+        return str(truth).lower(), Value(truth)
+    if kind in ("float", "percentage", "currency"):
+        return _number(float(cell.get(f"{_OFFICE}value", "")), kind, shown)
+    return shown or cell.get(f"{_OFFICE}string-value", ""), None
+
+
+def _number(number: float, kind: str, shown: str) -> Cell:
+    plain = formats.show_number(number, "General%" if kind == "percentage" else "")
+    if kind == "float" and (shown or plain).replace(",", ".") == plain and abs(number) < 1e300:
+        return plain, Value(int(number) if number.is_integer() else number)
+    return shown or plain, None
+
+
+def _pieces(element: Element) -> Iterator[str | tuple[str, int]]:
+    """Text, and runs of white space with their length, which is not yet to be trusted."""
+    yield element.text or ""
+    for child in element:
+        if child.tag in _SPACES:
+            yield _SPACES[child.tag], _count(child, f"{_TEXT}c")
+        else:
+            yield from _pieces(child)
+        yield child.tail or ""
+
+
+def _count(element: Element, attribute: str) -> int:
+    return max(int(element.get(attribute, 1)), 1)
