@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from arbitre.verdict import Evidence as Evidence
     from arbitre.verdict import Finding as Finding
     from arbitre.verdict import Verdict as Verdict
+    from arbitre.workshop.result import Result as Result
+    from arbitre.workshop.writing import awrite as awrite
+    from arbitre.workshop.writing import write as write
 
 _HOMES = {
     "ArbitreError": "errors",
@@ -27,12 +30,15 @@ _HOMES = {
     "Call": "tools.tool",
     "Evidence": "verdict",
     "Finding": "verdict",
+    "Result": "workshop.result",
     "Tool": "tools.tool",
     "Toolbox": "tools.toolbox",
     "Verdict": "verdict",
+    "awrite": "workshop.writing",
     "calculate": "tools.calculator",
     "check": "checks",
     "tool": "tools.declaring",
+    "write": "workshop.writing",
 }
 
 __all__ = [*_HOMES]

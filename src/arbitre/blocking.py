@@ -1,25 +1,39 @@
-"""Waiting for a coroutine from plain code."""
+"""Running a coroutine from code that is not async."""
 
 import asyncio
-import contextvars
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from contextvars import copy_context
+from typing import TypeVar
 
-_T = TypeVar("_T")
-
-
-def wait(coroutine: Coroutine[Any, Any, _T]) -> _T:
-    """In a notebook a loop is already running, so the coroutine gets its own in another thread."""
-    if not _loop_is_running():
-        return asyncio.run(coroutine)
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(contextvars.copy_context().run, asyncio.run, coroutine).result()
+_Value = TypeVar("_Value")
 
 
-def _loop_is_running() -> bool:
+def wait(coroutine: Coroutine[object, object, _Value]) -> _Value:
+    """Like `asyncio.run`, and also where a loop is already running, as in a notebook."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        return False
-    return True
+        pass
+    else:
+        return _in_another_thread(coroutine)
+    return asyncio.run(coroutine)
+
+
+def _in_another_thread(coroutine: Coroutine[object, object, _Value]) -> _Value:
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(coroutine, context=copy_context())
+
+    async def outcome() -> _Value:
+        return await task
+
+    def run() -> _Value:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            return runner.run(outcome())
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(run).result()
+        except KeyboardInterrupt:
+            loop.call_soon_threadsafe(task.cancel)
+            raise

@@ -40,7 +40,7 @@ _REACH = 400
 
 def findings(text: str, markdown: bool, brief_text: str, language: str) -> Iterator[Finding]:
     """What `brief_text` itself holds, such as the [Prénom] of a mail merge, is meant."""
-    faults = [("chat", span) for span in _chat(text)]
+    faults = [("chat", span) for span in chat(text)]
     faults += [("placeholder", match.span()) for match in _PLACEHOLDER.finditer(text)]
     if not markdown:
         faults += [("markdown", match.span()) for match in _MARKDOWN.finditer(text)]
@@ -51,7 +51,7 @@ def findings(text: str, markdown: bool, brief_text: str, language: str) -> Itera
             yield located("format", "error", text, (start, end), advice, language)
 
 
-def _chat(text: str) -> Iterator[Span]:
+def chat(text: str) -> Iterator[Span]:
     start = len(text) - len(text.lstrip())
     opening = _patterns("opening").match(text, start, start + _REACH)
     if opening:

@@ -1,7 +1,6 @@
 """A model's reply in plain values, and what makes one unusable."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,13 +8,12 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
 from arbitre.models.failures import ModelError
+from arbitre.models.thinking import without_thinking
 from arbitre.values import Json, to_json
 
 MALFORMED = "__malformed_arguments__"
 """ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""
 
-_THINKING_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_THINKING_START = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 _BAD_CALL = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "MALFORMED_RESPONSE")
 
 
@@ -72,11 +70,6 @@ class Reply:
             raise ModelError("empty", self.detail)
         if self.finish != "STOP":
             raise ModelError("blocked", f"{self.finish} {self.detail}")
-
-
-def without_thinking(text: str) -> str:
-    """Some templates open the tag in the prompt, and a cut reply never closes it."""
-    return _THINKING_START.split(_THINKING_END.split(text)[-1])[0].strip()
 
 
 def carried(arguments: object) -> dict[str, Json]:

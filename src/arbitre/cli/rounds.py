@@ -1,0 +1,106 @@
+"""How a workshop run looks in a terminal. Only the text goes to standard output."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.padding import Padding
+from rich.text import Text
+
+from arbitre.cli import terminal
+from arbitre.cli.terminal import safe
+from arbitre.languages import say
+from arbitre.models.specs import BUILTIN, choose
+from arbitre.models.usage import Usage
+from arbitre.verdict import Finding
+from arbitre.workshop.result import Result, Round
+
+_MARKS = {"error": "✗", "warning": "!"}
+_STYLES = {"error": "bold red", "warning": "yellow"}
+_WIDEST = 100
+
+
+class Report:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._console = terminal.console(stderr=True)
+        self._console.soft_wrap = True
+        self._spinner = self._console.status(self._say("round", number=1))
+
+    def stand_ins(self, model: str | None, writer_model: str | None) -> None:
+        if choose("writer", model, writer_model).name == BUILTIN:
+            self._console.print(self._say("builtin"), style="dim")
+        elif choose("critic", model, writer_model).name == BUILTIN:
+            self._console.print(self._say("builtin_critic"), style="dim")
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        with self._spinner:
+            yield
+
+    def round(self, judged: Round) -> None:
+        errors = sum(finding.severity == "error" for finding in judged.findings)
+        state = self._say("errors", count=errors) if errors else self._say("clean")
+        scores = ", ".join(f"{name} {score}/5" for name, score in judged.scores.items())
+        label = self._say("round", number=judged.number)
+        self._console.print(Text.assemble((label, "bold"), "  ", " · ".join(filter(None, (state, safe(scores))))))
+        for finding in judged.findings:
+            self._finding(finding)
+        for remark in judged.remarks if judged.instructions else ():
+            self._console.print(f"  - {safe(remark)}")
+        self._spinner.update(self._say("round", number=judged.number + 1))
+
+    def text(self, result: Result) -> None:
+        if not result.text:
+            return
+        if not sys.stdout.isatty():
+            terminal.out(result.text)
+            return
+        console = terminal.console()
+        for name, text in (result.fields or {"": result.text}).items():
+            marked = Text(safe(text))
+            for figure in (one for one in result.evidence if (one.field or "") == name):
+                marked.stylize("underline green", figure.start, figure.end)
+            for finding in (one for one in result.findings if (one.field or "") == name and one.start is not None):
+                marked.stylize(f"reverse {_STYLES[finding.severity]}", finding.start or 0, finding.end)
+            heading = Text(f"{safe(name)}\n", "dim") if name else Text()
+            console.print(Padding(heading + marked, (1, 2, 0, 2), expand=False), width=min(console.width, _WIDEST))
+        console.print()
+
+    def summary(self, result: Result, trace: Path) -> None:
+        accepted = result.status == "accepted"
+        status = self._say(result.status)
+        if accepted:
+            status += f" {self._say(f'decided_by.{result.decided_by}')}"
+        after = self._say("traced", count=len(result.evidence)) if accepted else safe(result.reason or "")
+        self._console.print(
+            Text.assemble(
+                (f"{'✓' if accepted else '✗'} {status}", "bold green" if accepted else "bold red"),
+                f" · {self._say('rounds', count=result.rounds)} · {after}",
+            )
+        )
+        if result.text and not accepted:
+            self._console.print(self._say("not_accepted"))
+            for finding in result.findings if result.rounds > 1 else ():
+                self._finding(finding)
+        place = self._say("run", run=result.run, trace=safe(str(trace)))
+        self._console.print(f"{self._usage(result.usage)} · {place}", style="dim")
+
+    def _finding(self, finding: Finding) -> None:
+        where = f"[{finding.field}] " if finding.field else ""
+        label = f"  {_MARKS[finding.severity]} {finding.rule}"
+        self._console.print(Text.assemble((label, _STYLES[finding.severity]), "  ", safe(where + finding.message)))
+
+    def _usage(self, usage: Usage) -> str:
+        if not usage.calls:
+            return self._say("no_calls")
+        shown = [self._say("calls", count=usage.calls)]
+        if usage.input_tokens or usage.output_tokens:
+            shown.append(self._say("tokens", input=usage.input_tokens, output=usage.output_tokens))
+        if usage.cost != 0:
+            shown.append(self._say("no_price") if usage.cost is None else f"{usage.cost:.4f} USD")
+        return " · ".join(shown)
+
+    def _say(self, key: str, **values: object) -> str:
+        return say(self._language, f"workshop.shown.{key}", **values)

@@ -1,0 +1,56 @@
+"""Drafts, and the mending that needs no model."""
+
+import re
+from collections.abc import Mapping
+
+from arbitre.checks.format import chat
+from arbitre.models.thinking import without_thinking
+
+Draft = str | Mapping[str, str]
+"""A text, or the text of each field."""
+
+_FENCE = re.compile(r"(```|~~~)[\w-]*[ \t]*\n(?P<inside>.*)\1", re.DOTALL)
+_TAG = re.compile(r"<(draft|text|texte)>(?P<inside>.*)</\1>", re.DOTALL)
+_QUOTES = {'"': '"', "“": "”", "«": "»"}
+_RULE = "---"
+_LAYERS = 4
+
+
+def joined(draft: Draft) -> str:
+    return draft if isinstance(draft, str) else "\n\n".join(draft.values())
+
+
+def fields_of(draft: Draft) -> dict[str, str]:
+    return {} if isinstance(draft, str) else dict(draft)
+
+
+def tidy(text: str) -> str:
+    """Take off what a model wraps around a text: thinking, "Here is the text:", a parting offer, fences, quotes."""
+    text = without_thinking(text.replace("\r\n", "\n"))
+    for _ in range(_LAYERS):
+        text, wrapped = _unwrapped(_without_chat(text)), text
+        if text == wrapped:
+            break
+    return text
+
+
+def _without_chat(text: str) -> str:
+    """Only chat that stands apart is cut. Inside a sentence it is left to the checks, which send it to the reviser."""
+    for start, end in reversed(list(chat(text))):
+        if start == 0:
+            lead, colon, rest = text.partition(":")
+            if colon and (end >= len(lead.rstrip()) or ("\n" not in lead and rest.lstrip(" *").startswith("\n"))):
+                text = rest.removeprefix("**")
+        elif text[:start].rstrip(" ").endswith("\n") and "\n" not in text[start:].strip():
+            text = text[:start]
+    return text.strip()
+
+
+def _unwrapped(text: str) -> str:
+    text = text.removeprefix(f"{_RULE}\n").removesuffix(f"\n{_RULE}").strip()
+    if (match := _FENCE.fullmatch(text) or _TAG.fullmatch(text)) and "```" not in match["inside"]:
+        return match["inside"].strip()
+    opening, inside, closing = text[:1], text[1:-1], text[-1:]
+    if len(text) > 1 and _QUOTES.get(opening) == closing and closing not in inside.partition(opening)[0]:
+        return text if opening == closing and opening in inside else inside.strip()
+    return text
