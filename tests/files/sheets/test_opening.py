@@ -203,7 +203,7 @@ def test_the_first_tab_with_a_table_is_read_unless_another_is_named():
     sheet, rows = read(None, "book.xlsx")
     assert (rows[0].cells[0], sheet.notes) == ("Tern", ("read the tab 'Kettles', not 'Sheet', 'Mugs'",))
     assert records(None, "book.xlsx", tab="mugs")[0]["name"] == "Wren"
-    with pytest.raises(FileError, match="no tab is named 'Mug'.*'?Mugs"):
+    with pytest.raises(FileError, match=r"no tab is named 'Mug'.*Mugs"):
         read(None, "book.xlsx", tab="Mug")
 
 
