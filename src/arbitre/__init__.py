@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from arbitre.checks import check as check
     from arbitre.errors import ArbitreError as ArbitreError
     from arbitre.tools.calculator import calculate as calculate
+    from arbitre.tools.catalogue import Catalogue as Catalogue
     from arbitre.tools.declaring import tool as tool
     from arbitre.tools.tool import Call as Call
     from arbitre.tools.tool import Tool as Tool
@@ -28,6 +29,7 @@ _HOMES = {
     "ArbitreError": "errors",
     "Brief": "brief",
     "Call": "tools.tool",
+    "Catalogue": "tools.catalogue",
     "Evidence": "verdict",
     "Finding": "verdict",
     "Result": "workshop.result",

@@ -1,0 +1,76 @@
+"""A provider's catalogue of courses, and the search in it."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+from arbitre import languages
+from arbitre.errors import FileError, UsageError, suggest
+from arbitre.files.sheets import open_sheet
+from arbitre.tools.catalogue.columns import kinds, title_column
+from arbitre.tools.catalogue.index import CourseIndex, Entry
+
+MAX_TOPIC = 1000
+"""Characters."""
+
+_ADDRESS = re.compile(r"https?://\S+")
+
+
+class Catalogue:
+    """Rows of text, indexed in memory. Make one with `Catalogue.load`."""
+
+    title: str
+    """The column that names each course."""
+    path: Path | None = None
+    """The file that it was read from."""
+
+    def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None) -> None:
+        if title is not None and title not in columns:
+            raise UsageError(f"The catalogue has no column {title!r}. {suggest(title, columns)}")
+        self._columns = tuple(columns)
+        self._rows = list(rows)
+        self.title = title_column(self._columns, self._rows) if title is None else title
+        sample = self._rows[:: max(len(self._rows) // 50, 1)]
+        self._index = CourseIndex(self._entries(), languages.detect(" ".join(" ".join(row)[:300] for row in sample)))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, title: str | None = None) -> Self:
+        """Read CSV, TSV, XLSX, ODS, JSON or JSON Lines. The title's column is worked out unless it is named."""
+        with open_sheet(path) as sheet:
+            if not sheet.size:
+                raise FileError(f"{path}: holds no course. It needs a header, then one row for each course.")
+            catalogue = cls(sheet.columns, (row.cells for row in sheet.rows()), title=title)
+        catalogue.path = Path(path).absolute()
+        return catalogue
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def find(self, topic: str, *, limit: int = 10) -> list[dict[str, str]]:
+        """The courses on a topic, best first, under the file's own columns; none when nothing fits."""
+        if not isinstance(topic, str) or len(topic) > MAX_TOPIC:
+            raise UsageError(f"A topic is text of at most {MAX_TOPIC:,} characters. Give a few words.")
+        if limit < 1:
+            raise UsageError(f"The limit is {limit}. Ask for at least one course.")
+        found = self._index.search(topic, min(limit, len(self) or 1))
+        return [dict(zip(self._columns, self._rows[row], strict=True)) for row in found]
+
+    def _entries(self) -> Iterator[Entry]:
+        """Prices, durations and links are not searched: "14" or "www" names no subject."""
+        title = self._columns.index(self.title)
+        others = {at: kinds(column) for at, column in enumerate(self._columns) if at != title}
+        tags = [at for at, held in others.items() if "tags" in held]
+        rest = [at for at, held in others.items() if not held & {"tags", "price", "duration"}]
+        for row in self._rows:
+            yield Entry(
+                row[title], " ".join(row[at] for at in tags), _ADDRESS.sub("", " ".join(row[at] for at in rest))
+            )
+
+
+@cache
+def default() -> Catalogue:
+    """Sixty invented courses, so that the assistant works out of the box."""
+    return Catalogue.load(Path(__file__).with_name("courses.csv"))

@@ -1,0 +1,131 @@
+"""The search itself: which rows fit, and in what order."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tantivy import Document, Filter, Index, Occur, Query, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
+
+from arbitre import languages
+from arbitre.tools.catalogue import vocabulary
+from arbitre.tools.catalogue.spelling import Speller
+from arbitre.tools.catalogue.vocabulary import Phrase, Term
+
+MAX_WORDS = 60
+"""Of a topic. Those after are not looked for."""
+
+_WEIGHTS = {"title": 3.0, "tags": 2.0, "rest": 1.0}
+_HEADLINE = ("title", "tags")
+_SYNONYM_WEIGHT = 0.6
+_GENERAL_WEIGHT = 0.5
+_WHOLE_TITLE_WEIGHT = 10.0
+_HEAP = 100_000_000
+
+
+class Entry(NamedTuple):
+    """The text of a row, by how much it says of the subject."""
+
+    title: str
+    tags: str
+    rest: str
+
+
+class CourseIndex:
+    """BM25 over stems. Words are cut and stemmed in Python, so that a row and a topic go through the same code."""
+
+    def __init__(self, entries: Iterable[Entry], language: str) -> None:
+        stemming = Filter.stemmer(languages.load(language, "catalogue")["stemmer"])
+        self._stemmer = TextAnalyzerBuilder(Tokenizer.raw()).filter(stemming).build()
+        self._stems: dict[str, str] = {}
+        builder = SchemaBuilder().add_integer_field("row", fast=True).add_text_field("whole", tokenizer_name="raw")
+        for field in _WEIGHTS:
+            builder.add_text_field(field, tokenizer_name="whitespace")
+        self._schema = builder.build()
+        index = Index(self._schema)
+        headline_words: set[str] = set()
+        with index.writer(_HEAP, num_threads=1) as writer:
+            for row, entry in enumerate(entries):
+                title, tags, rest = map(vocabulary.words, entry)
+                headline_words.update(title, tags)
+                document = Document(
+                    title=self._indexed(title),
+                    tags=self._indexed(tags),
+                    rest=self._indexed(rest),
+                    whole=" ".join(title),
+                )
+                document.add_integer("row", row)
+                writer.add_document(document)
+        index.reload()
+        self._searcher = index.searcher()
+        self._known_stems = set(self._stems.values())
+        self._speller = Speller(headline_words | vocabulary.subject_words(), self._stems)
+
+    def search(self, topic: str, limit: int) -> list[int]:
+        """The rows that hold every term of the topic; failing those, the rows that hold what matters in it."""
+        asked = vocabulary.words(topic)[:MAX_WORDS]
+        terms = [self._corrected(term) for term in vocabulary.terms(asked)]
+        needed = [term for term in terms if not term.is_general] or terms
+        if not needed:
+            return []
+        whole_title = Query.boost_query(Query.term_query(self._schema, "whole", " ".join(asked)), _WHOLE_TITLE_WEIGHT)
+        ranking = [whole_title, *(self._query(term, _WEIGHTS) for term in terms)]
+        for fit in (self._at_least(len(needed), needed), self._partial_fit(needed)):
+            clauses = [(Occur.Must, Query.const_score_query(fit, 0)), *((Occur.Should, query) for query in ranking)]
+            if hits := self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits:
+                rows = self._searcher.fast_field_values("row", [address for _, address in hits])
+                ranked = sorted((-score, int(row or 0)) for (score, _), row in zip(hits, rows, strict=True))
+                return [row for _, row in ranked]
+        return []
+
+    def _partial_fit(self, needed: list[Term]) -> Query:
+        """Half of the terms, or one in the headline: a known subject, or either term of a topic that has two."""
+        telling = [term for term in needed if term.is_subject or (len(needed) <= 2 and not term.is_general)]
+        half = self._at_least(max(math.ceil(len(needed) / 2), 2), needed)
+        return Query.disjunction_max_query([half, *(self._query(term, _HEADLINE) for term in telling)])
+
+    def _at_least(self, count: int, terms: list[Term]) -> Query:
+        if count > len(terms):
+            return Query.empty_query()
+        return Query.boolean_query([(Occur.Should, self._query(term, _WEIGHTS)) for term in terms], count)
+
+    def _query(self, term: Term, fields: Iterable[str]) -> Query:
+        weights = {self._stemmed(phrase): _SYNONYM_WEIGHT for phrase in term.synonyms} | {self._stemmed(term.words): 1}
+        scale = _GENERAL_WEIGHT if term.is_general else 1
+        found = [
+            Query.boost_query(self._phrase(field, stems), weight * scale * _WEIGHTS[field])
+            for stems, weight in sorted(weights.items())
+            if self._known_stems.issuperset(stems)
+            for field in fields
+        ]
+        return Query.disjunction_max_query(found, 0.1) if found else Query.empty_query()
+
+    def _phrase(self, field: str, stems: Phrase) -> Query:
+        if len(stems) == 1:
+            return Query.term_query(self._schema, field, stems[0], "freq")
+        return Query.phrase_query(self._schema, field, list(stems), slop=2)
+
+    def _corrected(self, term: Term) -> Term:
+        """Only a word that neither the catalogue nor the language data knows is taken for a slip."""
+        if term.is_subject or term.is_general or self._stem(term.words[0]) in self._known_stems:
+            return term
+        meant = [next(vocabulary.terms([word])) for word in self._speller.corrections(term.words[0])]
+        if not meant:
+            return term
+        others = frozenset(phrase for one in meant for phrase in (one.words, *one.synonyms))
+        return replace(meant[0], synonyms=others, is_general=all(one.is_general for one in meant))
+
+    def _indexed(self, words: Sequence[str]) -> str:
+        for word in words:
+            if word not in self._stems:
+                self._stems[word] = self._stem(word)
+        return " ".join(map(self._stems.__getitem__, words))
+
+    def _stemmed(self, phrase: Phrase) -> Phrase:
+        return tuple(map(self._stem, phrase))
+
+    def _stem(self, word: str) -> str:
+        """A short word is left whole, or "rage" would find RAG."""
+        word = vocabulary.singular(word)
+        stem = self._stemmer.analyze(word)[0] if word.isalpha() else word
+        return stem if len(stem) > 3 else word
