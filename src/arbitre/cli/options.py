@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -23,6 +23,10 @@ WriterModel = Annotated[
     Option("--writer-model", metavar="SPEC", help="Model for writer and reviser. Default: ARBITRE_WRITER_MODEL."),
 ]
 MaxRounds = Annotated[int, Option("--max-rounds", min=1, help="How many drafts may be judged.")]
+Judge = Annotated[
+    Literal["arbiter", "critic"],
+    Option(help="Who accepts a draft that passes the checks: Python, on the scores, or the critic itself."),
+]
 Timeout = Annotated[
     float | None,
     Option(

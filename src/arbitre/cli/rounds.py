@@ -1,7 +1,7 @@
 """How a workshop run looks in a terminal. Only the text goes to standard output."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,6 +21,25 @@ _STYLES = {"error": "bold red", "warning": "yellow"}
 _WIDEST = 100
 
 
+def stand_ins(models: Mapping[str, str], language: str) -> str | None:
+    """The notice that rules, not a language model, play a role."""
+    for role, key in (("writer", "builtin"), ("critic", "builtin_critic")):
+        if models.get(role) == BUILTIN:
+            return say(language, f"workshop.shown.{key}")
+    return None
+
+
+def spent(usage: Usage, language: str) -> str:
+    if not usage.calls:
+        return say(language, "workshop.shown.no_calls")
+    shown = [say(language, "workshop.shown.calls", count=usage.calls)]
+    if usage.input_tokens or usage.output_tokens:
+        shown.append(say(language, "workshop.shown.tokens", input=usage.input_tokens, output=usage.output_tokens))
+    if usage.cost != 0:
+        shown.append(say(language, "workshop.shown.no_price") if usage.cost is None else f"{usage.cost:.4f} USD")
+    return " · ".join(shown)
+
+
 class Report:
     def __init__(self, language: str) -> None:
         self._language = language
@@ -29,10 +48,9 @@ class Report:
         self._spinner = self._console.status(self._say("round", number=1))
 
     def stand_ins(self, model: str | None, writer_model: str | None) -> None:
-        if choose("writer", model, writer_model).name == BUILTIN:
-            self._console.print(self._say("builtin"), style="dim")
-        elif choose("critic", model, writer_model).name == BUILTIN:
-            self._console.print(self._say("builtin_critic"), style="dim")
+        names = {"writer": choose("writer", model, writer_model).name, "critic": choose("critic", model).name}
+        if notice := stand_ins(names, self._language):
+            self._console.print(notice, style="dim")
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
@@ -85,22 +103,12 @@ class Report:
             for finding in result.findings if result.rounds > 1 else ():
                 self._finding(finding)
         place = self._say("run", run=result.run, trace=safe(str(trace)))
-        self._console.print(f"{self._usage(result.usage)} · {place}", style="dim")
+        self._console.print(f"{spent(result.usage, self._language)} · {place}", style="dim")
 
     def _finding(self, finding: Finding) -> None:
         where = f"[{finding.field}] " if finding.field else ""
         label = f"  {_MARKS[finding.severity]} {finding.rule}"
         self._console.print(Text.assemble((label, _STYLES[finding.severity]), "  ", safe(where + finding.message)))
-
-    def _usage(self, usage: Usage) -> str:
-        if not usage.calls:
-            return self._say("no_calls")
-        shown = [self._say("calls", count=usage.calls)]
-        if usage.input_tokens or usage.output_tokens:
-            shown.append(self._say("tokens", input=usage.input_tokens, output=usage.output_tokens))
-        if usage.cost != 0:
-            shown.append(self._say("no_price") if usage.cost is None else f"{usage.cost:.4f} USD")
-        return " · ".join(shown)
 
     def _say(self, key: str, **values: object) -> str:
         return say(self._language, f"workshop.shown.{key}", **values)

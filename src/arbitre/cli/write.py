@@ -1,7 +1,7 @@
 """`arbitre write`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -14,10 +14,7 @@ def write(
     model: options.Model = None,
     writer_model: options.WriterModel = None,
     max_rounds: options.MaxRounds = 4,
-    judge: Annotated[
-        Literal["arbiter", "critic"],
-        typer.Option(help="Who accepts a draft that passes the checks: Python, on the scores, or the critic itself."),
-    ] = "arbiter",
+    judge: options.Judge = "arbiter",
     timeout: options.Timeout = None,
     as_json: options.AsJson = False,
     trace: options.Trace = options.DEFAULT_TRACE,

@@ -36,6 +36,9 @@ class Choice:
         return self.model if isinstance(self.model, str) else self.model.model
 
 
+UNSET = Choice(BUILTIN, "no model and no Gemini key are set")
+
+
 def gemini_key() -> str:
     return os.environ.get("GEMINI_API_KEY", "").strip() or os.environ.get("GOOGLE_API_KEY", "").strip()
 
@@ -53,7 +56,7 @@ def choose(role: Role, model: Model = None, writer_model: Model = None) -> Choic
             return Choice(_valid(source(role) if callable(source) else source), f"set by {name}")
     if gemini_key():
         return Choice(LIGHT_MODEL if writes else MAIN_MODEL, "a Gemini key is set")
-    return Choice(BUILTIN, "no model and no Gemini key are set")
+    return UNSET
 
 
 def split(spec: str) -> tuple[str, str]:
