@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
-from arbitre.cli import terminal, write
+from arbitre.cli import batch, terminal, write
 from arbitre.errors import ArbitreError
 from arbitre.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(write.write)
+app.command()(batch.batch)
+app.command()(batch.worker)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,66 @@
+"""When a batch may start one more row, and when it must stop. A row that has started always ends: it is paid for."""
+
+from decimal import Decimal
+
+from arbitre.batch.model import Limits, Stop
+from arbitre.models.usage import Failure, Usage
+from arbitre.workshop.result import Result
+
+# One row can draw a 500 or a dropped connection by itself; several in a row, with no success between, cannot.
+_PATIENCE = {"unreachable": 3, "unavailable": 3}
+_USUAL_PATIENCE = 10
+
+
+class Brakes:
+    def __init__(self, limits: Limits, concurrency: int) -> None:
+        self.usage = Usage()
+        self.failure: Failure | None = None
+        self._concurrency = concurrency
+        self._budgets = [_Budget(limit) for limit in (limits.max_cost, limits.max_tokens)]
+        self._failures_in_a_row = 0
+        self._hopeless = False
+
+    def count(self, result: Result) -> None:
+        usage = result.usage
+        self.usage += usage
+        for budget, spent in zip(self._budgets, (usage.cost, usage.input_tokens + usage.output_tokens), strict=True):
+            budget.count(Decimal(spent or 0))
+        self._failures_in_a_row = self._failures_in_a_row + 1 if result.failure else 0
+        if result.failure and not self._hopeless:
+            self.failure = result.failure
+            self._hopeless = result.failure.fatal and result.failure.kind not in _PATIENCE
+
+    def hold(self, in_flight: int) -> bool:
+        """Whether to wait for a row to end before starting another."""
+        if not in_flight:
+            return False
+        in_doubt = self._failures_in_a_row or self._hopeless
+        return bool(in_doubt) or in_flight >= self._concurrency or any(b.crowded(in_flight) for b in self._budgets)
+
+    def stop(self) -> Stop | None:
+        """Why no other row may start, now that none is in flight."""
+        patience = _PATIENCE.get(self.failure.kind, _USUAL_PATIENCE) if self.failure else _USUAL_PATIENCE
+        if self._hopeless or self._failures_in_a_row >= patience:
+            return "provider"
+        return "budget" if any(budget.spent() for budget in self._budgets) else None
+
+
+class _Budget:
+    """A row's price is known only afterwards, so each one in flight is reckoned at that of the dearest so far."""
+
+    def __init__(self, limit: Decimal | int | None) -> None:
+        self._left = Decimal("Infinity" if limit is None else limit)
+        self._dearest: Decimal | None = None
+
+    def count(self, spent: Decimal) -> None:
+        self._left -= spent
+        self._dearest = max(self._dearest or Decimal(0), spent)
+
+    def crowded(self, in_flight: int) -> bool:
+        if self._left.is_infinite():
+            return False
+        # Twice, since the rows in flight may take more rounds than any has yet.
+        return self._dearest is None or 2 * (in_flight + 1) * self._dearest > self._left
+
+    def spent(self) -> bool:
+        return self._left < (self._dearest or 0) or self._left <= 0

@@ -1,0 +1,65 @@
+"""What submitter and workers agree on: the connection, the queue, and what a row looks like each way."""
+
+import json
+import lzma
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from temporalio.client import Client
+from temporalio.envconfig import ClientConfig
+
+from arbitre.errors import UsageError
+from arbitre.keys import redact
+from arbitre.values import dumps
+from arbitre.workshop.result import Judge
+
+FORMAT_VERSION = 1
+MAX_PAYLOAD = 1_900_000
+"""Bytes. The server refuses a payload over 2 MiB."""
+
+# A run's events repeat the brief in each prompt: the window must be wide enough to see the last copy.
+_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 1 << 22}]
+_SMALL = 64_000
+
+
+@dataclass(frozen=True)
+class Casting:
+    """The specs that the submitter chose. None leaves the choice to the worker."""
+
+    model: str | None
+    writer_model: str | None
+    max_rounds: int
+    judge: Judge
+    timeout: float | None
+
+
+def queue() -> str:
+    return os.environ.get("ARBITRE_QUEUE") or "arbitre"
+
+
+async def connect(address: str) -> Client:
+    """The namespace, TLS and Temporal's own key come from its usual variables and profile."""
+    try:
+        return await Client.connect(**(ClientConfig.load_client_connect_config() | {"target_host": address}))
+    except (RuntimeError, ValueError) as error:
+        raise UsageError(
+            f"Temporal cannot be reached at {address} ({redact(str(error))[:300]}). Check HOST:PORT, and that it runs."
+        ) from None
+
+
+def pack(**parts: object) -> bytes:
+    """JSON, which Temporal's own tools can show; compressed when it is large."""
+    data = dumps({"version": FORMAT_VERSION, **parts}).encode()
+    if len(data) > _SMALL:
+        data = lzma.compress(data, filters=_FILTERS)
+    if len(data) > MAX_PAYLOAD:
+        raise UsageError("too large for Temporal, even compressed. Shorten the row, or run it without --temporal.")
+    return data
+
+
+def unpack(data: bytes) -> Any:
+    parts = json.loads(data if data.startswith(b"{") else lzma.decompress(data))
+    if parts["version"] != FORMAT_VERSION:
+        raise UsageError("the submitter and a worker run different versions of arbitre. Install the same on both.")
+    return parts

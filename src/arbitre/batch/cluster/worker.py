@@ -1,0 +1,110 @@
+"""The worker's side. It writes no file: results and events go back through Temporal."""
+
+import asyncio
+import dataclasses
+import signal
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from datetime import timedelta
+
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+from temporalio.worker import Worker
+
+from arbitre.batch import jobs
+from arbitre.batch.cluster import wire
+from arbitre.batch.cluster.workflow import ACTIVITY, HEARTBEAT, RowWorkflow
+from arbitre.batch.model import Limits, Setup
+from arbitre.batch.pace import Pace
+from arbitre.batch.running import USUAL_CONCURRENCY
+from arbitre.brief import Brief
+from arbitre.errors import ArbitreError
+from arbitre.models.usage import Failure
+from arbitre.trace import Event, Run
+
+_GRACE = timedelta(minutes=2)
+"""How long a worker that is asked to stop waits for its rows."""
+_BEAT = HEARTBEAT / 5
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+async def work_until_signalled(address: str, own: Setup, limits: Limits, tell: Callable[[str], None]) -> None:
+    """Do rows until SIGINT or SIGTERM. `own` gives the models for the batches that name none."""
+    async with AsyncExitStack() as stack:
+        rows = _Rows(own, Pace(limits.rpm), stack)
+        await rows.writer(own)  # Proves the worker's own settings, and loads ADK before a heartbeat is due.
+        worker = Worker(
+            await wire.connect(address),
+            task_queue=wire.queue(),
+            workflows=[RowWorkflow],
+            activities=[rows.write],
+            max_concurrent_activities=limits.concurrency or USUAL_CONCURRENCY,
+            max_cached_workflows=0,  # A cached workflow waits for its own worker, even a dead one.
+            max_heartbeat_throttle_interval=_BEAT,
+            graceful_shutdown_timeout=_GRACE,
+        )
+        async with worker:
+            signalled = _on_first_signal()
+            models = ", ".join(dict.fromkeys(own.names.values()))
+            tell(f"Waiting for rows on the queue {wire.queue()!r} at {address}. Default models: {models}.")
+            await signalled.wait()
+            tell("Finishing the rows in hand. A second signal leaves them to another worker.")
+
+
+def _on_first_signal() -> asyncio.Event:
+    """Set by the first SIGINT or SIGTERM. The second ends the process."""
+    loop, event = asyncio.get_running_loop(), asyncio.Event()
+
+    def handle(*_: object) -> None:
+        for number in _SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        loop.call_soon_threadsafe(event.set)
+
+    for number in _SIGNALS:
+        signal.signal(number, handle)
+    return event
+
+
+class _Rows:
+    def __init__(self, own: Setup, pace: Pace, stack: AsyncExitStack) -> None:
+        self._own = own
+        self._pace = pace
+        self._stack = stack
+        self._writers: dict[Setup, jobs.Writer] = {}
+
+    async def writer(self, setup: Setup) -> jobs.Writer:
+        if setup not in self._writers:
+            self._writers[setup] = await self._stack.enter_async_context(jobs.open_writer(setup, self._pace))
+        return self._writers[setup]
+
+    @activity.defn(name=ACTIVITY)
+    async def write(self, job: bytes) -> bytes:
+        beating = asyncio.create_task(_beat())
+        try:
+            return await self._write(job)
+        except ArbitreError as error:
+            raise ApplicationError(str(error), non_retryable=True) from None
+        finally:
+            beating.cancel()
+
+    async def _write(self, job: bytes) -> bytes:
+        parts = wire.unpack(job)
+        asked = Setup(**parts["casting"])
+        setup = dataclasses.replace(
+            asked,
+            model=asked.model or self._own.model,
+            writer_model=asked.writer_model or self._own.writer_model,
+        )
+        try:
+            write = await self.writer(setup)
+        except ArbitreError as error:
+            # Such as a missing key. Every row would meet it, so it goes back as a failure that stops the batch.
+            return wire.pack(result=jobs.failed(Failure("auth", f"on a worker: {error}")), events=())
+        events: list[Event] = []
+        return wire.pack(result=await write(Brief(**parts["brief"]), Run(events.extend)), events=events)
+
+
+async def _beat() -> None:
+    while True:
+        activity.heartbeat()
+        await asyncio.sleep(_BEAT.total_seconds())

@@ -1,0 +1,28 @@
+"""The whole of what Temporal runs. It retries a lost worker; a model's own failures are results, not errors."""
+
+from datetime import timedelta
+
+from temporalio import workflow
+from temporalio.common import RetryPolicy
+
+ACTIVITY = "arbitre.write"
+HEARTBEAT = timedelta(seconds=10)
+"""A worker that is silent for this long is taken for dead."""
+
+_LONGEST_ROW = timedelta(hours=6)
+_ATTEMPTS = 5
+
+
+@workflow.defn(name="arbitre.row", sandboxed=False)  # Nothing here can be other than deterministic.
+class RowWorkflow:
+    @workflow.run
+    async def run(self, job: bytes) -> bytes:
+        outcome: bytes = await workflow.execute_activity(
+            ACTIVITY,
+            job,
+            result_type=bytes,
+            start_to_close_timeout=_LONGEST_ROW,
+            heartbeat_timeout=HEARTBEAT,
+            retry_policy=RetryPolicy(maximum_attempts=_ATTEMPTS),
+        )
+        return outcome

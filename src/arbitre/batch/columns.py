@@ -1,0 +1,65 @@
+"""Columns by name, and the names of those that a batch adds."""
+
+import re
+from collections.abc import Sequence
+
+from arbitre.errors import BriefError, suggest
+
+_OWN = ("status", "rounds", "findings")
+_PREFIX = "arbitre."
+_COPY = re.compile(r" \(\d+\)$")
+
+
+def fold(name: str) -> str:
+    """Letter case, and the choice between spaces, hyphens and underscores, do not tell two names apart."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold().replace("’", "'"))
+
+
+def find(name: str, columns: Sequence[str], asked_by: str) -> int:
+    if name in columns:
+        return columns.index(name)
+    found = [index for index, column in enumerate(columns) if fold(column) == fold(name)]
+    if not found:
+        raise BriefError(f"{asked_by}: the sheet has no column {name[:60]!r}. {suggest(name, columns[:50])}")
+    return found[0]
+
+
+def find_all(name: str, columns: Sequence[str], asked_by: str) -> list[int]:
+    """The column, any other with the same header, and in JSON whatever is nested under it."""
+    found = [
+        index
+        for index, column in enumerate(columns)
+        if fold(name) in (fold(column), fold(_COPY.sub("", column))) or fold(column).startswith(f"{fold(name)}.")
+    ]
+    return found or [find(name, columns, asked_by)]
+
+
+def added(fields: Sequence[str], columns: Sequence[str]) -> list[str]:
+    """The texts, status, rounds, findings, then the rejected texts. A name that is taken gets a prefix."""
+    texts = list(fields) or ["text"]
+    taken = set(map(fold, columns))
+    names: dict[int, str] = {}
+    wanted = [*texts, *_OWN, *(f"rejected_{name}" for name in texts)]
+    # Our own three choose first, should a field be called "status".
+    for index in sorted(range(len(wanted)), key=lambda index: not len(texts) <= index < len(texts) + len(_OWN)):
+        name = wanted[index]
+        while fold(name) in taken:
+            name = _PREFIX + name
+        taken.add(fold(name))
+        names[index] = name
+    return [names[index] for index in range(len(wanted))]
+
+
+def from_earlier_run(columns: Sequence[str]) -> set[int]:
+    """The columns that a batch added to this sheet. They are no facts: a finding quotes the very figure it refuses."""
+    bare = [fold(column).replace(_PREFIX, "") for column in columns]
+    ours: set[int] = set()
+    for start in range(len(bare)):
+        if tuple(bare[start : start + len(_OWN)]) == _OWN:
+            end = start + len(_OWN)
+            while end < len(bare) and bare[end].startswith("rejected_"):
+                end += 1
+            texts = {name.removeprefix("rejected_") for name in bare[start + len(_OWN) : end]} or {"text"}
+            ours |= {index for index in range(max(start - len(texts), 0), start) if bare[index] in texts}
+            ours |= set(range(start, end))
+    return ours

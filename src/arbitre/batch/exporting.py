@@ -1,0 +1,89 @@
+"""The output: the input's rows and columns, then what became of each row."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from arbitre.batch import columns
+from arbitre.batch.model import BatchRow, Layout
+from arbitre.batch.records import open_records
+from arbitre.files.sheets import Dialect, Row, Value
+from arbitre.files.sheets.writing import Table, write_sheet
+from arbitre.languages import say
+from arbitre.store.database import StorePath
+from arbitre.verdict import Finding
+
+_MOST_FINDINGS = 30
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What to write for a row in place of its result."""
+
+    text: str | Mapping[str, str]
+    status: str
+    findings: tuple[Finding, ...]
+    publishable: bool
+    """Whether the text goes in the text's column, or in that of rejected texts."""
+    reason: str | None = None
+
+
+def export(
+    batch: str, path: Path, *, edit: Callable[[BatchRow], Edit | None] = lambda row: None, store: StorePath = None
+) -> None:
+    """Write the batch as it stands, in the format that the extension names. `edit` is asked about each row."""
+    with open_records(store) as records:
+        layout = records.batch(batch).layout
+        added = columns.added(layout.fields, layout.columns)
+        start, texts = len(layout.columns), len(layout.fields) or 1
+        wide = frozenset(range(start, start + len(added))) - {start + texts, start + texts + 1}
+        rows = (_line(row, edit(row) or _as_run(row), layout) for row in records.rows(batch))
+        table = Table((*layout.headers, *added), (*layout.columns, *added), rows, wide)
+        write_sheet(path, table, _dialect(layout))
+
+
+def _as_run(row: BatchRow) -> Edit:
+    if not (result := row.result):
+        return Edit("", row.status, (), False, row.problem)
+    return Edit(result.fields or result.text, row.status, result.findings, row.status == "accepted", result.reason)
+
+
+def _line(row: BatchRow, outcome: Edit, layout: Layout) -> tuple[Row, bool]:
+    """A text that is not fit to publish never stands in the column that gets published."""
+    if isinstance(outcome.text, str):
+        texts = [outcome.text, *[""] * (len(layout.fields) - 1)]
+    else:
+        texts = [outcome.text.get(name, "") for name in layout.fields]
+    blank = [""] * len(texts)
+    kept, refused = (texts, blank) if outcome.publishable else (blank, texts)
+    findings = [_described(finding, layout.language) for finding in outcome.findings[:_MOST_FINDINGS]]
+    explained = outcome.status == "rejected" and any(finding.severity == "error" for finding in outcome.findings)
+    said = "\n".join([outcome.reason, *_advice(row), *findings] if outcome.reason and not explained else findings)
+    rounds = row.result.rounds if row.result else 0
+    cells = (*row.input.cells, *kept, outcome.status, str(rounds), said, *refused)
+    values = {**row.input.values, len(row.input.cells) + len(texts) + 1: Value(rounds)}
+    return Row(row.number, cells, values), not outcome.publishable and outcome.status != "pending"
+
+
+def _advice(row: BatchRow) -> tuple[str, ...]:
+    """A text that passes the checks and is still rejected has no finding: the critic's scores refused it."""
+    if not row.result or row.status != "rejected":
+        return ()
+    return next((one.instructions for one in reversed(row.result.history) if one.text == row.result.text), ())
+
+
+def _described(finding: Finding, language: str) -> str:
+    return say(
+        language,
+        f"batch.finding.{finding.severity}",
+        where=f"[{finding.field}] " if finding.field else "",
+        rule=finding.rule,
+        message=finding.message,
+    )
+
+
+def _dialect(layout: Layout) -> Dialect:
+    """Tabs are what `.tsv` means, so they do not carry over from it to a `.csv`."""
+    from_tsv = layout.name.lower().endswith(".tsv")
+    return dataclasses.replace(layout.dialect, delimiter=",") if from_tsv else layout.dialect

@@ -1,0 +1,65 @@
+"""Doing one row. This is the same on the submitter's machine and on a worker."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+
+from arbitre import checks
+from arbitre.batch.model import Setup
+from arbitre.batch.pace import Pace
+from arbitre.brief import Brief, saved
+from arbitre.errors import FileError
+from arbitre.keys import redact
+from arbitre.models.usage import Failure, Usage
+from arbitre.trace import Run
+from arbitre.workshop.drafts import fields_of, joined
+from arbitre.workshop.result import Result
+
+Writer = Callable[[Brief, Run], Awaitable[Result]]
+
+
+@asynccontextmanager
+async def open_writer(setup: Setup, pace: Pace) -> AsyncIterator[Writer]:
+    from arbitre.models.casting import Models
+    from arbitre.workshop.writing import Workshop
+
+    async with Models(setup.model, setup.writer_model, timeout=setup.timeout, pace=pace) as models:
+        workshop = Workshop(models, max_rounds=setup.max_rounds, judge=setup.judge)
+
+        async def write(brief: Brief, run: Run) -> Result:
+            try:
+                return await workshop.run(brief, run)
+            except FileError:
+                raise  # The trace cannot be written, for this row or any other.
+            except Exception as error:  # noqa: BLE001 (whatever one row does, the others go on)
+                return failed(Failure("crashed", redact(f"{type(error).__name__}: {error}")[:500]), run.id)
+
+        yield write
+
+
+def check(texts: str | Mapping[str, str], brief: Brief, run: Run) -> Result:
+    """The arbiter alone, over a text that exists."""
+    verdict = checks.check(texts, brief)
+    result = Result(
+        status="accepted" if verdict.passed else "rejected",
+        text=joined(texts),
+        fields=fields_of(texts),
+        rounds=0,
+        findings=verdict.findings,
+        evidence=verdict.evidence,
+        history=(),
+        usage=Usage(),
+        reason=None,
+        decided_by="arbiter",
+        models={},
+        failure=None,
+        run=run.id,
+    )
+    text = {"fields" if brief.fields else "text": texts}
+    run.record("start", job="check", checks=checks.VERSION, brief=saved(brief))
+    run.record("verdict", **text, passed=verdict.passed, findings=verdict.findings)
+    run.record("end", status=result.status, text=result.text, fields=result.fields)
+    return result
+
+
+def failed(failure: Failure, run: str = "") -> Result:
+    return Result("failed", "", {}, 0, (), (), (), Usage(), failure.message, "arbiter", {}, failure, run)

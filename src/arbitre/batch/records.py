@@ -1,0 +1,95 @@
+"""Batches as the store holds them, whichever process ran them."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar, cast, get_args
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from arbitre.batch.model import Batch, BatchRow, Layout, RowStatus
+from arbitre.errors import FileError, UsageError
+from arbitre.files.sheets import Row, Value
+from arbitre.store import database, results
+from arbitre.workshop.result import Result
+
+_Kind = TypeVar("_Kind")
+
+
+class Records:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def batches(self) -> list[Batch]:
+        """The latest first."""
+        return list(map(self._batch, results.batches(self._connection)))
+
+    def batch(self, batch: str) -> Batch:
+        for stored in results.batches(self._connection, batch):
+            return self._batch(stored)
+        raise UsageError(f"the store has no batch {batch[:60]!r}. Check ARBITRE_STORE and the current folder.")
+
+    def numbers(self, batch: str, *, status: RowStatus | None = None, rule: str | None = None) -> list[int]:
+        """Of the rows in that status with a finding under that rule, in order. A page is a slice of these."""
+        return results.numbers(self._connection, batch, status, rule)
+
+    def row(self, batch: str, number: int) -> BatchRow:
+        if stored := results.row(self._connection, batch, number):
+            return read_row(stored)
+        raise UsageError(f"the batch {batch[:60]!r} has no row {number}. Its sheet may have changed since.")
+
+    def rows(self, batch: str) -> Iterator[BatchRow]:
+        return map(read_row, results.rows(self._connection, batch))
+
+    def rules(self, batch: str) -> list[tuple[str, int]]:
+        """Each rule with the number of rows that have a finding under it, the most frequent first."""
+        return results.count_rules(self._connection, batch).most_common()
+
+    def _batch(self, stored: results.StoredBatch) -> Batch:
+        counts = results.count_statuses(self._connection, stored.id)
+        by_status = {status: counts[status] for status in get_args(RowStatus)}
+        return Batch(stored.id, stored.created_at, stored.updated_at, load(Layout, stored.layout), by_status)
+
+
+@contextmanager
+def open_records(store: database.StorePath = None) -> Iterator[Records]:
+    with database.connect(store) as connection:
+        yield Records(connection)
+
+
+@contextmanager
+def claimed(batch: str, store: database.StorePath) -> Iterator[None]:
+    """Keep a second process from paying for the same rows. The system frees the lock however this one ends."""
+    place = database.locate(store).resolve()
+    lock = FileLock(place.with_name(f"{place.name}.locks") / batch, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UsageError("this batch is already running. Wait for it to end, or stop it.") from None
+    except OSError as error:
+        raise FileError(f"{lock.lock_file}: cannot be made ({error.strerror}). Make room on the disk.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def read_row(stored: results.StoredRow) -> BatchRow:
+    cells = json.loads(stored.cells)
+    values = {int(index): Value(**value) for index, value in cells["values"].items()}
+    result = load(Result, stored.result) if stored.result else None
+    row = Row(stored.number, tuple(cells["cells"]), values)
+    return BatchRow(row, stored.key, cast(RowStatus, stored.status), result, stored.problem, stored.brief)
+
+
+def load(kind: type[_Kind], text: str) -> _Kind:
+    """The inverse of `values.dumps`."""
+    return cast(_Kind, _adapter(cast(Any, kind)).validate_json(text))
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

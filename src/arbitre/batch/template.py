@@ -1,0 +1,213 @@
+"""From a template and a row to a brief."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from arbitre import languages
+from arbitre.batch import columns
+from arbitre.brief import KEYS, Brief, settings
+from arbitre.brief.facts import Layout
+from arbitre.brief.loading import parse_keys, read_keys
+from arbitre.errors import ArbitreError, BriefError, suggest
+from arbitre.files.data import parse_yaml
+from arbitre.files.sheets import Row
+
+_OVERRIDE = "brief."
+_LISTS = ("must_include", "must_avoid")
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}\n]{1,200})\}")
+_SHEET_ERROR = re.compile(
+    r"#(N/A|REF!|DIV/0!|VALUE!|VALEUR!|NAME\?|NOM ?\?|NUM!|NOMBRE!|NULL?!|SPILL!|CALC!|ERROR!|#{2,300})|Err: ?\d{3}"
+)
+_MISSING = ("", "NaN", "nan", "NULL")
+_SURE_LEAD = 3
+"""How many more words must point to one language than to the other for a row to settle its own."""
+
+
+@dataclass(frozen=True)
+class Template:
+    """A brief that needs no facts, and may name columns."""
+
+    keys: Mapping[str, object] = field(default_factory=dict)
+    columns: tuple[str, ...] = ()
+    """The only ones that are facts. Empty means all."""
+    hide: tuple[str, ...] = ()
+    name: str = "the template"
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls.of(read_keys(Path(path)), name=str(path))
+
+    @classmethod
+    def parse(cls, text: str, *, name: str) -> Self:
+        """From the content of a file, whose format the extension of `name` tells."""
+        return cls.of(parse_keys(text, name=name), name=name)
+
+    @classmethod
+    def of(cls, given: Mapping[str, object], *, name: str = "the template") -> Self:
+        try:
+            keys = settings.known_keys(given, (*KEYS, "columns", "hide"))
+            used, hidden = (settings.terms(keys.pop(key, None), key) for key in ("columns", "hide"))
+            Layout(keys)  # Holds nesting and size to a brief's limits before each row copies them.
+            Brief(**_as_mapping(_without_placeholders(keys)) | {"facts": "-"})
+        except BriefError as error:
+            raise BriefError(f"{name}: {error}") from None
+        return cls(keys, used, hidden, name)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return tuple(settings.mapping(self.keys.get("fields"), "fields", ""))
+
+
+class Briefs:
+    """A template tied to the columns of one sheet."""
+
+    def __init__(self, template: Template, names: Sequence[str], checked: Collection[int], sample: Sequence[Row]):
+        self._template = template
+        self._names = names
+        hidden = {index for name in template.hide for index in self._find_all(name, "hide")}
+        self._overrides = {index: path for index, path in _overrides(names).items() if index not in hidden}
+        chosen = {index for name in template.columns for index in self._find_all(name, "columns")}
+        usual = set(range(len(names))) - columns.from_earlier_run(names)
+        self.facts = sorted((chosen or usual) - hidden - set(checked) - set(self._overrides))
+        self._named = {
+            name: columns.find(name, names, f"{template.name}: {{{name}}}") for name in _placeholders(template.keys)
+        }
+        for name, index in self._named.items():
+            if index in hidden:
+                raise BriefError(f"{template.name}: {{{name}}} would show a hidden column to the model. Remove one.")
+        self._used = sorted({*self.facts, *self._overrides, *self._named.values()})
+        self.fields = self._fields()
+        self.language = self._language(sample)
+
+    def brief(self, row: Row) -> Brief:
+        for index in self._used:
+            if _SHEET_ERROR.fullmatch(row.cells[index]):
+                raise BriefError(f"{self._names[index]}: holds the error {row.cells[index]}. Correct or empty it.")
+        keys = _as_mapping(self._filled(self._template.keys, row))
+        shared, own = keys.pop("facts", None), dict[str, object]()
+        for index, path in self._overrides.items():
+            if row.cells[index] not in _MISSING:
+                _put(own if path[0] == "facts" else keys, path, _setting(row, index, path))
+        cells = {self._names[index]: _fact(row, index) for index in self.facts if row.cells[index] not in _MISSING}
+        if not cells and not own:
+            raise BriefError("no facts: every cell that could hold one is empty. Fill the row, or delete it.")
+        keys["facts"] = _joined([part for part in (own.get("facts"), cells, shared) if part])
+        if not keys.get("language"):
+            keys["language"] = _sure_language(f"{keys.get('task') or ''} {keys['facts']}") or self.language
+        return Brief(**keys)
+
+    def _find_all(self, name: str, key: str) -> list[int]:
+        return columns.find_all(name, self._names, f"{self._template.name}: {key}")
+
+    def _fields(self) -> tuple[str, ...]:
+        for index, path in self._overrides.items():
+            if path == ("fields",):
+                raise BriefError(f"column {self._names[index]!r}: give a key a column, as in brief.fields.title.words.")
+        own = (path[1] for path in self._overrides.values() if path[0] == "fields")
+        return tuple(dict.fromkeys((*self._template.fields, *own)))
+
+    def _language(self, sample: Sequence[Row]) -> str:
+        given = _as_mapping(_without_placeholders(self._template.keys))
+        if given.get("language"):
+            return settings.language(given["language"], "language")
+        cells = (row.cells[index][:200] for row in sample for index in self._used)
+        whole = " ".join((str(given.get("task") or ""), *self._names, *cells))
+        return languages.detect(whole)
+
+    def _filled(self, value: object, row: Row, *, listed: bool = False) -> object:
+        """With each `{column}` replaced. An item of a list goes when a cell that it names is empty."""
+        if isinstance(value, Mapping):
+            return {key: self._filled(item, row) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._filled(item, row, listed=True) for item in value]
+        if not isinstance(value, str):
+            return value
+        cells = {name: row.cells[self._named[name]] for name in _placeholders(value)}
+        cells = {name: "" if cell in _MISSING else cell for name, cell in cells.items()}
+        if listed and not all(cells.values()):
+            return None
+        return _PLACEHOLDER.sub(lambda match: cells[match[1]] if match[1] else match[0][0], value) or None
+
+
+def _overrides(names: Sequence[str]) -> dict[int, tuple[str, ...]]:
+    """The path into the brief of each column that sets a key. Beside a `facts` column, keys need no prefix."""
+    paths = {}
+    of_briefs = any(columns.fold(name).partition(".")[0] == "facts" for name in names)
+    for index, name in enumerate(names):
+        prefixed = name.casefold().startswith(_OVERRIDE)
+        first, *rest = (name[len(_OVERRIDE) :] if prefixed else name).split(".")
+        key = columns.fold(first)
+        if prefixed and key not in KEYS:
+            raise BriefError(f"column {name!r}: a brief has no key {first!r}. {suggest(key, KEYS)}")
+        if prefixed or (of_briefs and key in KEYS and key != "version"):
+            paths[index] = (key, *rest)
+    return paths
+
+
+def _setting(row: Row, index: int, path: tuple[str, ...]) -> object:
+    cell = row.cells[index]
+    if (value := row.values.get(index)) and isinstance(value.data, list):
+        return value.data
+    if path[0] == "facts":
+        return _fact(row, index)
+    if columns.fold(path[-1]) in _LISTS and not cell.startswith("["):
+        return re.split(r"[;|\n]", cell)
+    if columns.fold(path[-1]) in _LISTS or path in (("rubric",), ("severity",)):
+        try:
+            return parse_yaml(cell, name=".".join(path))
+        except ArbitreError as error:
+            raise BriefError(str(error)) from None
+    return cell
+
+
+def _fact(row: Row, index: int) -> object:
+    """A number is given as one, so that 1.234 cannot be read as a thousand."""
+    value = row.values.get(index)
+    if value and not value.format and (isinstance(value.data, bool | list) or str(value.data) == row.cells[index]):
+        return value.data
+    return row.cells[index]
+
+
+def _put(keys: dict[str, object], path: Sequence[str], value: object) -> None:
+    for key in path[:-1]:
+        inner = _as_mapping(keys.get(key))
+        keys[key], keys = inner, inner
+    keys[path[-1]] = value
+
+
+def _joined(parts: list[object]) -> object:
+    """Mappings merge, and the row's values win over the template's."""
+    if not all(isinstance(part, Mapping) for part in parts):
+        return parts[0] if len(parts) == 1 else parts
+    merged: dict[str, object] = {}
+    for part in map(_as_mapping, parts):
+        merged |= {key: value for key, value in part.items() if key not in merged}
+    return merged
+
+
+def _sure_language(text: str) -> str | None:
+    (second, _), (first, code) = sorted((count, code) for code, count in languages.clues(text).items())[-2:]
+    return code if first - second >= _SURE_LEAD else None
+
+
+def _placeholders(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from filter(None, _PLACEHOLDER.findall(value))
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _placeholders(item)
+
+
+def _without_placeholders(value: object) -> object:
+    """What can be judged of a template before any row."""
+    if isinstance(value, Mapping):
+        return {key: _without_placeholders(item) for key, item in value.items()}
+    return None if any(_placeholders(value)) else value
+
+
+def _as_mapping(value: object) -> dict[str, object]:
+    return dict(value) if isinstance(value, Mapping) else {}

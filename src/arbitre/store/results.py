@@ -1,0 +1,156 @@
+"""Batches, their rows, and results.
+
+A result is filed under a key made from what it was paid for, not under a row. So it outlives any edit of the sheet
+that leaves its row's brief the same. Layouts, cells, briefs and results are JSON text, which `arbitre.batch` reads.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import astuple, dataclass
+from datetime import UTC, datetime
+
+from arbitre.store.database import transaction
+
+_PAGE = 200
+_STATUS = "CASE WHEN problem IS NULL THEN coalesce(status, 'pending') ELSE 'invalid' END"
+_JOINED = "FROM batch_rows LEFT JOIN results USING (key) WHERE batch = :batch"
+_FILTERED = f"{_JOINED} AND coalesce({_STATUS} = :status, 1) AND (:rule IS NULL OR instr(rules, ' ' || :rule || ' '))"
+_ROW = f"SELECT number, key, problem, cells, brief, {_STATUS}, result, coalesce(attempts, 0)"
+
+
+@dataclass(frozen=True)
+class StoredBatch:
+    id: str
+    created_at: str
+    updated_at: str
+    layout: str
+
+
+@dataclass(frozen=True)
+class NewRow:
+    number: int
+    key: str | None
+    problem: str | None
+    """Why the row makes no brief. It then has no key."""
+    cells: str
+    brief: str | None
+
+
+@dataclass(frozen=True)
+class StoredRow(NewRow):
+    status: str
+    result: str | None
+    attempts: int
+
+
+def tune_for_batch(database: sqlite3.Connection) -> None:
+    """With a write-ahead log, readers never block a batch, and a result survives `kill -9` without an fsync.
+
+    A power cut may take the last few results with it, but cannot corrupt the file.
+    """
+    with suppress(sqlite3.OperationalError):  # The switch needs the file to itself; the next batch tries again.
+        if database.execute("PRAGMA journal_mode = WAL").fetchone()[0] == "wal":
+            database.execute("PRAGMA synchronous = NORMAL")
+
+
+def replace_batch(database: sqlite3.Connection, batch: str, layout: str, rows: Iterable[NewRow]) -> None:
+    """Make the batch hold exactly `rows`, or change nothing if they raise. The store is locked only to copy them."""
+    database.execute("DROP TABLE IF EXISTS temp.staged")
+    database.execute("CREATE TEMP TABLE staged (number, key, problem, cells, brief)")
+    database.execute("BEGIN")
+    with database:
+        database.executemany("INSERT INTO staged VALUES (?, ?, ?, ?, ?)", map(astuple, rows))
+    with transaction(database):
+        database.execute(
+            "INSERT INTO batches VALUES (:id, :now, :now, :layout) "
+            "ON CONFLICT DO UPDATE SET updated_at = :now, layout = :layout",
+            {"id": batch, "now": _now(), "layout": layout},
+        )
+        database.execute("DELETE FROM batch_rows WHERE batch = ?", (batch,))
+        database.execute("INSERT INTO batch_rows SELECT ?, * FROM staged", (batch,))
+
+
+def batches(database: sqlite3.Connection, batch: str | None = None) -> list[StoredBatch]:
+    """The latest first; or only the one named."""
+    query = "SELECT * FROM batches WHERE coalesce(id = ?, 1) ORDER BY updated_at DESC"
+    return [StoredBatch(*found) for found in database.execute(query, (batch,))]
+
+
+def count_statuses(database: sqlite3.Connection, batch: str) -> Counter[str]:
+    query = f"SELECT {_STATUS}, count(*) {_JOINED} GROUP BY 1"
+    return Counter(dict(map(tuple, database.execute(query, {"batch": batch}))))
+
+
+def count_rules(database: sqlite3.Connection, batch: str) -> Counter[str]:
+    """For each rule, how many rows have a finding under it."""
+    counts: Counter[str] = Counter()
+    for rules, rows in database.execute(f"SELECT rules, count(*) {_JOINED} GROUP BY 1", {"batch": batch}):
+        counts.update(dict.fromkeys((rules or "").split(), rows))
+    return counts
+
+
+def numbers(database: sqlite3.Connection, batch: str, status: str | None, rule: str | None) -> list[int]:
+    query = f"SELECT number {_FILTERED} ORDER BY number"
+    return [number for (number,) in database.execute(query, {"batch": batch, "status": status, "rule": rule})]
+
+
+def row(database: sqlite3.Connection, batch: str, number: int) -> StoredRow | None:
+    found = database.execute(f"{_ROW} {_JOINED} AND number = :number", {"batch": batch, "number": number}).fetchone()
+    return StoredRow(*found) if found else None
+
+
+def rows(database: sqlite3.Connection, batch: str) -> Iterator[StoredRow]:
+    return (StoredRow(*found) for found in database.execute(f"{_ROW} {_JOINED} ORDER BY number", {"batch": batch}))
+
+
+def to_do(database: sqlite3.Connection, batch: str, statuses: Collection[str]) -> Iterator[tuple[StoredRow, int]]:
+    """One row for each distinct job in those statuses, with how many rows share it.
+
+    The least tried come first, so that rows which always fail cannot keep the others from their turn.
+    """
+    wanted = {"batch": batch, "statuses": " ".join(statuses)}
+    database.execute("DROP TABLE IF EXISTS temp.queue")
+    database.execute(
+        f"CREATE TEMP TABLE queue AS SELECT min(number), count(*) {_JOINED} AND instr(:statuses, {_STATUS}) "
+        "GROUP BY key ORDER BY attempts, 1",
+        wanted,
+    )
+    done = 0
+    # In pages, because an open cursor would keep the log from ever being folded back into the file.
+    while page := database.execute("SELECT * FROM queue WHERE rowid > ? LIMIT ?", (done, _PAGE)).fetchall():
+        done += len(page)
+        for number, copies in page:
+            if found := row(database, batch, number):
+                yield found, copies
+
+
+def status_of(database: sqlite3.Connection, key: str) -> str:
+    found = database.execute("SELECT status FROM results WHERE key = ?", (key,)).fetchone()
+    return found[0] if found else "pending"
+
+
+def save(database: sqlite3.Connection, key: str, status: str, rules: Iterable[str], checks: int, result: str) -> None:
+    database.execute(
+        "INSERT INTO results VALUES (:key, :status, :rules, 1, :checks, :now, :result) ON CONFLICT DO UPDATE SET "
+        "status = :status, rules = :rules, attempts = attempts + 1, checks = :checks, finished_at = :now, "
+        "result = :result",
+        {
+            "key": key,
+            "status": status,
+            "rules": f" {' '.join(sorted(set(rules)))} ",
+            "checks": checks,
+            "now": _now(),
+            "result": result,
+        },
+    )
+
+
+def accepted_under_other_checks(database: sqlite3.Connection, batch: str, checks: int) -> list[int]:
+    query = f"SELECT min(number) {_JOINED} AND status = 'accepted' AND checks != :checks GROUP BY key"
+    return [number for (number,) in database.execute(query, {"batch": batch, "checks": checks})]
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
