@@ -30,5 +30,6 @@ class UsageError(ArbitreError):
 def suggest(wrong: object, known: Iterable[str]) -> str:
     """The sentence that follows an unknown name: the nearest known one, or else all of them."""
     names = list(known)
-    nearest = get_close_matches(str(wrong).lower()[:100], names, n=1)
-    return f"Did you mean {nearest[0]!r}?" if nearest else f"Use one of: {', '.join(names)}."
+    lowered = {name.lower(): name for name in names}
+    nearest = get_close_matches(str(wrong).lower()[:100], lowered, n=1)
+    return f"Did you mean {lowered[nearest[0]]!r}?" if nearest else f"Use one of: {', '.join(names)}."

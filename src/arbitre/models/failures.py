@@ -69,7 +69,7 @@ def classify(error: Exception) -> ModelError:
 
 def _from_status(status: int, error: Exception) -> ModelError:
     body = getattr(error, "body", None)
-    whole = f"{error} {getattr(error, 'details', '')}"
+    whole = f"{error} {body} {getattr(error, 'details', '')}"
     message = body.get("message") if isinstance(body, dict) else getattr(error, "message", None)
     detail = f"HTTP {status}: {message or error}"
     delay = _delay(error, whole)

@@ -1,7 +1,7 @@
 """The one layer around every model: deadline, retries, vetting of the reply, usage and trace."""
 
-import asyncio
 import random
+from asyncio import sleep, timeout
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Protocol, runtime_checkable
@@ -69,7 +69,7 @@ class Guarded(BaseLlm):
     ) -> AsyncGenerator[LlmResponse, None]:
         request = self._prepared(llm_request)
         try:
-            async for attempt in AsyncRetrying(retry=_may_retry, wait=self._wait):
+            async for attempt in AsyncRetrying(retry=_may_retry, wait=self._wait, sleep=sleep):
                 with attempt:
                     response = await self._attempt(request, attempt.retry_state.attempt_number)
         except ModelError as error:
@@ -112,7 +112,7 @@ class Guarded(BaseLlm):
     async def _send(self, request: LlmRequest) -> LlmResponse:
         try:
             async with (
-                asyncio.timeout(self.timeout),
+                timeout(self.timeout),
                 aclosing(self.backend.llm.generate_content_async(request)) as stream,
             ):
                 responses = [response async for response in stream if not response.partial]

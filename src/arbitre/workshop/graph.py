@@ -1,6 +1,6 @@
 """The workshop's graph.
 
-writer -> checks --errors--------------------> arbiter --accept / stop--> (end)
+writer -> checks --errors--------------------> arbiter --accept / stop--> end
             ^  \\--clean--> critic (1 to 5) ----^   |
             +------------- reviser <--revise-------+
 """
@@ -28,21 +28,19 @@ def build(models: Models, judge: Judge, max_rounds: int) -> Workflow:
         name="workshop",
         edges=[
             (START, writer, checks),
-            (checks, {"clean": critic, "errors": arbiter}),
+            (checks, {"clean": critic, "errors": arbiter, "stop": end}),
             (critic, arbiter),
-            (arbiter, {"revise": reviser}),
+            (arbiter, {"revise": reviser, "stop": end}),
             (reviser, checks),
         ],
     )
 
 
 async def checks(ctx: Context) -> None:
-    """A draft with errors does not pay for a critic. With no new draft, no route is taken and the run ends."""
+    """A draft with errors does not pay for a critic."""
     state, account = State.of(ctx), meter.current()
-    if account.failure:
-        return
-    if stop := unchanged(state.brief, state.draft, state.history):
-        ctx.state["ending"] = stop
+    if stop := _failure() or unchanged(state.brief, state.draft, state.history):
+        ctx.state["ending"], ctx.route = stop, "stop"
         return
     verdict = check(state.draft, state.brief)
     ctx.state.update({"verdict": verdict, "evaluation": None})
@@ -56,12 +54,8 @@ def _decide(ctx: Context, max_rounds: int) -> None:
     assert state.verdict is not None
     ruling = rule_on(state.brief, state.rounds + 1, state.draft, state.verdict, state.evaluation)
     judged = ruling.round
-    if account.failure:
-        end: Ending | None = Ending("failed", account.failure.message)
-    elif state.obstacle:
-        end = Ending("rejected", state.obstacle)
-    else:
-        end = ending(state.brief, ruling, state.evaluation, max_rounds)
+    obstacle = Ending("rejected", state.obstacle) if state.obstacle else None
+    stop = _failure() or obstacle or ending(state.brief, ruling, state.evaluation, max_rounds)
     ctx.state.update(
         {
             "rounds": judged.number,
@@ -69,17 +63,25 @@ def _decide(ctx: Context, max_rounds: int) -> None:
             "instructions": judged.instructions,
             "rework": ruling.rework,
             "accepted": ruling.accepted,
-            "ending": end,
+            "ending": stop,
         }
     )
     account.run.record(
         "decision",
         round=judged.number,
-        decision=end.status if end else "revise",
+        decision=stop.status if stop else "revise",
         evaluation=state.evaluation,
         instructions=judged.instructions,
     )
     if on_round := JOB.get().on_round:
         on_round(judged)
-    if not end:
-        ctx.route = "revise"
+    ctx.route = "stop" if stop else "revise"
+
+
+async def end() -> None:
+    """ADK logs a warning for a route that leads nowhere."""
+
+
+def _failure() -> Ending | None:
+    failure = meter.current().failure
+    return Ending("failed", failure.message) if failure else None

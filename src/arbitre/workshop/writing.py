@@ -17,7 +17,7 @@ from arbitre.models.running import run_to_end
 from arbitre.models.specs import Model, Role
 from arbitre.trace import Run, TracePath, sink_for
 from arbitre.workshop import graph
-from arbitre.workshop.arbiter import Ending, best
+from arbitre.workshop.arbiter import best
 from arbitre.workshop.result import Judge, Result
 from arbitre.workshop.state import JOB, Job, OnRound, State
 
@@ -61,7 +61,7 @@ class Workshop:
         return result
 
     def _result(self, state: State, meter: Meter) -> Result:
-        end = Ending("failed", meter.failure.message) if meter.failure else state.ending
+        end = state.ending
         assert end is not None
         kept = state.history[-1] if state.accepted else best(state.history)
         return Result(

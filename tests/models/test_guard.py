@@ -1,0 +1,172 @@
+"""Every way in which a provider fails, through the real clients."""
+
+import asyncio
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import arbitre
+from arbitre.models.casting import Models
+from arbitre.trace import Run
+from arbitre.workshop.writing import Workshop
+from tests.offer import BRIEF, GOOD, PASS, faulty
+from tests.provider import KEY, Say
+
+only = lambda *kinds: pytest.mark.parametrize("provider", kinds, indirect=True)  # noqa: E731
+
+
+def write(provider, *replies, **options):
+    provider.says(*replies)
+    return arbitre.write(BRIEF, model=provider.spec, **options)
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that the guard would sleep between attempts."""
+    seconds = []
+
+    async def sleep(duration):
+        seconds.append(duration)
+
+    monkeypatch.setattr("arbitre.models.guard.sleep", sleep)
+    return seconds
+
+
+def test_tokens_and_cost_are_counted(provider):
+    usage = write(provider, GOOD, PASS).usage
+    cost = {"gemini": "0.00016", "openai": "0.000054"}[provider.kind]
+    assert (usage.calls, usage.input_tokens, usage.output_tokens, usage.cost) == (2, 200, 40, Decimal(cost))
+
+
+def test_passing_faults_are_tried_again(provider):
+    result = write(provider, Say(status=429), Say(status=503), Say(drop=True), GOOD, PASS)
+    assert (result.status, result.usage.calls) == ("accepted", 5)
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "attempts"),
+    [
+        (Say(status=429), "rate_limited", 4),
+        (Say(status=500), "unavailable", 4),
+        (Say(status=502, body=b"<html>Bad gateway</html>"), "unavailable", 4),
+        (Say(drop=True), "unreachable", 4),
+        (Say(status=400), "bad_request", 1),
+        (Say(status=401), "auth", 1),
+        (Say(status=403), "auth", 1),
+        (Say("API key not valid. Please pass a valid API key.", status=400), "auth", 1),
+        (Say(status=404), "not_found", 1),
+        (Say("This model's maximum context length is 8192 tokens", status=400), "too_long", 1),
+        (Say(status=429, headers={"Retry-After": "3600"}), "quota", 1),
+        (Say(status=429, body={"error": {"code": "insufficient_quota", "message": "No credit"}}), "quota", 1),
+        (Say(status=429, body={"error": {"details": [{"quotaId": "RequestsPerDayPerProject"}]}}), "quota", 1),
+        (Say(GOOD, finish="length"), "truncated", 3),
+        (Say(GOOD, finish="content_filter"), "blocked", 3),
+        (Say(finish="content_filter"), "blocked", 3),
+        (Say(" \n"), "empty", 3),
+        (Say(), "empty", 3),
+        (Say(body={"candidates": [], "choices": []}), "empty", 3),
+        (Say(body=b"<html>Log in to the Wi-Fi</html>", headers={"Content-Type": "text/html"}), "unreadable", 3),
+        (Say(body=b'{"candidates": [{"con'), "unreadable", 3),
+        (Say(body={"candidates": [1], "choices": [1]}), "unreadable", 3),
+        (Say(calls=[("delete_file", {})]), "unreadable", 3),
+    ],
+)
+def test_each_failure_is_named_bounded_and_never_a_draft(provider, fault, kind, attempts):
+    result = write(provider, faulty(98), *[fault] * 5)
+    assert (result.status, result.failure.kind, len(provider.requests)) == ("failed", kind, 1 + attempts)
+    assert (result.text, result.rounds) == (faulty(98), 1)
+    assert provider.spec in result.reason
+
+
+@pytest.mark.parametrize("slow", [Say(GOOD, delay=2), Say(GOOD, drip=0.05)])
+def test_the_timeout_is_a_deadline_on_each_attempt(provider, slow):
+    result = write(provider, *[slow] * 4, timeout=0.1)
+    assert (result.failure.kind, result.usage.calls) == ("timeout", 4)
+
+
+@pytest.mark.parametrize(
+    ("hint", "seconds"),
+    [
+        (Say(status=429, headers={"Retry-After": "7"}), 7),
+        (Say(status=503, headers={"retry-after-ms": "1500"}), 1.5),
+        (Say(status=503, headers={"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}), 0),
+        (Say(status=429, body={"error": {"details": [{"@type": "google.rpc.RetryInfo", "retryDelay": "37s"}]}}), 37),
+    ],
+)
+def test_the_server_s_delay_is_obeyed(provider, waits, hint, seconds):
+    assert write(provider, hint, GOOD, PASS).status == "accepted"
+    assert waits == [seconds]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "It reads well.",
+        '{"scores": {"clarity": 5, "relev',
+        {"scores": {"clarity": 5}},
+        {"scores": PASS["scores"] | {"style": 9}},
+        {"scores": PASS["scores"] | {"style": 4.5}},
+        {"scores": PASS["scores"] | {"style": "5"}},
+        {"scores": PASS["scores"] | {"style": True}},
+        PASS | {"unsuported": ["computers"]},
+        Say(json.dumps(PASS), finish="length"),
+    ],
+)
+def test_an_unusable_evaluation_is_never_an_approval(provider, reply):
+    result = write(provider, GOOD, *[reply] * 3)
+    assert (result.status, result.text, result.history[0].scores) == ("failed", GOOD, {})
+
+
+def test_the_critic_is_told_what_was_wrong_and_its_wrapping_is_forgiven(provider):
+    wrapped = f'<think>{{"scores": 1}}</think>My verdict:\n```json\n{json.dumps(PASS)}\n```'
+    assert write(provider, GOOD, {"scores": {"clarity": 5}}, wrapped).status == "accepted"
+    assert "'relevance' is a required property" in provider.requests[2].user
+
+
+@only("openai")
+def test_a_cut_reply_is_asked_again_with_more_room(provider):
+    write(provider, Say(GOOD, finish="length"), GOOD, PASS)
+    assert provider.requests[1].body["max_tokens"] == 2 * provider.requests[0].body["max_tokens"]
+
+
+@only("openai")
+def test_a_refusal_is_a_blocked_reply(provider):
+    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "refusal": "I cannot."}}
+    assert write(provider, *[Say(body={"choices": [choice]})] * 3).failure.kind == "blocked"
+
+
+@only("openai")
+def test_a_compatible_server_may_name_its_end_otherwise(provider):
+    assert write(provider, Say(GOOD, finish="eos"), PASS).status == "accepted"
+
+
+@only("gemini")
+def test_a_blocked_prompt_gives_its_reason(provider):
+    result = write(provider, *[Say(body={"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}})] * 3)
+    assert "blocked (PROHIBITED_CONTENT)" in result.reason
+
+
+def test_a_key_that_the_server_echoes_reaches_neither_result_nor_trace(provider):
+    result = write(provider, Say(f"Incorrect API key: {KEY}", status=401), trace="trace.jsonl")
+    assert KEY in str(provider.requests[0].headers)
+    assert KEY not in repr(result) + Path("trace.jsonl").read_text()
+
+
+def test_the_pace_hears_of_each_attempt_and_each_429(provider, waits):
+    heard = []
+
+    class Listening:
+        slow_down = heard.append
+
+        async def wait(self):
+            heard.append("wait")
+
+    async def run():
+        async with Models(provider.spec, pace=Listening()) as models:
+            await Workshop(models).run(BRIEF, Run())
+
+    provider.says(Say(status=429, headers={"Retry-After": "3"}), GOOD, PASS)
+    asyncio.run(run())
+    assert heard == ["wait", 3, "wait", "wait"]
