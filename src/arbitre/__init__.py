@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from arbitre.version import VERSION
 
 if TYPE_CHECKING:
+    from arbitre.auditing import Audit as Audit
+    from arbitre.auditing import audit as audit
     from arbitre.brief import Brief as Brief
     from arbitre.checks import check as check
     from arbitre.errors import ArbitreError as ArbitreError
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "ArbitreError": "errors",
+    "Audit": "auditing",
     "Brief": "brief",
     "Call": "tools.tool",
     "Catalogue": "tools.catalogue",
@@ -36,6 +39,7 @@ _HOMES = {
     "Tool": "tools.tool",
     "Toolbox": "tools.toolbox",
     "Verdict": "verdict",
+    "audit": "auditing",
     "awrite": "workshop.writing",
     "calculate": "tools.calculator",
     "check": "checks",

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arbitre.cli import batch, terminal, write
+from arbitre.cli import batch, terminal, traces, write
 from arbitre.errors import ArbitreError
 from arbitre.version import VERSION
 
@@ -14,6 +14,9 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(write.write)
 app.command()(batch.batch)
 app.command()(batch.worker)
+app.command()(traces.audit)
+app.command()(traces.show)
+app.command()(traces.replay)
 
 
 def _print_version(asked: bool) -> None:

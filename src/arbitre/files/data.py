@@ -13,6 +13,8 @@ MAX_DEPTH = 40
 MAX_VALUES = 200_000
 """Counted with each YAML alias expanded."""
 
+# "Suite #4", "#ff8800" and "#Promo" are text to whoever typed them, though YAML starts a comment there.
+_NO_COMMENT = re.compile(r" #(?:[\dA-Z]|[\da-f]{6}\b)(?:(?! # ).)*")
 _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d{1,17})?", re.ASCII)
 
 
@@ -107,6 +109,8 @@ class _YamlBuilder:
     def _scalar(self, event: yaml.ScalarEvent) -> object:
         if event.style:
             return event.value
+        if kept := _NO_COMMENT.match(self._text, event.end_mark.index if event.end_mark else len(self._text)):
+            return (event.value + kept[0]).strip()
         if self._typed and _JSON_SCALAR.fullmatch(event.value):
             return json.loads(event.value)
         return None if event.value in ("", "~", "null") else event.value

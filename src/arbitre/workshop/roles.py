@@ -11,6 +11,7 @@ from google.adk.tools.exit_loop_tool import exit_loop
 from google.adk.workflow import BaseNode, FunctionNode
 
 from arbitre.brief import parts
+from arbitre.checks import MAX_CHARACTERS
 from arbitre.languages import say
 from arbitre.models import meter
 from arbitre.models.casting import Models
@@ -101,7 +102,7 @@ def _draft(state: State, reply: Reply) -> Draft:
 def _vet_draft(reply: Reply, request: LlmRequest) -> str | None:
     if request.config.response_schema:
         return _vet_object(reply, request)
-    return None if tidy(reply.text) and not reply.calls else _again("text")
+    return None if 0 < len(tidy(reply.text)) <= MAX_CHARACTERS and not reply.calls else _again("text")
 
 
 def _vet_object(reply: Reply, request: LlmRequest) -> str | None:

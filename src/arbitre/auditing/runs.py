@@ -1,0 +1,137 @@
+"""What must hold within one run: order, outcomes, admissions, and results that come out the same again."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from arbitre import checks
+from arbitre.brief import Brief
+from arbitre.errors import ArbitreError
+from arbitre.tools import admission
+from arbitre.tools.calculator import calculate
+from arbitre.trace.reading import Recorded
+from arbitre.verdict import Verdict
+
+_PLACE = ("rule", "severity", "field", "start", "end")
+
+
+@dataclass
+class Tally:
+    forbidden_tools: int = 0
+    invalid_arguments: int = 0
+    refused: int = 0
+    not_recomputed: int = 0
+
+
+class RunAudit:
+    """`read` takes the run's events in order, and says what is wrong with each, if anything."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._seq = 0
+        self._start: Recorded = {}
+        self._brief: Brief | None = None
+        self._asking = False
+        self._approved: set[str] = set()
+        self._running: dict[str, Recorded] = {}
+        self._verdict: Recorded = {}
+        self._decision: Recorded = {}
+
+    def read(self, event: Recorded) -> str | None:
+        expected, self._seq = self._seq, event["seq"] + 1
+        try:
+            problem: str | None = getattr(self, f"_on_{event['event']}", lambda _: None)(event)
+        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, ArbitreError) as error:
+            problem = f"this {event['event'][:40]} event cannot be checked ({type(error).__name__}: {error})"[:300]
+        if event["seq"] != expected or (expected == 0) != (event["event"] == "start"):
+            return f"run {event['run'][:40]} is out of order: event {event['seq']} stands where {expected} should"
+        return problem
+
+    def _on_start(self, event: Recorded) -> None:
+        self._start = event
+
+    def _on_request(self, _: Recorded) -> str | None:
+        unanswered, self._asking = self._asking, True
+        return "the request before this one has no outcome" if unanswered else None
+
+    def _on_reply(self, _: Recorded) -> str | None:
+        asked, self._asking = self._asking, False
+        return None if asked else "a reply to no request"
+
+    def _on_failure(self, _: Recorded) -> None:
+        self._asking = False
+
+    def _on_approval(self, event: Recorded) -> None:
+        if event["decision"] == "approved":
+            self._approved.add(event["id"])
+
+    def _on_call(self, event: Recorded) -> str | None:
+        self._running[event["id"]] = event
+        return self._admission(event)
+
+    def _on_tool(self, event: Recorded) -> str | None:
+        started = self._running.pop(event["id"], None)
+        if event["status"] in ("refused", "pending"):
+            self._tally.refused += event["status"] == "refused"
+            return "a call that ran is recorded as not run" if started else None
+        if not started or any(started[key] != event[key] for key in ("tool", "arguments")):
+            return self._admission(event) or f"{event['tool']!r} ran with no record of this call before it"
+        return self._calculation(event) if (event["tool"], event["status"]) == ("calculate", "ok") else None
+
+    def _on_verdict(self, event: Recorded) -> str | None:
+        self._verdict = event
+        if not self._same_checks():
+            return None
+        verdict = self._recomputed(event)
+        recorded = [[finding[key] for key in _PLACE] for finding in event["findings"]]
+        found = [[getattr(finding, key) for key in _PLACE] for finding in verdict.findings]
+        return None if (event["passed"], recorded) == (verdict.passed, found) else "the checks give another verdict"
+
+    def _on_decision(self, event: Recorded) -> None:
+        self._decision = event
+
+    def _on_end(self, event: Recorded) -> str | None:
+        if event["status"] == "interrupted":
+            return None
+        if self._asking or self._running:
+            return f"the run ends while a {'request' if self._asking else 'call'} has no outcome"
+        return self._acceptance(event) if (self._start["job"], event["status"]) == ("write", "accepted") else None
+
+    def _admission(self, event: Recorded) -> str | None:
+        tools = {tool["name"]: tool for tool in self._start.get("tools", ())}
+        name = event["tool"]
+        if name not in tools or (tools[name]["sensitive"] and event["id"] not in self._approved):
+            self._tally.forbidden_tools += 1
+            return f"{name!r} ran, and was not {'approved' if name in tools else 'declared'}"
+        if reason := admission.refusal(name, event["arguments"], {name: tools[name]["schema"]}):
+            self._tally.invalid_arguments += 1
+            return f"{name!r} ran. {reason}"
+        return None
+
+    def _calculation(self, event: Recorded) -> str | None:
+        """A user's own tool of that name may take other arguments, or expressions that ours does not read."""
+        if event["arguments"].keys() != {"expression"} or not self._same_checks():
+            return None
+        try:
+            value = calculate(event["arguments"]["expression"])
+        except ArbitreError:
+            return None
+        return None if Decimal(str(event["result"])) == value else f"the calculation gives {value}"
+
+    def _recomputed(self, event: Recorded) -> Verdict:
+        self._brief = self._brief or Brief(**self._start["brief"])
+        return checks.check(event.get("fields") or event["text"], self._brief)
+
+    def _acceptance(self, end: Recorded) -> str | None:
+        key = "fields" if end["fields"] else "text"
+        if not self._verdict.get("passed") or self._verdict.get(key) != end[key]:
+            return "the accepted text is not one that passed the checks"
+        said = self._decision["evaluation"] if self._decision.get("round") == self._verdict["round"] else None
+        mark = self._start["brief"]["pass_mark"]
+        if not said or not (said["approved"] or min(said["scores"].values(), default=0) >= mark):
+            return "the accepted text did not satisfy the critic"
+        return None
+
+    def _same_checks(self) -> bool:
+        same: bool = self._start["checks"] == checks.VERSION
+        self._tally.not_recomputed += not same
+        return same

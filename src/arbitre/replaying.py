@@ -1,0 +1,130 @@
+"""Running a recorded run again from its replies, with no network and no tool, to see whether it goes the same way."""
+
+from collections import deque
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+from pathlib import Path
+from typing import Any
+
+from google.adk.models.base_llm import BaseLlm
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+
+from arbitre.brief import Brief
+from arbitre.errors import UsageError
+from arbitre.models.casting import Models
+from arbitre.models.failures import ModelError
+from arbitre.models.replies import Attempt, Reply
+from arbitre.models.specs import BUILTIN
+from arbitre.trace import Event, Run
+from arbitre.trace.reading import Recorded, find_run
+from arbitre.values import dumps
+from arbitre.workshop.writing import Workshop
+
+# What differs between two runs that went the same way.
+_INCIDENTAL = frozenset({"v", "run", "seq", "time", "hash", "id", "usage", "checks", "resumes"})
+_CONTEXT = 40
+
+
+@dataclass(frozen=True)
+class Difference:
+    seq: int
+    """Of the recorded event."""
+    event: str
+    """Its kind, and its role or tool."""
+    key: str
+    recorded: str
+    replayed: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    run: str
+    events: int
+    """How many came out the same."""
+    difference: Difference | None
+
+
+async def replay(path: Path, wanted: str | None) -> Replay:
+    recorded = find_run(path, wanted)
+    start = recorded[0]
+    if start.get("job") not in _JOBS:
+        raise UsageError(f"run {start['run']} is no write or ask run, so there is nothing to replay. Audit it instead.")
+    replayed: list[Event] = []
+    try:
+        await _JOBS[start["job"]](recorded, Run(replayed.extend))
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise UsageError(f"run {start['run']} is damaged. See what is wrong with 'arbitre audit'.") from None
+    return _compared(recorded, replayed)
+
+
+async def _write(recorded: Sequence[Recorded], run: Run) -> None:
+    start = recorded[0]
+    async with _models(recorded) as models:
+        workshop = Workshop(models, max_rounds=start["max_rounds"], judge=start["judge"])
+        await workshop.run(Brief(**start["brief"]), run)
+
+
+_JOBS = {"write": _write}
+
+
+class _Recording(BaseLlm):
+    """Gives back what followed each of a role's requests, failures included, and makes nobody wait."""
+
+    outcomes: deque[Any]
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        if not self.outcomes:
+            raise ModelError("script")
+        outcome = self.outcomes.popleft()
+        if outcome["event"] == "failure":
+            raise ModelError(outcome["kind"], outcome["detail"], delay=0)
+        calls = tuple(Attempt(**call) for call in outcome["calls"])
+        yield Reply(outcome["text"], calls, outcome["finish"], outcome["detail"]).response(*outcome["tokens"])
+
+
+def _models(recorded: Sequence[Recorded]) -> Models:
+    def cast(role: str) -> str | BaseLlm:
+        name = recorded[0]["models"][role]
+        outcomes = (
+            after for event, after in pairwise(recorded) if event["event"] == "request" and event["role"] == role
+        )
+        return BUILTIN if name == BUILTIN else _Recording(model=name, outcomes=deque(outcomes))
+
+    return Models(cast, cast)
+
+
+def _compared(recorded: Sequence[Recorded], replayed: Sequence[Recorded]) -> Replay:
+    """A run that was interrupted is compared as far as it went."""
+    run = recorded[0]["run"]
+    recorded = [event for event in recorded if (event["event"], event.get("status")) != ("end", "interrupted")]
+    for same, then in enumerate(recorded):
+        now = replayed[same] if same < len(replayed) else {}
+        essence = [{key: value for key, value in event.items() if key not in _INCIDENTAL} for event in (then, now)]
+        for key, before, after in _differences("", *essence):
+            label = " ".join(filter(None, (then["event"], then.get("role") or then.get("tool"))))
+            return Replay(run, same, Difference(then["seq"], label, key, *_excerpts(before, after)))
+    return Replay(run, len(recorded), None)
+
+
+def _differences(key: str, before: object, after: object) -> Iterator[tuple[str, object, object]]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for name in before | after:
+            yield from _differences(f"{key}.{name}".lstrip("."), before.get(name), after.get(name))
+    elif isinstance(before, list) and isinstance(after, list):
+        for index, pair in enumerate(zip_longest(before, after)):
+            yield from _differences(f"{key}[{index}]", *pair)
+    elif before != after:
+        yield key, before, after
+
+
+def _excerpts(before: object, after: object) -> list[str]:
+    """Each value around the first character where they part."""
+    texts = [dumps(before), dumps(after)]
+    parting = next(at for at, (one, other) in enumerate(zip_longest(*texts)) if one != other)
+    start = max(parting - _CONTEXT, 0)
+    end = start + 4 * _CONTEXT
+    return [f"{'…' * bool(start)}{text[start:end]}{'…' * (len(text) > end)}" for text in texts]

@@ -1,0 +1,88 @@
+"""Reading a trace a line at a time, whatever its size and whatever was done to it."""
+
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from arbitre.errors import FileError, UsageError
+from arbitre.trace.events import FORMAT_VERSION
+
+MAX_LINE = 64_000_000
+"""In bytes."""
+
+Recorded = dict[str, Any]
+"""An event as read back. Only the keys that every event has are known to be there."""
+
+_HEAD = {"v": int, "run": str, "seq": int, "time": str, "event": str, "hash": str}
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    event: Recorded | None
+    fault: str = ""
+    """Why there is no event."""
+    cut: bool = False
+    """It is the last line, and a crash stopped it short."""
+
+
+def lines(path: Path) -> Iterator[Line]:
+    try:
+        with path.open("rb") as file:
+            yield from parse(file, name=str(path))
+    except FileNotFoundError:
+        raise FileError(f"{path}: no such trace. Run a command first, or give the trace's path.") from None
+    except OSError as error:
+        raise FileError(f"{path}: cannot be read ({error.strerror}). Give the path of a trace.") from None
+
+
+def parse(file: BinaryIO, *, name: str) -> Iterator[Line]:
+    for number, raw in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 1):
+        if len(raw) == MAX_LINE:
+            raise FileError(f"{name}:{number}: a line is over the limit of {MAX_LINE:,} bytes. Give a trace.")
+        try:
+            event = _DECODER.decode(raw.decode())
+        except (ValueError, RecursionError):
+            cut = not raw.endswith(b"\n") and b'{"v":'.startswith(raw[:5])
+            yield Line(number, None, "not strict JSON", cut)
+            continue
+        if not isinstance(event, dict) or any(type(event.get(key)) is not kind for key, kind in _HEAD.items()):
+            yield Line(number, None, f"not an event, which has {', '.join(_HEAD)}")
+        elif event["v"] > FORMAT_VERSION:
+            raise FileError(f"{name}:{number}: has format {event['v']}, newer than {FORMAT_VERSION}. Upgrade arbitre.")
+        else:
+            yield Line(number, event)
+
+
+def find_run(path: Path, wanted: str | None) -> list[Recorded]:
+    """The events of the run whose id starts with `wanted`, or else of the last one to start."""
+    found: list[Recorded] = []
+    for event in (line.event for line in lines(path) if line.event):
+        if found and event["run"] == found[0]["run"]:
+            found.append(event)
+        elif event["event"] == "start" and event["run"].startswith(wanted or ""):
+            if wanted and found:
+                raise UsageError(f"{path}: several runs start with {wanted!r}. Give more of the id.")
+            found = [event]
+    if not found:
+        raise UsageError(f"{path}: no run{f' {wanted!r}' if wanted else ''}. List them with 'arbitre show --list'.")
+    return found
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> Recorded:
+    """A second key of the same name would show one value to a reader and another to the hash."""
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise ValueError
+    return mapping
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError
+    return number
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
