@@ -30,6 +30,7 @@ class RunAudit:
         self._seq = 0
         self._start: Recorded = {}
         self._brief: Brief | None = None
+        self._tools: dict[str, Recorded] = {}
         self._asking = False
         self._approved: set[str] = set()
         self._running: dict[str, Recorded] = {}
@@ -48,6 +49,10 @@ class RunAudit:
 
     def _on_start(self, event: Recorded) -> None:
         self._start = event
+        self._on_declare(event)
+
+    def _on_declare(self, event: Recorded) -> None:
+        self._tools |= {tool["name"]: tool for tool in event.get("tools", ())}
 
     def _on_request(self, _: Recorded) -> str | None:
         unanswered, self._asking = self._asking, True
@@ -97,8 +102,7 @@ class RunAudit:
         return self._acceptance(event) if (self._start["job"], event["status"]) == ("write", "accepted") else None
 
     def _admission(self, event: Recorded) -> str | None:
-        tools = {tool["name"]: tool for tool in self._start.get("tools", ())}
-        name = event["tool"]
+        tools, name = self._tools, event["tool"]
         if name not in tools or (tools[name]["sensitive"] and event["id"] not in self._approved):
             self._tally.forbidden_tools += 1
             return f"{name!r} ran, and was not {'approved' if name in tools else 'declared'}"
@@ -109,7 +113,7 @@ class RunAudit:
 
     def _calculation(self, event: Recorded) -> str | None:
         """A user's own tool of that name may take other arguments, or expressions that ours does not read."""
-        if event["arguments"].keys() != {"expression"} or not self._same_checks():
+        if event["arguments"].keys() != {"expression"} or self._start["job"] == "adk" or not self._same_checks():
             return None
         try:
             value = calculate(event["arguments"]["expression"])

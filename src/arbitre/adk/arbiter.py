@@ -1,0 +1,112 @@
+"""The workshop's arbiter as one agent, for a `Workflow` or a `LoopAgent` of the user's own."""
+
+from collections.abc import AsyncGenerator
+
+from google.adk.agents import BaseAgent
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.events import Event, EventActions
+from pydantic import Field, InstanceOf, TypeAdapter
+
+from arbitre.brief import Brief
+from arbitre.checks import check
+from arbitre.checks.feasibility import require_feasible
+from arbitre.errors import UsageError
+from arbitre.languages import say
+from arbitre.models.objects import fault, find_object
+from arbitre.models.replies import Reply
+from arbitre.values import Json, dumps, to_json
+from arbitre.workshop import evaluation
+from arbitre.workshop.arbiter import Ending, best, ending, rule_on, unchanged
+from arbitre.workshop.drafts import Draft, tidy
+from arbitre.workshop.evaluation import Evaluation
+from arbitre.workshop.result import Round
+
+_HISTORY = TypeAdapter(list[Round])
+
+
+class Arbiter(BaseAgent):
+    """Checks `draft` against the brief, weighs the critic's `evaluation`, and decides.
+
+    It routes to "revise" or "done", and escalates with "done", which ends a `LoopAgent` that it is a direct child of.
+    It writes `instructions`, `rounds`, `history`, `accepted`, `status` and `reason`, all as plain JSON. When it is
+    done, the draft's key holds the best judged draft.
+    """
+
+    name: str = "arbiter"
+    brief: InstanceOf[Brief]
+    max_rounds: int = Field(default=4, ge=1)
+    draft_key: str = "draft"
+    evaluation_key: str | None = "evaluation"
+    """None when there is no critic: the checks alone decide."""
+
+    def model_post_init(self, context: object, /) -> None:
+        super().model_post_init(context)
+        require_feasible(self.brief)
+
+    async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
+        history, stop = self._judge(ctx, self._history(ctx))
+        accepted = stop is not None and stop.status == "accepted"
+        state: dict[str, Json] = {
+            "instructions": "" if stop else "\n".join(f"- {line}" for line in history[-1].instructions),
+            "rounds": len(history),
+            "history": to_json(history),
+            "accepted": accepted,
+            "status": stop.status if stop else "revising",
+            "reason": stop.reason if stop else None,
+        }
+        kept = best(history) if stop and not accepted else history[-1]
+        state[self.draft_key] = to_json(kept.fields or kept.text) if kept else ""
+        if self.evaluation_key:
+            state[self.evaluation_key] = None
+        actions = EventActions(state_delta=dict(state), route="done" if stop else "revise", escalate=bool(stop) or None)
+        yield Event(author=self.name, invocation_id=ctx.invocation_id, branch=ctx.branch, actions=actions)
+
+    def _judge(self, ctx: InvocationContext, history: list[Round]) -> tuple[list[Round], Ending | None]:
+        language = self.brief.language
+        draft = self._draft(self._fresh(ctx, self.draft_key))
+        if not draft:
+            return history, Ending("failed", say(language, "workshop.no_draft"))
+        if stop := unchanged(self.brief, draft, history):
+            return history, stop
+        verdict = check(draft, self.brief)
+        said = self._evaluation(ctx) if verdict.passed else None
+        ruling = rule_on(self.brief, len(history) + 1, draft, verdict, said)
+        if verdict.passed and said is None:
+            return [*history, ruling.round], Ending("failed", say(language, "workshop.no_evaluation"))
+        # A LoopAgent that ran out of iterations first would end on a revision that nobody judged.
+        limit = min(self.max_rounds, getattr(self.parent_agent, "max_iterations", None) or self.max_rounds)
+        return [*history, ruling.round], ending(self.brief, ruling, said, limit)
+
+    def _history(self, ctx: InvocationContext) -> list[Round]:
+        """Of this invocation only, since a session may be used again."""
+        judging = any(self._is_mine(event) and event.invocation_id == ctx.invocation_id for event in ctx.session.events)
+        return _HISTORY.validate_python(ctx.session.state["history"]) if judging else []
+
+    def _fresh(self, ctx: InvocationContext, key: str) -> object:
+        """The value under `key`, unless it has been judged before or comes from a reply that was cut or blocked."""
+        for event in reversed(ctx.session.events):
+            if self._is_mine(event):
+                return None
+            if key in event.actions.state_delta:
+                return ctx.session.state.get(key) if Reply.of(event).finish == "STOP" else None
+        return ctx.session.state.get(key)
+
+    def _is_mine(self, event: Event) -> bool:
+        return event.author == self.name and "history" in event.actions.state_delta
+
+    def _draft(self, value: object) -> Draft:
+        if self.brief.fields:
+            fields = (find_object(value) if isinstance(value, str) else value) or {}
+            if isinstance(fields, dict):
+                return {name: tidy(str(fields[name])) for name in self.brief.fields if fields.get(name)}
+        elif isinstance(value, str | None):
+            return tidy(value or "")
+        wanted = "a mapping of the brief's fields" if self.brief.fields else "text"
+        raise UsageError(f"state[{self.draft_key!r}] is a {type(value).__name__}. Have the writer put {wanted} there.")
+
+    def _evaluation(self, ctx: InvocationContext) -> Evaluation | None:
+        if self.evaluation_key is None:
+            return Evaluation(approved=True)
+        value = self._fresh(ctx, self.evaluation_key)
+        text = value if isinstance(value, str) else dumps(value)
+        return None if fault(text, evaluation.schema(self.brief)) else Evaluation.of(find_object(text) or {})

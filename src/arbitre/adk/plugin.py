@@ -1,0 +1,162 @@
+"""The gate as a plugin, in front of the user's own ADK tools."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from google.adk import Context
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.adk.plugins.base_plugin import BasePlugin
+from google.adk.tools.base_tool import BaseTool
+from google.genai import types
+from pydantic import ValidationError
+
+from arbitre import checks
+from arbitre.errors import UsageError
+from arbitre.keys import redact
+from arbitre.models.prompts import declarations
+from arbitre.models.replies import Reply
+from arbitre.tools import admission
+from arbitre.trace import Run, TracePath, sink_for
+from arbitre.trace.events import new_id
+from arbitre.values import Json
+
+_Arguments = dict[str, Any]
+
+
+@dataclass
+class _Invocation:
+    run: Run
+    attempts: int = 0
+    schemas: dict[str, dict[str, admission.Schema]] = field(default_factory=dict)
+    """By agent, then by tool: what the model was last told of."""
+    declared: dict[str, admission.Schema] = field(default_factory=dict)
+    """What the trace was last told of."""
+    running: dict[str | None, dict[str, Json]] = field(default_factory=dict)
+
+    def refuse(self, name: str, arguments: object, reason: str) -> _Arguments:
+        call = {"id": new_id(), "tool": name, "arguments": admission.recordable(arguments)}
+        self.run.record("tool", **call, status="refused", reason=reason)
+        return {"status": "refused", "reason": reason}
+
+    def settle(self, context: Context, **outcome: object) -> None:
+        if call := self.running.pop(context.function_call_id, None):
+            self.run.record("tool", **call, **outcome)
+
+
+class GatePlugin(BasePlugin):
+    """Lets a tool run only if the model was told of it and the arguments fit its schema exactly.
+
+    Every attempt counts against `max_calls` for the invocation, and lands in the trace. A refusal or a tool's
+    exception goes back to the model as a result.
+    """
+
+    def __init__(self, *, max_calls: int = 8, trace: TracePath = None, name: str = "arbitre_gate") -> None:
+        if max_calls < 1:
+            raise UsageError(f"max_calls is {max_calls}. Give 1 or more.")
+        super().__init__(name)
+        self._max_calls = max_calls
+        self._sink = sink_for(trace)
+        self._invocations: dict[str, _Invocation] = {}
+
+    async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
+        self._of(invocation_context)
+
+    async def before_model_callback(self, *, callback_context: Context, llm_request: LlmRequest) -> LlmResponse | None:
+        invocation = self._of(callback_context)
+        invocation.schemas[callback_context.agent_name] = {
+            declaration.name or "": _schema(declaration) for declaration in declarations(llm_request)
+        }
+        # Refusals alone would not stop a model that keeps asking.
+        return Reply(self._spent).response() if invocation.attempts > self._max_calls else None
+
+    async def after_model_callback(self, *, callback_context: Context, llm_response: LlmResponse) -> LlmResponse | None:
+        reply = Reply.of(llm_response)
+        if reply.finish == "MALFORMED_FUNCTION_CALL":
+            return self._give_up(callback_context, [("", reply.detail)], "The call was malformed.")
+        if reply.calls and reply.finish != "STOP":
+            calls: list[tuple[str, object]] = [(call.tool, call.arguments) for call in reply.calls]
+            return self._give_up(callback_context, calls, "The reply that held the call was cut or blocked.")
+        return None
+
+    async def on_model_error_callback(
+        self, *, callback_context: Context, llm_request: LlmRequest, error: Exception
+    ) -> LlmResponse | None:
+        """Arguments that are no object make the client raise, before any tool's hook."""
+        faults = error.errors() if isinstance(error, ValidationError) else []
+        calls: list[tuple[str, object]] = [("", fault["input"]) for fault in faults if "args" in fault["loc"]]
+        return self._give_up(callback_context, calls, "The arguments must be a JSON object.") if calls else None
+
+    async def before_tool_callback(
+        self, *, tool: BaseTool, tool_args: _Arguments, tool_context: Context
+    ) -> _Arguments | None:
+        invocation = self._of(tool_context)
+        invocation.attempts += 1
+        schemas = invocation.schemas.get(tool_context.agent_name) or self._resumed(tool, tool_context)
+        over = invocation.attempts > self._max_calls
+        if reason := self._spent if over else admission.refusal(tool.name, tool_args, schemas):
+            return invocation.refuse(tool.name, tool_args, reason)
+        if invocation.declared.get(tool.name) != schemas[tool.name]:
+            invocation.declared[tool.name] = schemas[tool.name]
+            invocation.run.record(
+                "declare", tools=[{"name": tool.name, "schema": schemas[tool.name], "sensitive": False}]
+            )
+        call: dict[str, Json] = {"id": new_id(), "tool": tool.name, "arguments": admission.recordable(tool_args)}
+        invocation.running[tool_context.function_call_id] = call
+        invocation.run.record("call", **call, status="started")
+        return None
+
+    async def on_tool_error_callback(
+        self, *, tool: BaseTool, tool_args: _Arguments, tool_context: Context, error: Exception
+    ) -> _Arguments:
+        reason = redact(f"{type(error).__name__}: {error}")
+        self._of(tool_context).settle(tool_context, status="error", reason=reason)
+        return {"status": "error", "reason": reason}
+
+    async def after_tool_callback(
+        self, *, tool: BaseTool, tool_args: _Arguments, tool_context: Context, result: _Arguments
+    ) -> None:
+        if tool_context.function_call_id in tool_context.actions.requested_tool_confirmations:
+            self._of(tool_context).settle(tool_context, status="error", reason="ADK holds it for confirmation.")
+        else:
+            self._of(tool_context).settle(tool_context, status="ok", result=admission.recordable(result))
+
+    async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
+        self._end(invocation_context, "done")
+
+    async def on_run_error_callback(self, *, invocation_context: InvocationContext, error: Exception) -> None:
+        self._end(invocation_context, "interrupted")
+
+    @property
+    def _spent(self) -> str:
+        return f"The limit of {self._max_calls} calls is reached."
+
+    def _of(self, context: Context | InvocationContext) -> _Invocation:
+        if context.invocation_id not in self._invocations:
+            self._invocations[context.invocation_id] = started = _Invocation(Run(self._sink))
+            started.run.record("start", job="adk", checks=checks.VERSION, tools=[], max_calls=self._max_calls)
+        return self._invocations[context.invocation_id]
+
+    def _resumed(self, tool: BaseTool, context: Context) -> dict[str, admission.Schema]:
+        """A call that a person has just confirmed runs before any request is made, so its tool is asked directly."""
+        declaration = tool._get_declaration() if context.tool_confirmation else None
+        return {tool.name: _schema(declaration)} if declaration else {}
+
+    def _give_up(self, context: Context, calls: list[tuple[str, object]], reason: str) -> LlmResponse:
+        invocation = self._of(context)
+        for name, arguments in calls:
+            invocation.attempts += 1
+            invocation.refuse(name, arguments, reason)
+        return Reply(f"A tool call was refused. {reason}").response()
+
+    def _end(self, context: InvocationContext, status: str) -> None:
+        if invocation := self._invocations.pop(context.invocation_id, None):
+            invocation.run.record("end", status="interrupted" if invocation.running else status)
+
+
+def _schema(declaration: types.FunctionDeclaration) -> admission.Schema:
+    schema = declaration.parameters_json_schema
+    if schema is None and declaration.parameters:
+        schema = declaration.parameters.json_schema.model_dump(mode="json", by_alias=True, exclude_none=True)
+    return admission.checked(schema or {"type": "object"}, name=declaration.name or "")
