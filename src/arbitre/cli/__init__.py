@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arbitre.cli import batch, terminal, traces, write
+from arbitre.cli import batch, doctor, init, terminal, traces, write
 from arbitre.errors import ArbitreError
 from arbitre.version import VERSION
 
@@ -17,6 +17,8 @@ app.command()(batch.worker)
 app.command()(traces.audit)
 app.command()(traces.show)
 app.command()(traces.replay)
+app.command()(init.init)
+app.command()(doctor.doctor)
 
 
 def _print_version(asked: bool) -> None:
