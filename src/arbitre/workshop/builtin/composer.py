@@ -1,10 +1,24 @@
-"""A text from a brief."""
+"""From a brief to a text: word the facts, keep those that fit, and reword what the checks refuse."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from arbitre.brief import Brief, entries, parts
-from arbitre.languages import say
-from arbitre.reading.words import count_characters, count_words
+from arbitre.brief import Brief, Field, parts
+from arbitre.checks import check_stated
+from arbitre.languages import quoted, say
+from arbitre.verdict import Finding
+from arbitre.workshop.builtin.clauses import LONGEST_NOTE, Clause
+from arbitre.workshop.builtin.fitting import USUAL_WORDS, Size, fit
+from arbitre.workshop.builtin.material import Material, foreign_language, gather
+from arbitre.workshop.builtin.sentences import Sentence, sentences
+from arbitre.workshop.builtin.shorthand import cleaned, plain
+from arbitre.workshop.builtin.titles import is_title, title
+from arbitre.workshop.builtin.wording import Phraser
+
+PASSES = 12
+"""Each pass checks the whole text once, so the cost stays in step with the facts."""
+SPARE = 5
+"""How many times the text's length is worded, to have a choice."""
 
 
 @dataclass(frozen=True)
@@ -19,17 +33,126 @@ class Composition:
 
 def compose(brief: Brief, field: str | None = None) -> Composition:
     """Write the brief's text, or that of one of its fields, from the facts alone."""
+    if foreign := foreign_language(brief):
+        return Composition("", _message(brief, f"foreign.{foreign}"))
     part = parts(brief)[field]
-    text = ""
-    for entry in entries(brief):
-        for line in str(entry.value).splitlines():
-            fact = line.strip(" -*.")
-            if entry.keys and not line.endswith("."):
-                fact = say(brief.language, "composer.pair", label=entry.keys[-1].replace("_", " "), value=fact)
-            longer = f"{text} {fact[:1].upper()}{fact[1:]}.".strip()
-            sizes = ((part.words, count_words(longer)), (part.characters, count_characters(longer)))
-            if fact and all(size <= limits[1] for limits, size in sizes if limits):
-                text = longer
-    if part.words and count_words(text) < part.words[0]:
-        return Composition(text, say(brief.language, "composer.thin", actual=count_words(text), low=part.words[0]))
-    return Composition(text)
+    mentions = _mentions(brief, field)
+    material = gather(brief, tuple(dict.fromkeys((*mentions, *brief.must_include))))
+    text, available = "", Size()
+    if is_title(field, part, material.phraser.words):
+        text = title(material, mentions, part, lambda text: not _faults(text, brief, field))
+        available = Size().plus([text])
+    if not text or available.falls_short(part):
+        text, available = _prose(material, mentions, brief, field)
+    return Composition(text, _obstacle(text, available, mentions, brief, field))
+
+
+def _mentions(brief: Brief, field: str | None) -> tuple[str, ...]:
+    """The brief's own mentions go to the field with the most room."""
+    every = parts(brief)
+    roomiest = max(every, key=lambda name: _room(every[name]))
+    shared = brief.must_include if field == roomiest else ()
+    return tuple(dict.fromkeys((*every[field].must_include, *shared)))
+
+
+def _room(part: Field) -> int:
+    """In words, at about six characters each."""
+    limits = ((part.words, 1), (part.characters, 6))
+    return min((own[1] // per_word for own, per_word in limits if own), default=USUAL_WORDS)
+
+
+def _prose(material: Material, mentions: Sequence[str], brief: Brief, field: str | None) -> tuple[str, Size]:
+    """The text, and the size of all that could be said."""
+    part = parts(brief)[field]
+    clauses = list(material.clauses(enough=SPARE * max(_room(part), USUAL_WORDS)))
+    for _ in range(PASSES):
+        chosen, available = _draft(clauses, mentions, part, material.phraser)
+        text = " ".join(sentence.text for sentence in chosen)
+        refused = _refused(chosen, _faults(text, brief, field))
+        if refused.isdisjoint(clauses):
+            break
+        reworded = (replace(each, wordings=each.wordings[1:]) if each in refused else each for each in clauses)
+        clauses = [clause for clause in reworded if clause.wordings]
+    return text, available
+
+
+def _draft(
+    clauses: Sequence[Clause], mentions: Sequence[str], part: Field, phraser: Phraser
+) -> tuple[list[Sentence], Size]:
+    """Flowing sentences if they fit; else separate ones; else with the mentions out of their long sentences."""
+    available = Size()
+    for flowing, apart in ((True, False), (False, False), (False, True)):
+        kept = [each for each in clauses if not (apart and _holds_any(each.wordings[0], mentions))]
+        every = sentences(_with_mentions(kept, mentions, phraser), phraser, flowing=flowing)
+        whole = Size().plus(sentence.text for sentence in every)
+        available = max(available, whole, key=lambda size: size.words)
+        chosen = fit(every, mentions, part)
+        size = Size().plus(sentence.text for sentence in chosen)
+        if not size.exceeds(part) and (not flowing or (chosen and not size.falls_short(part))):
+            break
+    return chosen, available
+
+
+def _holds_any(text: str, mentions: Sequence[str]) -> bool:
+    return any(plain(mention) in plain(text) for mention in mentions)
+
+
+def _with_mentions(clauses: Sequence[Clause], mentions: Sequence[str], phraser: Phraser) -> list[Clause]:
+    """A mention that no fact holds gets a sentence of its own: a name first, anything else last."""
+    said = plain("\n".join(f"{clause.owner} {clause.wordings[0]}" for clause in clauses))
+    result = list(clauses)
+    for number, mention in enumerate(map(cleaned, mentions), 1):
+        if plain(mention) not in said:
+            stage = "mention" if len(mention) <= LONGEST_NOTE else "verbatim"
+            wordings = phraser.staged(stage, mention.removesuffix("."))
+            if wording := next((each for each in wordings if plain(mention) in plain(f"{each.text}.")), None):
+                is_first = wording.topic == "name" and not (result and result[0].topic == "name")
+                result.insert(0 if is_first else len(result), Clause((wording.text,), wording.topic, -number))
+                said += plain(f" {wording.text}.")
+    return result
+
+
+def _errors(text: str, brief: Brief, field: str | None) -> Iterator[Finding]:
+    texts = text if field is None else dict.fromkeys(brief.fields, "") | {field: text}
+    return (finding for finding in check_stated(texts, brief).errors if finding.field == field)
+
+
+def _faults(text: str, brief: Brief, field: str | None) -> list[Finding]:
+    """The errors that lie at some place of the text."""
+    placed = (finding for finding in _errors(text, brief, field) if finding.start is not None)
+    return [finding for finding in placed if finding.rule not in ("length", "mention")]
+
+
+def _refused(chosen: Sequence[Sentence], faults: Sequence[Finding]) -> set[Clause]:
+    refused: set[Clause] = set()
+    at = {finding.start: finding.quote or "" for finding in faults}
+    start = 0
+    for sentence in chosen:
+        end = start + len(sentence.text) + 1
+        for quote in (at[index] for index in range(start, end) if index in at):
+            holders = [clause for clause in sentence.clauses if plain(quote) in plain(clause.wordings[0])]
+            refused.update(holders or sentence.clauses)
+        start = end
+    return refused
+
+
+def _obstacle(text: str, available: Size, mentions: Sequence[str], brief: Brief, field: str | None) -> str | None:
+    part = parts(brief)[field]
+    size = Size().plus([text])
+    if part.words and available.words < part.words[0]:
+        return _message(brief, "thin_words", count=available.words, low=part.words[0])
+    if part.characters and max(available.characters, 0) < part.characters[0]:
+        return _message(brief, "thin_characters", count=max(available.characters, 0), low=part.characters[0])
+    if not available.words:
+        return _message(brief, "nothing")
+    if size.exceeds(part) and (part.words or part.characters):
+        return _message(brief, "crowded", mentions=", ".join(quoted(brief.language, each) for each in mentions))
+    if not text or size.falls_short(part):
+        return _message(brief, "narrow")
+    if error := next(_errors(text, brief, field), None):
+        return _message(brief, "refused", finding=error.message)
+    return None
+
+
+def _message(brief: Brief, key: str, **values: object) -> str:
+    return say(brief.language, f"builtin/messages.obstacles.{key}", **values)

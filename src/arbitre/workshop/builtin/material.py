@@ -1,0 +1,110 @@
+"""All that a brief's facts give the composer: their subject, their notes and their clauses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from arbitre import languages
+from arbitre.brief import Brief, entries
+from arbitre.reading.words import count_words
+from arbitre.workshop.builtin import grammar
+from arbitre.workshop.builtin.asides import requested_subject, without_asides
+from arbitre.workshop.builtin.clauses import LONGEST_NOTE, Clause, clauses
+from arbitre.workshop.builtin.lexicon import Lexicon, lexicon
+from arbitre.workshop.builtin.notes import Note, NoteReader
+from arbitre.workshop.builtin.shorthand import cleaned, plain
+from arbitre.workshop.builtin.wording import Phraser
+
+SAMPLE = 5000
+"""Characters of the facts that tell their language and their trade."""
+FOREIGN_WORDS = 4
+
+_OPENING = re.compile(r"(?:^[-*• ]{0,9}|[.!?] )\w+\b(?! [A-Z])", re.MULTILINE)
+_COMMON_WORD = re.compile(r"(?<![\w./@-])[^\W\d_]{2,}(?![\w@]|[./]\w)")
+
+
+@dataclass(frozen=True)
+class Material:
+    phraser: Phraser
+    lead: Note | None
+    """The note that names the subject, when one does."""
+    notes: Sequence[Note]
+    """The others."""
+
+    def clauses(self, enough: int) -> Iterator[Clause]:
+        """Past `enough` words, only the notes that bring a mandatory mention are worded."""
+        wanted = {plain(name) for name in self.phraser.names}
+        for number, note in enumerate([self.lead, *self.notes] if self.lead else self.notes):
+            source = plain(f"{note.label}{self.phraser.words.grammar['colon']}{note.text}")
+            brought = {name for name in wanted if name in source}
+            if enough > 0 or brought:
+                yield from clauses(note, number, self.phraser, introduces=note is self.lead)
+                enough -= count_words(source)
+                wanted -= brought
+
+
+def gather(brief: Brief, mentions: Sequence[str]) -> Material:
+    words = lexicon(brief.language)
+    names = [cleaned(mention) for mention in mentions]
+    read = [(note, without_asides(note, words)) for note in NoteReader(words, names).read(brief.facts)]
+    notes = list(dict.fromkeys(note for _, note in read if note))
+    trade = _trade(f"{brief.task}\n{brief.facts_text[:SAMPLE]}", words)
+    phraser = Phraser(words, trade, words.phrases["trades"][trade]["subject"], names)
+    requested = next((note for raw, note in read[:3] if note and requested_subject(raw, words)), None)
+    lead = _lead(notes, requested, phraser)
+    if lead:
+        phraser = Phraser(words, trade, _subject(lead, trade, words) or phraser.subject, names)
+    return Material(phraser, lead, [note for note in notes if note is not lead])
+
+
+def foreign_language(brief: Brief) -> str | None:
+    """The language of the facts, when it is plainly not the brief's. Names and a mapping's keys do not count."""
+    values = "\n".join(str(entry.value)[:SAMPLE] for entry in entries(brief)[:SAMPLE])
+    return other_language(values, brief.language)
+
+
+def other_language(text: str, expected: str) -> str | None:
+    """The language of `text`, when its common words plainly belong to another than the one expected."""
+    opened = _OPENING.sub(lambda match: match[0].lower(), text[:SAMPLE])
+    found = [word for word in _COMMON_WORD.findall(opened) if word.islower()]
+    counts = dict.fromkeys(languages.CODES, 0)
+    for word in found:
+        knowing = [code for code in counts if lexicon(code).knows(word)]
+        if len(knowing) == 1:
+            counts[knowing[0]] += 1
+    likeliest = max(counts, key=lambda code: counts[code])
+    return likeliest if counts[likeliest] >= max(FOREIGN_WORDS, 2 * counts[expected] + 1) else None
+
+
+def _trade(text: str, words: Lexicon) -> str:
+    """Ties go to the first table, which has no clue and suits anything."""
+    trades = words.phrases["trades"]
+    found = {word.lower() for word in _COMMON_WORD.findall(text.replace("_", " "))}
+    return str(max(trades, key=lambda name: max(1, len(found.intersection(trades[name]["clues"].split())))))
+
+
+def _lead(notes: Sequence[Note], requested: Note | None, phraser: Phraser) -> Note | None:
+    words = phraser.words
+    if notes and not notes[0].label and not notes[0].owner and len(notes[0].text) <= LONGEST_NOTE:
+        text = grammar.uncapitalised(notes[0].text, phraser.names, words, unknown_too=False)
+        first = grammar.segments(text)[0]
+        is_fact = words.opens("not_subject", first) or any(phraser.specific(first))
+        if notes[0] == requested or not (is_fact or words.opens("sentence", text)):
+            return notes[0]
+    for note in notes[:20]:
+        known = words.label(note.label)
+        is_name = known and known.topic == "name" and not note.owner
+        if is_name and not words.opens("not_subject", note.text) and not words.opens("sentence", note.text):
+            return note
+    return None
+
+
+def _subject(lead: Note, trade: str, words: Lexicon) -> str | None:
+    """ "the kettle" reads better than "the product"."""
+    phrase = grammar.segments(lead.text[:LONGEST_NOTE])[0]
+    noun = grammar.head(phrase, words)
+    allowed = words.phrases["trades"][trade]["nouns"].split()
+    is_thing = "*" in allowed and noun.lower() in words.nouns and not words.label(noun)
+    if (noun.lower() in allowed or is_thing) and not grammar.is_plural(noun, words):
+        return grammar.fill("{1:the}", {"1": noun.lower()}, words)
+    return None

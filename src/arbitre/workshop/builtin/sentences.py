@@ -1,0 +1,110 @@
+"""Clauses to sentences: those of one note, or two short ones on one topic, are said in one breath."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from arbitre.reading.words import count_words
+from arbitre.workshop.builtin import grammar
+from arbitre.workshop.builtin.clauses import Clause
+from arbitre.workshop.builtin.wording import Phraser
+
+MOST_CLAUSES = 3
+MOST_WORDS = 32
+SHORT_PAIR = 18
+
+_ALONE = ("name", "prose", "note")
+_FIRST_KEPT = ("name", "price", "contact", "date")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    clauses: tuple[Clause, ...]
+    rank: int
+    """The lower, the sooner it is chosen when room is short."""
+    leans: bool
+    """It opens with a pronoun, so it needs the sentence before."""
+
+
+def sentences(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> list[Sentence]:
+    """Without `flowing`, each note stands alone: smaller pieces fit a tight length more easily."""
+    words = phraser.words
+    result: list[Sentence] = []
+    previous = ""
+    for group in _groups(clauses, phraser, flowing=flowing):
+        text = _joined([clause.wordings[0] for clause in group], phraser)
+        opening = text
+        is_known = _has_subject(previous, phraser) or (len(result) == 1 and _names_subject(result[0], phraser))
+        if flowing and is_known and not group[0].owner and _has_subject(text, phraser):
+            pronoun = words.grammar["pronouns"][grammar.gender(phraser.subject, words)]
+            text = pronoun + text.removeprefix(phraser.subject)
+        previous = opening
+        text = grammar.capitalised(f"{group[0].owner} {text}".strip())
+        rank = 0 if not result else min(_rank(clause, phraser) for clause in group)
+        leans = bool(result) and words.opens("anaphor", text)
+        result.append(Sentence(text if text.endswith(("?", "…")) else f"{text}.", tuple(group), rank, leans))
+    return result
+
+
+def _names_subject(sentence: Sentence, phraser: Phraser) -> bool:
+    noun = grammar.head(phraser.subject, phraser.words)
+    return sentence.clauses[0].topic == "name" and noun in sentence.text.lower()
+
+
+def _rank(clause: Clause, phraser: Phraser) -> int:
+    topic = clause.topic
+    if topic == "prose":
+        kinds = (("price", "money"), ("contact", "contact"), ("date", "date"))
+        topic = next((name for name, kind in kinds if phraser.words.holds(kind, clause.wordings[0])), topic)
+    return _FIRST_KEPT.index(topic) if topic in _FIRST_KEPT else len(_FIRST_KEPT) + (topic in ("note", "reference"))
+
+
+def _groups(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> Iterator[list[Clause]]:
+    # "(all ex VAT)" speaks for each price of its note, so these must not be parted.
+    bound = {clause.note for clause in clauses if phraser.words.holds("all_of_them", clause.wordings[0])}
+    group: list[Clause] = []
+    for clause in clauses:
+        if group and not (clause.note == group[-1].note and (clause.note in bound or clause.topic == "predicate")):
+            same_note = clause.note == group[-1].note
+            if not (_may_join(group, clause) and (same_note or (flowing and _are_akin(group, clause, phraser)))):
+                yield group
+                group = []
+        if group or clause.topic != "predicate":
+            group.append(clause)
+    if group:
+        yield group
+
+
+def _may_join(group: Sequence[Clause], clause: Clause) -> bool:
+    size = sum(count_words(each.wordings[0]) for each in (*group, clause))
+    apart = clause.topic in _ALONE or group[-1].topic in _ALONE or clause.owner != group[0].owner
+    # An order and a statement do not coordinate, and a comma would blur where one clause ends.
+    uneven = "contact" in (clause.topic, group[-1].topic) or ", " in group[-1].wordings[0]
+    return not apart and not uneven and len(group) < MOST_CLAUSES and size <= MOST_WORDS
+
+
+def _are_akin(group: Sequence[Clause], clause: Clause, phraser: Phraser) -> bool:
+    texts = (group[0].wordings[0], clause.wordings[0])
+    related = clause.topic == group[0].topic or all(_has_subject(text, phraser) for text in texts)
+    simple = not any(phraser.words.holds("conjunction", text) for text in texts)
+    return bool(clause.owner) or (len(group) == 1 and related and simple and sum(map(count_words, texts)) <= SHORT_PAIR)
+
+
+def _has_subject(text: str, phraser: Phraser) -> bool:
+    """The subject, then its verb: "the course fee" is another subject."""
+    rest = text.removeprefix(f"{phraser.subject} ")
+    return rest != text and phraser.words.opens("own_verb", rest)
+
+
+def _joined(texts: Sequence[str], phraser: Phraser) -> str:
+    """A subject, or a subject and its verb, is not said twice."""
+    said = [texts[0]]
+    for before, text in pairwise(texts):
+        if _has_subject(before, phraser) and _has_subject(text, phraser):
+            text = text.removeprefix(f"{phraser.subject} ")
+            verb = phraser.words.pattern("@shared_verb ").match(text)
+            if verb and before.startswith(f"{phraser.subject} {verb[0]}"):
+                text = text[verb.end() :]
+        said.append(text)
+    return said[0] if len(said) == 1 else f"{', '.join(said[:-1])} {phraser.words.grammar['and']} {said[-1]}"
