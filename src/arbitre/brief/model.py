@@ -76,10 +76,6 @@ class Brief:
             _layout=layout,
         )
 
-    def __deepcopy__(self, memo: object) -> Self:
-        """Frozen, and too large to copy each time ADK copies a session."""
-        return self
-
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Read a brief from YAML, TOML, JSON, Markdown with front matter, or plain text."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import FileLock
+from filelock import lock_descriptor
 
 from arbitre.errors import FileError
 from arbitre.trace import chain
@@ -22,15 +22,15 @@ class TraceFile:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
-        self._lock = FileLock(f"{self.path.resolve()}.lock")
 
     def append(self, events: Sequence[Event]) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a+b") as file, self._lock:
+            with self.path.open("a+b") as file:
+                # Closing the file releases the lock, and so does a crash.
+                lock_descriptor(file.fileno(), poll_interval=0.001)
                 previous, repairs = self._mend_end(file)
                 file.write(_chained(previous, [*repairs, *events]))
-                file.flush()
         except OSError as error:
             raise FileError(
                 f"{self.path}: the trace cannot be written ({error.strerror}). Make room, or move it with --trace."

@@ -19,7 +19,7 @@ OnRound = Callable[[Round], None]
 
 @dataclass(frozen=True)
 class Job:
-    """What a run has beside its state, which ADK copies and which a model's guard cannot reach."""
+    """What a run has beside its state, for code that is handed no context."""
 
     language: str
     on_round: OnRound | None

@@ -4,7 +4,6 @@ import os
 from typing import get_args
 
 from google.adk.runners import Runner
-from google.adk.sessions import InMemorySessionService
 
 from arbitre import checks
 from arbitre.blocking import wait
@@ -14,6 +13,7 @@ from arbitre.errors import UsageError
 from arbitre.models.casting import Models
 from arbitre.models.meter import Meter, metered
 from arbitre.models.running import run_to_end
+from arbitre.models.sessions import Sessions
 from arbitre.models.specs import Model, Role
 from arbitre.trace import Run, TracePath, sink_for
 from arbitre.workshop import graph
@@ -37,7 +37,7 @@ class Workshop:
         self._judge = judge
         self._names = {str(role): models.choice(role).name for role in ROLES}
         self._runner = Runner(
-            app_name="arbitre", node=graph.build(models, judge, max_rounds), session_service=InMemorySessionService()
+            app_name="arbitre", node=graph.build(models, judge, max_rounds), session_service=Sessions()
         )
 
     async def run(self, brief: Brief, run: Run, on_round: OnRound | None = None) -> Result:
