@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING
 from arbitre.version import VERSION
 
 if TYPE_CHECKING:
+    from arbitre.assistant.answer import Answer as Answer
+    from arbitre.assistant.asking import aask as aask
+    from arbitre.assistant.asking import approve as approve
+    from arbitre.assistant.asking import ask as ask
+    from arbitre.assistant.asking import deny as deny
     from arbitre.auditing import Audit as Audit
     from arbitre.auditing import audit as audit
     from arbitre.brief import Brief as Brief
@@ -28,6 +33,7 @@ if TYPE_CHECKING:
     from arbitre.workshop.writing import write as write
 
 _HOMES = {
+    "Answer": "assistant.answer",
     "ArbitreError": "errors",
     "Audit": "auditing",
     "Brief": "brief",
@@ -40,9 +46,13 @@ _HOMES = {
     "Toolbox": "tools.toolbox",
     "Verdict": "verdict",
     "audit": "auditing",
+    "aask": "assistant.asking",
+    "approve": "assistant.asking",
+    "ask": "assistant.asking",
     "awrite": "workshop.writing",
     "calculate": "tools.calculator",
     "check": "checks",
+    "deny": "assistant.asking",
     "tool": "tools.declaring",
     "write": "workshop.writing",
 }

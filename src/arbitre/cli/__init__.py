@@ -6,12 +6,16 @@ from typing import Annotated
 
 import typer
 
-from arbitre.cli import batch, doctor, init, terminal, traces, write
+from arbitre.cli import ask, batch, doctor, init, terminal, traces, write
 from arbitre.errors import ArbitreError
 from arbitre.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(write.write)
+app.command()(ask.ask)
+app.command()(ask.call)
+app.command()(ask.approve)
+app.command()(ask.deny)
 app.command()(batch.batch)
 app.command()(batch.worker)
 app.command()(traces.audit)

@@ -1,6 +1,7 @@
 """`Models`: gives each role its guarded model, and owns the clients behind them."""
 
 import math
+from collections import deque
 from pathlib import Path
 from typing import Self
 
@@ -55,6 +56,11 @@ class Models:
             pace=self._pace,
             vet=vet,
         )
+
+    def skip_scripted(self, role: Role, replies: int) -> None:
+        """A run that resumes another takes up the role's script, if it has one, where that run left it."""
+        if script := self._scripts.get(role):
+            script.replies = deque(list(script.replies)[replies:])
 
     def require_scripts_used(self) -> None:
         """Call this after a run that succeeded: a scripted reply left over means that it took another path."""

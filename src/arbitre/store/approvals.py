@@ -7,12 +7,14 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from arbitre.errors import FileError, UsageError
+from arbitre.keys import redact
 from arbitre.store.database import StorePath, connect, locate, transaction
 from arbitre.values import Json, dumps
 
@@ -21,37 +23,36 @@ _Place = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Setup:
-    """What another process needs in order to go on. Paths are absolute; what was given as an object is None."""
+    """What another process needs in order to go on. Paths are absolute."""
 
     tools: tuple[str, ...] = ()
     catalogue: str | None = None
     model: str | None = None
     trace: str | None = None
+    objects: tuple[str, ...] = ()
+    """Which of `catalogue` and `model` were objects, and must be given again."""
 
     @classmethod
     def of(
-        cls,
-        *,
-        tools: Iterable[_Place] = (),
-        catalogue: _Place | None = None,
-        model: str | None = None,
-        trace: _Place | None = None,
+        cls, *, tools: Iterable[_Place] = (), catalogue: _Place | None = None, trace: _Place | None = None
     ) -> "Setup":
         def absolute(place: _Place | None) -> str | None:
             return None if place is None else str(Path(place).absolute())
 
-        return cls(tuple(str(absolute(place)) for place in tools), absolute(catalogue), model, absolute(trace))
+        return cls(tuple(str(absolute(place)) for place in tools), absolute(catalogue), trace=absolute(trace))
 
 
 @dataclass(frozen=True)
 class Conversation:
-    """The question that led to a call."""
+    """A question, and how far its answer has come."""
 
     question: str
     language: str
     max_calls: int
-    calls: Json
-    """Every attempt so far, the pending one included."""
+    calls: Sequence[Mapping[str, Any]] = ()
+    """Every attempt so far, the pending one included: the fields of a `Call`."""
+    replies: int = 0
+    """How many the model has given, so that a script can go on where it stopped."""
 
 
 def _now() -> str:
@@ -78,7 +79,7 @@ def fingerprint(run: str, tool: str, arguments: Json) -> str:
 
 
 def hold(call: Pending, store: StorePath = None) -> None:
-    arguments, conversation = dumps(call.arguments), dumps(call.conversation)
+    arguments, conversation = dumps(call.arguments), redact(dumps(call.conversation))
     # Escaped, since a path need not be valid UTF-8.
     setup = json.dumps(vars(call.setup))
     with connect(store) as database:
@@ -159,7 +160,7 @@ def _read(row: sqlite3.Row) -> Pending:
             row["run"],
             row["tool"],
             json.loads(row["arguments"]),
-            Setup(**setup | {"tools": tuple(setup["tools"])}),
+            Setup(**setup | {key: tuple(setup[key]) for key in ("tools", "objects")}),
             conversation and Conversation(**conversation),
             row["asked_at"],
         )

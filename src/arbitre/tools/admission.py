@@ -9,7 +9,8 @@ from jsonschema import Draft202012Validator, SchemaError, ValidationError
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from arbitre.errors import UsageError
+from arbitre.errors import FileError, UsageError
+from arbitre.files.data import parse_json
 from arbitre.values import Json, dumps, to_json
 
 MAX_ARGUMENTS = 100_000
@@ -39,6 +40,14 @@ def refusal(name: object, arguments: object, schemas: Mapping[str, Schema]) -> s
     except Unresolvable as error:
         return f"The tool's schema refers to {error.ref!r}, which is not inside it."
     return f"The arguments do not fit the schema: {'; '.join(map(_described, faults))}." if faults else None
+
+
+def parsed(text: str) -> object:
+    """Arguments that were typed as JSON. What is not JSON stays text, for the gate to refuse and record."""
+    try:
+        return parse_json(text, name="arguments")
+    except FileError:
+        return text
 
 
 def recordable(arguments: object) -> Json:

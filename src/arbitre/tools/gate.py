@@ -67,6 +67,8 @@ class Gate:
     def _hold(self, call: Call) -> Call:
         if self.pending:
             return self.refuse(call.tool, call.arguments, "Another call awaits approval. Ask again once it is settled.")
+        if any(_is_settled(one) and (one.tool, one.arguments) == (call.tool, call.arguments) for one in self.calls):
+            return self.refuse(call.tool, call.arguments, "A person has already settled this very call.")
         held = replace(
             call, id=approvals.fingerprint(self._run.id, call.tool, call.arguments), reason="Awaiting approval."
         )
@@ -83,3 +85,7 @@ class Gate:
         outcome = {"result": call.result} if call.status == "ok" else {"reason": call.reason}
         self._run.record("tool", id=call.id, tool=call.tool, arguments=call.arguments, status=call.status, **outcome)
         return call
+
+
+def _is_settled(call: Call) -> bool:
+    return call.status in ("ok", "error") or call.reason == DENIED

@@ -13,7 +13,7 @@ MAX_DEPTH = 40
 MAX_EXPONENT = 300
 """No value may reach 10 to this power, or come nearer to zero than its inverse."""
 
-_SAME_SIGN = str.maketrans(
+SAME_SIGN = str.maketrans(
     dict.fromkeys("×·⋅∗✕", "*")
     | dict.fromkeys("÷∕⁄", "/")
     | dict.fromkeys("−–‑", "-")
@@ -61,7 +61,7 @@ class Token:
 def tokens(expression: str) -> list[Token]:
     if len(expression) > MAX_LENGTH:
         raise CalculationError("too_long")
-    text = expression.translate(_SAME_SIGN).strip().removeprefix("=").removesuffix("=")
+    text = expression.translate(SAME_SIGN).strip().removeprefix("=").removesuffix("=")
     if not text.strip():
         raise CalculationError("empty")
     if base := re.search(r"(?<![0-9.,])0[xX]\w+", text):

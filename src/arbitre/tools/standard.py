@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TypeAlias
 
 from arbitre.errors import UsageError
@@ -11,6 +12,7 @@ from arbitre.tools.admission import Schema
 from arbitre.tools.catalogue import MAX_TOPIC, Catalogue, default
 from arbitre.tools.tool import DEFAULT_MAX_RESULT, Tool
 from arbitre.tools.toolbox import Toolbox
+from arbitre.trace import TracePath
 from arbitre.values import dumps
 
 CALCULATE = "calculate"
@@ -24,7 +26,7 @@ _COURSES = 5
 _LONGEST_CELL = 600
 
 
-def equip(catalogue: CatalogueSource = None, tools: ToolSource = None) -> tuple[Toolbox, Setup]:
+def equip(catalogue: CatalogueSource, tools: ToolSource, trace: TracePath) -> tuple[Toolbox, Setup]:
     """The toolbox, and the files that it was made from. A user's tool replaces a standard one of the same name."""
     if isinstance(catalogue, str | os.PathLike):
         catalogue = Catalogue.load(catalogue)
@@ -34,7 +36,9 @@ def equip(catalogue: CatalogueSource = None, tools: ToolSource = None) -> tuple[
     files = [source for source in given if isinstance(source, str | os.PathLike)]
     own = Toolbox(tool for source in given for tool in _declared(source))
     by_name = {tool.name: tool for tool in (_calculate(), _find_course(catalogue), *own)}
-    return Toolbox(by_name.values()), Setup.of(tools=files, catalogue=catalogue.path if catalogue else None)
+    setup = Setup.of(tools=files, catalogue=catalogue.path if catalogue else None, trace=trace)
+    in_memory = catalogue is not None and catalogue.path is None
+    return Toolbox(by_name.values()), replace(setup, objects=("catalogue",) if in_memory else ())
 
 
 def _declared(source: Tool | _Place) -> list[Tool]:
@@ -57,7 +61,7 @@ def _calculate() -> Tool:
 
 def _find_course(catalogue: Catalogue | None) -> Tool:
     def find_course(topic: str) -> list[dict[str, str]]:
-        found = (catalogue or default()).find(topic, limit=_COURSES)
+        found = (default() if catalogue is None else catalogue).find(topic, limit=_COURSES)
         rows = [{column: _shortened(cell) for column, cell in row.items()} for row in found]
         while len(rows) > 1 and len(dumps(rows)) > DEFAULT_MAX_RESULT:
             rows.pop()

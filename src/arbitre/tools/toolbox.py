@@ -42,7 +42,7 @@ async def call_once(
     """A run of one call."""
     gate = Gate(toolbox, run)
     run.record("start", job="call", checks=checks.VERSION, tools=[tool.declaration for tool in toolbox])
-    status, text = "failed", ""
+    status, text = "interrupted", ""
     try:
         call = await gate.call(name, arguments)
         if call.status == "pending":

@@ -1,0 +1,1 @@
+"""The assistant: a model asks for tools, the gate runs them, the arbiter checks the answer."""

@@ -1,0 +1,27 @@
+"""The tour that `arbitre ask --demo` gives. It is the same on every machine, whatever keys are set."""
+
+from pathlib import Path
+
+from arbitre.assistant.answer import Answer
+from arbitre.assistant.answering import Assistant
+from arbitre.assistant.asking import opening
+from arbitre.models.casting import Models
+from arbitre.tools.standard import equip
+from arbitre.tools.tool import Call
+from arbitre.trace import Run, TracePath, sink_for
+
+QUESTIONS = (
+    "What is the average of 12, 15 and 18?",
+    "Do you have a course on RAG?",
+    "What will the weather be in Nantes tomorrow?",
+)
+
+
+async def tour(trace: TracePath) -> tuple[list[Answer], Call]:
+    """The answer to each question, and an attempt to call a tool that was never declared."""
+    toolbox, _ = equip(None, None, trace)
+    async with Models(f"script:{Path(__file__).with_name('demo.yaml')}") as models:
+        assistant = Assistant(models, toolbox)
+        answers = [await assistant.answer(opening(question, 8), Run(sink_for(trace))) for question in QUESTIONS]
+        models.require_scripts_used()
+    return answers, await toolbox.acall("delete_file", {"path": "notes.csv"}, trace=trace)

@@ -1,0 +1,203 @@
+"""Prices and durations: so many at so much, shared between so many, at so many hours a day."""
+
+from arbitre.assistant.planner import percentages
+from arbitre.assistant.planner.arithmetic import grouped
+from arbitre.assistant.planner.tokens import Token, Tokens
+
+_TIME = ("minute", "hour", "day", "week", "month", "year")
+_WITHIN = {("minute", "hour"): "60", ("day", "week"): "7", ("week", "year"): "52", ("month", "year"): "12"}
+_CUES = ("compute", "price", "sum", "share", "per", "discount", "rise", "vat", "net", "gross", "budget")
+
+
+def price(tokens: Tokens, language: str) -> str | None:
+    """What the question's own amounts come to."""
+    amounts = _amounts(tokens)
+    if not amounts or tokens.has("power", "squared", "cubed", "factor"):
+        return None
+    is_terse = not tokens.has("word") or tokens.at(amounts[0] - 1).kind == "at"
+    if not (tokens.has(*_CUES) or (is_terse and not tokens.has("seeking"))):
+        return None
+    if len(amounts) == 2 and (places := _affordable(tokens, amounts)):
+        return places
+    total = _bill(tokens, amounts)
+    expression = total and percentages.applied(total, tokens, language, amounts[0])
+    return expression if expression and " " in expression else None
+
+
+def course_price(amount: str, tokens: Tokens, language: str, hours: str | None) -> str | None:
+    """What a price from the catalogue, which is for one person, comes to."""
+    money = [place for place in _quantities(tokens) if tokens[place].unit == "money"]
+    counts = [place for place in _quantities(tokens) if _is_headcount(tokens, place)]
+    if money and (tokens.has("budget") or _asks_for(tokens) == "person") and not counts:
+        each = percentages.applied(amount, tokens, language, None)
+        return f"{tokens[money[0]].value} // {grouped(each)}" if each and _asks_for(tokens) else None
+    amount = " * ".join([grouped(amount), *(tokens[place].value for place in counts)]) if counts else amount
+    for place in money:
+        if not (sign := _adjustment(tokens, place)):
+            return None
+        amount = f"{amount} {sign} {tokens[place].value}"
+    total = percentages.applied(amount, tokens, language, None)
+    divisors = [
+        tokens[at].value for at in _quantities(tokens) if tokens[at].unit == "instalment" or _is_shared(tokens, at)
+    ]
+    if hours and any(tokens[at].unit == "hour" for at in tokens.places("per")):
+        divisors.append(hours)
+    return total and " / ".join([grouped(total) if divisors else total, *divisors])
+
+
+def duration(tokens: Tokens, hours: str | None = None) -> str | None:
+    """For "21 h at 7 h a day" and "3 days of 7 hours". `hours` stands for the first, when a catalogue gives it."""
+    spans = [place for place in _quantities(tokens) if tokens[place].unit in _TIME]
+    if len(spans) != len(_quantities(tokens)) and hours is None:
+        return None
+    given = [Token("number", hours, hours, "hour")] if hours else []
+    given += [tokens[place] for place in sorted(spans, key=lambda place: bool(_rate(tokens, place)))]
+    asked = _asks_for(tokens)
+    if len(given) == 1 and asked:
+        return _converted(given[0], asked)
+    if len(given) != 2 or not (asked or tokens.has("compute", "duration", "sum") or hours):
+        return None
+    first, second = given
+    rate = any(_rate(tokens, place) for place in spans)
+    wants_rate = any(tokens[place].unit == second.unit for place in tokens.places("per")) and not rate
+    if wants_rate or (first.unit == second.unit and (rate or asked not in ("", first.unit))):
+        return f"{first.value} / {second.value}"
+    return f"{first.value} * {second.value}" if first.unit != second.unit and not hours else None
+
+
+def _converted(span: Token, unit: str) -> str | None:
+    if factor := _WITHIN.get((unit, span.unit)):
+        return f"{span.value} * {factor}"
+    return f"{span.value} / {factor}" if (factor := _WITHIN.get((span.unit, unit))) else None
+
+
+def _quantities(tokens: Tokens) -> list[int]:
+    return [place for place in tokens.places("number") if tokens[place].unit != "percent"]
+
+
+def _amounts(tokens: Tokens) -> list[int]:
+    """Where the sums of money stand; failing those, the one number that the question works on."""
+    quantities = _quantities(tokens)
+    if money := [place for place in quantities if _is_money(tokens, place)]:
+        return money
+    bare = [place for place in quantities if not tokens[place].unit]
+    if priced := [place for place in bare if tokens.at(place - 1).kind == "at" and place > quantities[0]]:
+        return priced
+    if tokens.has("course") or (tokens.has("price", "discount", "vat") and _is_for_people(tokens)):
+        return []
+    return quantities if len(quantities) == 1 else bare[:1]
+
+
+def _is_for_people(tokens: Tokens) -> bool:
+    return any(_is_headcount(tokens, place) for place in _quantities(tokens))
+
+
+def _is_money(tokens: Tokens, place: int) -> bool:
+    is_called_so = tokens.at(place + 1).kind in ("net", "gross") or tokens.before(place).kind in ("price", "budget")
+    return tokens[place].unit == "money" or (not tokens[place].unit and is_called_so)
+
+
+def _is_headcount(tokens: Tokens, place: int) -> bool:
+    if _is_shared(tokens, place):
+        return False
+    is_counted = tokens.at(place - 1).kind in ("for", "group", "times", "at") or tokens.at(place + 1).kind == "times"
+    return tokens[place].unit == "person" or (not tokens[place].unit and is_counted)
+
+
+def _is_shared(tokens: Tokens, place: int) -> bool:
+    before = tokens.before(place, ("small", "speaker")).kind
+    is_introduced = before in ("between", "in", "by", "over", "at") and tokens.has("share", "divide")
+    return tokens[place].unit != "money" and (is_introduced or before in ("divided", "between", "share"))
+
+
+def _asks_for(tokens: Tokens) -> str:
+    """The unit of "how many days"."""
+    asked = (tokens[place] for place in tokens.places("unit") if tokens.before(place).kind in ("compute", "in"))
+    return next((token.unit for token in asked if token.unit not in ("money", "percent")), "")
+
+
+def _rate(tokens: Tokens, place: int) -> Token | None:
+    """The "per day" that belongs to a number."""
+    after, before = tokens.after(place, ("net", "gross")), tokens.before(place)
+    if after.kind == "per":
+        return after
+    return before if before.kind == "per" and tokens.before(place, ("of",)).kind == "is" else None
+
+
+def _adjustment(tokens: Tokens, place: int) -> str | None:
+    """Whether an amount is taken off or added on."""
+    near = {tokens.before(place, ("of", "at", "small", "one")).kind, tokens.after(place, ("of",)).kind}
+    if "discount" in near or tokens.before(place).kind in ("minus", "subtract"):
+        return "-"
+    return "+" if "rise" in near or tokens.before(place).kind in ("plus", "add") else None
+
+
+def _affordable(tokens: Tokens, amounts: list[int]) -> str | None:
+    """How many places a budget buys."""
+    if len(tokens.places("number")) != 2 or not (tokens.has("budget") or _asks_for(tokens)):
+        return None
+    each, budget = sorted(amounts, key=lambda at: (not (_rate(tokens, at) or tokens.at(at - 1).kind == "at"), -at))
+    return f"{tokens[budget].value} // {tokens[each].value}" if _asks_for(tokens) else None
+
+
+def _bill(tokens: Tokens, amounts: list[int]) -> str | None:
+    """Each count goes with the amount that follows it in its clause, or else with the one before."""
+    counts = [place for place in _quantities(tokens) if place not in amounts]
+    if any(tokens.before(place).kind in ("plus", "minus") and not tokens[place].unit for place in counts):
+        return None
+    rated = [_rate(tokens, place) for place in _quantities(tokens)]
+    wanted = [tokens[at].unit for at in tokens.places("per") if not any(tokens[at] is rate for rate in rated)]
+    if _rate(tokens, amounts[0]):
+        wanted = []
+    divisors = [
+        place
+        for place in counts
+        if tokens[place].unit == "instalment"
+        or _is_shared(tokens, place)
+        or (wanted and (len(counts) == 1 or tokens[place].unit in wanted))
+    ]
+    owners = {place: _owner(tokens, place, amounts) for place in counts if place not in divisors}
+    bill = ""
+    for amount in amounts:
+        line = _line(tokens, amount, [place for place, owner in owners.items() if owner == amount])
+        sign = _adjustment(tokens, amount) or ("+" if tokens.has("sum", "and", "plus") else None)
+        if line is None or (bill and sign is None):
+            return None
+        bill = f"{bill} {sign} {line}" if bill else line
+    if len(amounts) > 1 and _adjustment(tokens, amounts[0]) == "-" != _adjustment(tokens, amounts[1]):
+        return f"{tokens[amounts[1]].value} - {tokens[amounts[0]].value}" if not counts and len(amounts) == 2 else None
+    return " / ".join([grouped(bill), *(tokens[place].value for place in divisors)]) if divisors else bill
+
+
+def _owner(tokens: Tokens, count: int, amounts: list[int]) -> int:
+    following = next((amount for amount in amounts if amount > count), None)
+    if following is not None and (
+        count < amounts[0] or not Tokens(tokens[count:following]).has("and", "pause", "plus")
+    ):
+        return following
+    return max(amount for amount in amounts if amount < count)
+
+
+def _line(tokens: Tokens, amount: int, counts: list[int]) -> str | None:
+    """An amount times its counts, if the question says that it is the price of one."""
+    rate = _rate(tokens, amount)
+    is_unit_price = rate or tokens.at(amount - 1).kind in ("at", "times") or tokens.has("sum", "times")
+    if counts and not (is_unit_price or (tokens.has("compute") and tokens.places("compute")[0] < counts[0] > amount)):
+        return None
+    factors = [tokens[place].value for place in counts]
+    spans = [tokens[place].unit for place in counts if tokens[place].unit in _TIME]
+    if rate and rate.unit in _TIME and rate.unit not in spans:
+        asked = (
+            tokens[at].unit
+            for at in tokens.places("per", "unit")
+            if tokens[at].unit in _TIME and tokens[at] is not rate
+        )
+        if span := next(iter(spans), None) or next(asked, None):
+            if (rate.unit, span) not in _WITHIN:
+                return None
+            factors.append(_WITHIN[rate.unit, span])
+    return " * ".join([tokens[amount].value, *factors])
+
+
+def is_about_time(tokens: Tokens) -> bool:
+    return not tokens.has("price") and (tokens.has("duration") or _asks_for(tokens) in _TIME)

@@ -1,0 +1,155 @@
+"""`arbitre ask`, `call`, `approve`, `deny` and `mcp`."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from arbitre.cli import options
+from arbitre.cli.terminal import Exit
+from arbitre.errors import UsageError
+
+if TYPE_CHECKING:
+    from arbitre.assistant.answer import Answer
+
+Catalogue = Annotated[
+    Path | None,
+    typer.Option("--catalogue", metavar="FILE", help="Your courses: CSV, XLSX, ODS or JSON. Default: a sample."),
+]
+Tools = Annotated[
+    list[Path] | None,
+    typer.Option("--tools", metavar="FILE.py", help="Add the tools that this file declares. It is run. Repeatable."),
+]
+CallId = Annotated[str | None, typer.Argument(metavar="ID", help="The pending call. Leave it out to list them.")]
+SameModel = Annotated[str | None, typer.Option("--model", metavar="SPEC", help="Default: the model that asked.")]
+SameTrace = Annotated[Path | None, typer.Option("--trace", metavar="PATH", help="Default: the trace of the request.")]
+
+_EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed": Exit.MODEL_FAILED}
+
+
+def ask(
+    words: Annotated[list[str] | None, typer.Argument(metavar="QUESTION", help="In French or English.")] = None,
+    catalogue: Catalogue = None,
+    tools: Tools = None,
+    model: options.Model = None,
+    max_calls: Annotated[int, typer.Option(help="How many tool calls may be attempted, refused ones included.")] = 8,
+    demo: Annotated[bool, typer.Option("--demo", help="A scripted tour: no model, no key, real tools.")] = False,
+    timeout: options.Timeout = None,
+    as_json: options.AsJson = False,
+    trace: options.Trace = options.DEFAULT_TRACE,
+) -> None:
+    """Answer a question from declared tools, or refuse it."""
+    if demo and (words or catalogue or tools):
+        raise UsageError("--demo has its own questions, catalogue and tools. Leave yours out, or leave out --demo.")
+    if not demo and not words:
+        raise UsageError('No question. Try: arbitre ask "15% of 240", or arbitre ask --demo')
+    from arbitre.assistant import asking
+    from arbitre.blocking import wait
+    from arbitre.cli import answers
+
+    if demo:
+        from arbitre.assistant.demo import tour
+
+        answers.show_tour(*wait(tour(trace)), as_json=as_json, trace=trace)
+        return
+    question = " ".join(words or ())
+    # What a user's tool prints is no part of the result.
+    with redirect_stdout(sys.stderr):
+        answer = asking.ask(
+            question, catalogue=catalogue, tools=tools, model=model, max_calls=max_calls, timeout=timeout, trace=trace
+        )
+    answers.note_stand_in(model, answer.language)
+    _finish(answer, as_json=as_json, timeout=timeout)
+
+
+def call(
+    tool: Annotated[str, typer.Argument(metavar="TOOL", help="calculate, find_course or one of yours.")],
+    arguments: Annotated[str, typer.Argument(metavar="JSON", help="""Such as '{"expression": "6*7"}'.""")] = "{}",
+    catalogue: Catalogue = None,
+    tools: Tools = None,
+    as_json: options.AsJson = False,
+    trace: options.Trace = options.DEFAULT_TRACE,
+) -> None:
+    """Make one call through the gate."""
+    from arbitre.assistant import asking
+    from arbitre.blocking import wait
+    from arbitre.cli import answers
+    from arbitre.languages import DEFAULT
+    from arbitre.tools.admission import parsed
+    from arbitre.tools.standard import equip
+    from arbitre.tools.toolbox import call_once
+    from arbitre.trace import Run, sink_for
+
+    with redirect_stdout(sys.stderr):
+        toolbox, setup = equip(catalogue, tools, trace)
+        made = wait(call_once(toolbox, tool, parsed(arguments), Run(sink_for(trace)), None, setup))
+        if made.status == "pending" and (approved := answers.confirm(made, DEFAULT)) is not None:
+            made = wait(asking.settle(made.id, approved=approved)).calls[0]
+    answers.show_call(made, as_json=as_json)
+    raise typer.Exit(_EXITS.get(made.status, Exit.REFUSED))
+
+
+def approve(
+    call_id: CallId = None,
+    catalogue: Catalogue = None,
+    tools: Tools = None,
+    model: SameModel = None,
+    as_json: options.AsJson = False,
+    trace: SameTrace = None,
+) -> None:
+    """Run a pending sensitive call, once, and go on."""
+    _settle(call_id, True, catalogue, tools, model, as_json, trace)
+
+
+def deny(
+    call_id: CallId = None,
+    catalogue: Catalogue = None,
+    tools: Tools = None,
+    model: SameModel = None,
+    as_json: options.AsJson = False,
+    trace: SameTrace = None,
+) -> None:
+    """Refuse a pending sensitive call, and go on."""
+    _settle(call_id, False, catalogue, tools, model, as_json, trace)
+
+
+def _settle(
+    call_id: str | None,
+    approved: bool,
+    catalogue: Path | None,
+    tools: list[Path] | None,
+    model: str | None,
+    as_json: bool,
+    trace: Path | None,
+) -> None:
+    from arbitre.assistant.asking import settle
+    from arbitre.blocking import wait
+    from arbitre.cli import answers
+    from arbitre.store import approvals
+
+    if call_id is None:
+        answers.show_waiting(approvals.waiting(), as_json=as_json)
+        return
+    with redirect_stdout(sys.stderr):
+        answer = wait(settle(call_id, approved=approved, catalogue=catalogue, tools=tools, model=model, trace=trace))
+    _finish(answer, as_json=as_json)
+
+
+def _finish(answer: "Answer", *, as_json: bool, timeout: float | None = None) -> NoReturn:
+    """On a terminal, each pending call is put to the person, and settled through the store like any other."""
+    from arbitre.assistant.asking import settle
+    from arbitre.blocking import wait
+    from arbitre.cli import answers
+
+    shown = answers.note_calls(answer.calls)
+    while pending := next((made for made in answer.calls if made.status == "pending"), None):
+        approved = answers.confirm(pending, answer.language)
+        if approved is None:
+            break
+        with redirect_stdout(sys.stderr):
+            answer = wait(settle(pending.id, approved=approved, timeout=timeout))
+        shown = answers.note_calls(answer.calls, shown)
+    answers.show_answer(answer, as_json=as_json)
+    raise typer.Exit(_EXITS.get(answer.status, Exit.REFUSED))
