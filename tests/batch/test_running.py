@@ -100,7 +100,7 @@ def test_rows_that_always_fail_do_not_keep_the_others_from_the_next_run(batch, p
 def test_a_bad_key_or_a_dead_provider_stops_the_batch_with_the_rows_in_flight(batch, provider, status, said):
     provider.answer = lambda seen: Say(status=status)
     ran = batch(stock(50), "--concurrency", 3)
-    assert (ran.status, set(drafts(provider))) == (3, {1, 2, 3})
+    assert (ran.status, max(drafts(provider)) <= 3, statuses()[3:]) == (3, True, ["pending"] * 47)
     assert said in ran.err
 
 

@@ -9,6 +9,8 @@ from arbitre.workshop.result import Result
 # One row can draw a 500 or a dropped connection by itself; several in a row, with no success between, cannot.
 _PATIENCE = {"unreachable": 3, "unavailable": 3}
 _USUAL_PATIENCE = 10
+_LONGEST_STAGGER = 0.03
+_CLOCK_TICK = 0.002
 
 
 class Brakes:
@@ -19,8 +21,10 @@ class Brakes:
         self._budgets = [_Budget(limit) for limit in (limits.max_cost, limits.max_tokens)]
         self._failures_in_a_row = 0
         self._hopeless = False
+        self._row_seconds: float | None = None
 
-    def count(self, result: Result) -> None:
+    def count(self, result: Result, seconds: float) -> None:
+        self._row_seconds = seconds
         usage = result.usage
         self.usage += usage
         for budget, spent in zip(self._budgets, (usage.cost, usage.input_tokens + usage.output_tokens), strict=True):
@@ -36,6 +40,16 @@ class Brakes:
             return False
         in_doubt = self._failures_in_a_row or self._hopeless
         return bool(in_doubt) or in_flight >= self._concurrency or any(b.crowded(in_flight) for b in self._budgets)
+
+    def stagger(self) -> float:
+        """Seconds between two starts. Rows that start together stay in step, and queue for the CPU at every reply.
+
+        Half the gap at which rows end, so that this is never what limits the rate.
+        """
+        if self._row_seconds is None:
+            return _LONGEST_STAGGER
+        gap = min(self._row_seconds / self._concurrency / 2, _LONGEST_STAGGER)
+        return gap if gap > _CLOCK_TICK else 0
 
     def stop(self) -> Stop | None:
         """Why no other row may start, now that none is in flight."""

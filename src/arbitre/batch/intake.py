@@ -28,6 +28,8 @@ class Taken:
 
     row: Row
     brief: Brief | None = None
+    saved: str | None = None
+    """The brief as JSON."""
     key: str | None = None
     problem: str | None = None
 
@@ -100,7 +102,8 @@ class Intake:
                 require_feasible(brief)
         except ArbitreError as error:
             return Taken(row, problem=str(error))
-        return Taken(row, brief, _digest((saved(brief), texts_to_check(self.layout, row), self._terms)))
+        text = dumps(saved(brief))
+        return Taken(row, brief, text, _digest((text, texts_to_check(self.layout, row), self._terms)))
 
 
 def _checked(asked: Sequence[str], fields: Sequence[str], names: Sequence[str]) -> tuple[int, ...]:
@@ -129,8 +132,7 @@ def _listed(problems: Mapping[str, Sequence[int]], invalid: int) -> list[str]:
 
 
 def _new_row(taken: Taken) -> results.NewRow:
-    brief = dumps(saved(taken.brief)) if taken.brief else None
-    return results.NewRow(taken.row.number, taken.key, taken.problem, dumps(taken.row), brief)
+    return results.NewRow(taken.row.number, taken.key, taken.problem, dumps(taken.row), taken.saved)
 
 
 def _digest(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -16,7 +16,7 @@ from arbitre.files.sheets import Dialect, Row
 from arbitre.models import specs
 from arbitre.models.usage import Failure, Usage
 from arbitre.store.database import StorePath
-from arbitre.trace import Event
+from arbitre.trace import Sink
 from arbitre.workshop.result import Judge, Result
 
 RowStatus = Literal["accepted", "rejected", "impossible", "failed", "pending", "invalid"]
@@ -156,8 +156,7 @@ class Job:
     """To check. None asks for a text to be written."""
 
 
-Doer = Callable[[Job], Awaitable[tuple[Result, Sequence[Event]]]]
-"""Gives a job's result, and those of its events that are not in the trace yet."""
+Doer = Callable[[Job, Sink], Awaitable[Result]]
 
 
 @dataclass(frozen=True)

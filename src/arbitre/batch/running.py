@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import sqlite3
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -11,13 +12,14 @@ from arbitre import checks
 from arbitre.batch import jobs
 from arbitre.batch.brakes import Brakes
 from arbitre.batch.intake import texts_to_check
+from arbitre.batch.journal import Journal
 from arbitre.batch.model import WORKERS_MODEL, Doer, Job, Limits, Plan, RowStatus, Stop, Summary
 from arbitre.batch.pace import Pace
 from arbitre.batch.records import Records, claimed, read_row
 from arbitre.errors import UsageError
 from arbitre.models.prices import price
 from arbitre.store import database, results
-from arbitre.trace import Event, Run, Sink, TracePath, sink_for
+from arbitre.trace import Run, Sink, TracePath, sink_for
 from arbitre.values import dumps
 from arbitre.workshop.result import Result
 
@@ -45,10 +47,11 @@ async def run(
     with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
         results.tune_for_batch(connection)
         _judge_again(connection, plan.batch.id, sink)
-        driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), sink, on_progress)
+        journal = Journal(sink)
+        driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), journal, on_progress)
         if not driver.summary().to_do:
             return driver.summary()
-        async with _open_doer(plan, limits, sink) as doer:
+        async with _open_doer(plan, limits) as doer:
             return await driver.drive(doer)
 
 
@@ -59,13 +62,13 @@ class _Driver:
         connection: sqlite3.Connection,
         limits: Limits,
         statuses: Sequence[RowStatus],
-        sink: Sink | None,
+        journal: Journal,
         on_progress: Callable[[Summary], None],
     ) -> None:
         self._batch = Records(connection).batch(plan.batch.id)
         self._connection = connection
         self._statuses = statuses
-        self._sink = sink
+        self._journal = journal
         self._on_progress = on_progress
         serial = any(name.startswith(_ONE_AT_A_TIME) for name in self._batch.layout.models.values())
         usual = 1 if serial and not plan.setup.temporal else USUAL_CONCURRENCY
@@ -89,12 +92,14 @@ class _Driver:
                 if not flying and (stopped := self._brakes.stop()):
                     return self.summary(stopped)
                 flying.add(asyncio.create_task(self._do(stored, copies, doer)))
+                await asyncio.sleep(self._brakes.stagger())
             while flying:
                 await _land(flying)
         finally:
             for task in flying:
                 task.cancel()
             await asyncio.gather(*flying, return_exceptions=True)
+            self._journal.flush()
         return self.summary()
 
     async def _do(self, stored: results.StoredRow, copies: int, doer: Doer) -> None:
@@ -102,11 +107,11 @@ class _Driver:
         assert row.brief is not None
         assert row.key is not None
         name = f"arbitre/{batch.id}/{batch.created_at}/{row.key}/{stored.attempts}"
-        result, events = await doer(Job(name, row.brief, texts_to_check(batch.layout, row.input)))
+        started = time.monotonic()
+        result = await doer(Job(name, row.brief, texts_to_check(batch.layout, row.input)), self._journal.append)
         _save(self._connection, row.key, result)
-        if events and self._sink:
-            self._sink(events)
-        self._brakes.count(result)
+        self._journal.flush()
+        self._brakes.count(result, time.monotonic() - started)
         self._counts[row.status] -= copies
         self._counts[result.status] += copies
         self._done += copies
@@ -143,30 +148,25 @@ def _require_enforceable(plan: Plan, limits: Limits) -> None:
             raise UsageError(f"--max-cost: the price of {name} is not known. Use --max-tokens, or another --model.")
 
 
-def _open_doer(plan: Plan, limits: Limits, sink: Sink | None) -> AbstractAsyncContextManager[Doer]:
+def _open_doer(plan: Plan, limits: Limits) -> AbstractAsyncContextManager[Doer]:
     if plan.batch.layout.checked:
         return _checking()
     if plan.setup.temporal:
         from arbitre.batch.cluster import submitting
 
         return submitting.open_doer(plan.setup)
-    return _writing(plan, limits, sink)
+    return _writing(plan, limits)
 
 
 @asynccontextmanager
 async def _checking() -> AsyncIterator[Doer]:
-    async def do(job: Job) -> tuple[Result, Sequence[Event]]:
-        events: list[Event] = []
-        return jobs.check(job.texts or "", job.brief, Run(events.extend)), events
+    async def do(job: Job, sink: Sink) -> Result:
+        return jobs.check(job.texts or "", job.brief, Run(sink))
 
     yield do
 
 
 @asynccontextmanager
-async def _writing(plan: Plan, limits: Limits, sink: Sink | None) -> AsyncIterator[Doer]:
+async def _writing(plan: Plan, limits: Limits) -> AsyncIterator[Doer]:
     async with jobs.open_writer(plan.setup, Pace(limits.rpm)) as write:
-
-        async def do(job: Job) -> tuple[Result, Sequence[Event]]:
-            return await write(job.brief, Run(sink)), ()
-
-        yield do
+        yield lambda job, sink: write(job.brief, Run(sink))

@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import gc
 import time
 from collections.abc import Mapping
 from datetime import timedelta
@@ -108,6 +109,7 @@ class _Bar:
         now, live = time.monotonic(), self._progress.console.is_terminal
         if not self.latest:
             self._started = self._logged = now
+            gc.freeze()  # ADK is loaded by now, and each full collection of it would stall every row in flight.
             rows = say(self._language, "batch.shown.rows", count=self._size)
             terminal.note(say(self._language, "batch.shown.start", rows=rows, to_do=summary.to_do))
             if live:
@@ -126,6 +128,7 @@ class _Bar:
             terminal.note(say(self._language, "batch.shown.no_worker", queue=queue()))
 
     def close(self) -> None:
+        gc.unfreeze()
         if self._progress.live.is_started:
             self._progress.stop()
 

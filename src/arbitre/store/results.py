@@ -8,7 +8,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from arbitre.store.database import transaction
@@ -61,7 +61,7 @@ def replace_batch(database: sqlite3.Connection, batch: str, layout: str, rows: I
     database.execute("CREATE TEMP TABLE staged (number, key, problem, cells, brief)")
     database.execute("BEGIN")
     with database:
-        database.executemany("INSERT INTO staged VALUES (?, ?, ?, ?, ?)", map(astuple, rows))
+        database.executemany("INSERT INTO staged VALUES (:number, :key, :problem, :cells, :brief)", map(vars, rows))
     with transaction(database):
         database.execute(
             "INSERT INTO batches VALUES (:id, :now, :now, :layout) "

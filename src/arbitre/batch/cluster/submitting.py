@@ -1,6 +1,6 @@
 """The submitter's side."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from temporalio.client import Client, WorkflowFailureError
@@ -16,7 +16,7 @@ from arbitre.batch.records import load
 from arbitre.brief import saved
 from arbitre.errors import UsageError
 from arbitre.models.usage import Failure
-from arbitre.trace import Event
+from arbitre.trace import Sink
 from arbitre.values import dumps
 from arbitre.workshop.result import Result
 
@@ -31,21 +31,22 @@ async def open_doer(setup: Setup) -> AsyncIterator[Doer]:
     casting = wire.Casting(critic, writer, setup.max_rounds, setup.judge, setup.timeout)
     client = await wire.connect(setup.temporal or "")
 
-    async def do(job: Job) -> tuple[Result, Sequence[Event]]:
+    async def do(job: Job, sink: Sink) -> Result:
         try:
             outcome = wire.unpack(await _submit(client, job.id, wire.pack(brief=saved(job.brief), casting=casting)))
         except UsageError as error:
-            return jobs.failed(Failure("too_long", str(error))), ()
+            return jobs.failed(Failure("too_long", str(error)))
         except WorkflowFailureError as error:
             cause = error.cause.__cause__ or error.cause
-            return jobs.failed(Failure("crashed", f"the workers could not do this row: {cause}")), ()
+            return jobs.failed(Failure("crashed", f"the workers could not do this row: {cause}"))
         except RPCError as error:
             # Not a failed row: a worker may still finish it, and the next run must ask for the same workflow.
             raise UsageError(
                 f"Temporal at {setup.temporal} answered: {error.message}. Check the server and TEMPORAL_NAMESPACE, "
                 "then run the same command again."
             ) from None
-        return load(Result, dumps(outcome["result"])), outcome["events"]
+        sink(outcome["events"])
+        return load(Result, dumps(outcome["result"]))
 
     yield do
 
