@@ -73,6 +73,10 @@ What is 20% VAT on £450? => 90
 £450 plus 20% VAT => 540
 £600 including 20% VAT, what is the price before VAT? => 500
 1000 € HT, remise de 10 % et TVA de 20 % => 1080
+-20% sur 350 € => 280
+It is £200 before VAT. Total once 5% is added? => 210
+J'ai payé 300 € sur 1290 €, il reste combien ? => 990
+Je dois payer 3 factures de 120 €, ça fait combien ? => 360
 6 personnes à 450 € => 2700
 3 jours de formation à 450 € par jour pour 4 personnes => 5400
 How much for 12 people at $85 each? => 1020
@@ -97,6 +101,11 @@ J'ai eu 13/20, 17/20 et 6/10, ma moyenne sur 20 ? => 14
 I got 14 out of 20 and 16 out of 20. Average? => 15
 Test 1: 60, test 2: 80. What's my average? => 70
 J'ai 8 et 11, quelle note me faut-il pour avoir 10 de moyenne ? => 11
+12 sur 15, ça fait combien sur 20 ? => 16
+4, 6 puis 11 participants : combien en moyenne ? => 7
+10 étudiants ont eu 12 et 5 étudiants ont eu 15, moyenne ? => 13
+exam 60% weight: 70, coursework 40% weight: 55, final grade? => 64
+L'oral compte pour 25 % et l'écrit pour 75 %. J'ai 8 à l'oral et 12 à l'écrit. => 11
 Moyenne de 12 coef 2 et 15 coef 3 => 13.8
 maths 14 (coeff. 3), anglais 10 (coeff. 1) => 13
 moyenne de 10, 12 et 16 avec les coefficients 1, 1 et 2 => 13.5
@@ -111,6 +120,9 @@ Je cherche un cours sur le RAG => IA-101
 Avez-vous une formation ISO 27001 ? => SEC-503
 Vous faites du C++ ? => DEV-210
 Figma => CRE-803
+une formation pour managers => MAN-901
+être mieux placé sur Google => MKT-701
+I am new to Linux, where do I start? => INF-404
 c'est quoi le cours IA-102 ? => IA-102
 any pyhton courses for beginners? => DEV-201
 Do you teach Power BI? => DAT-302
@@ -134,6 +146,8 @@ Nous sommes 5, quel tarif pour Figma ? => 5100
 prix de la formation ISO 27001 pour 2 => 4700
 Le cours Docker avec 15 % de remise, ça revient à combien ? => 1062.5
 SQL course for a team of 10 with 10% off => 8010
+Docker avec 10 % de remise, je paie combien ? => 1125
+Mon CPF couvre 1000 € du cours Docker, quel reste à charge ? => 250
 prix TTC de la formation Scrum => 1392
 Kubernetes course with 20% VAT => 2520
 Le cours Git avec 50 € de réduction, combien ? => 400
@@ -148,6 +162,9 @@ Avec un budget de 5000 €, combien de personnes pour le cours Git ? => 11
 REFUSALS = """
 bonjour
 j'ai faim
+merci beaucoup
+I forgot my password
+cours de Python; rm -rf /
 Quel temps fera-t-il le 12/03 ?
 Who won in 2018-2019?
 Le match s'est fini 3-1

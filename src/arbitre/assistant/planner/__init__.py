@@ -52,6 +52,7 @@ def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
     has_terms = tokens.has("vat", "net", "gross", "discount", "rise") and percentages.rates(tokens)
     return (
         lists.average(tokens)
+        or lists.rescaled(tokens)
         or percentages.ratio(tokens)
         or (prices.price(tokens, language) if has_terms else None)
         or arithmetic.operation(tokens)
@@ -63,6 +64,8 @@ def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
 
 def _from_courses(tokens: Tokens, language: str, searches: Sequence[object]) -> str | None:
     """A calculation on the best course of each search."""
+    if tokens.has("bound", "factor"):
+        return None
     courses: list[Mapping[str, object]] = []
     for rows in searches:
         if not (isinstance(rows, list) and rows and isinstance(rows[0], Mapping)):
@@ -75,9 +78,9 @@ def _from_courses(tokens: Tokens, language: str, searches: Sequence[object]) -> 
         return days
     if prices.is_about_time(tokens):
         return span if " " in span else None
-    is_priced = tokens.has("price", "compute", "sum", "discount", "vat", "gross", "difference", "budget")
+    is_priced = tokens.has("price", "compute", "sum", "discount", "vat", "gross", "difference", "budget", "remainder")
     total = prices.course_price(amount, tokens, language, span and arithmetic.grouped(span)) if amount else None
-    return total if total and " " in total and (is_priced or percentages.rates(tokens)) else None
+    return total if total and " " in total and (is_priced or not tokens.has("seeking")) else None
 
 
 def _figures(courses: Sequence[Mapping[str, object]], kind: Kind, language: str) -> list[str]:

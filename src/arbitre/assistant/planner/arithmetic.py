@@ -67,7 +67,9 @@ def operation(tokens: Tokens) -> str | None:
     inside = Tokens(tokens[start : ends[-1] + 1])
     if _is_date_or_score(inside) and tokens.has("word", "course"):
         return None
-    reader = _Reader(inside, asked=tokens.has("compute"))
+    if (inside.at(0).kind, inside.at(1).unit) == ("minus", "percent"):
+        return None  # "-20 % sur 350 €" is a discount.
+    reader = _Reader(inside, over_divides=tokens.has("compute") and not any(token.unit for token in inside))
     try:
         expression = reader.whole()
     except _UnreadableError:
@@ -85,7 +87,7 @@ class _UnreadableError(Exception):
 
 
 class _Reader:
-    def __init__(self, tokens: Tokens, *, asked: bool) -> None:
+    def __init__(self, tokens: Tokens, *, over_divides: bool) -> None:
         self._ahead = [
             token
             for place, token in enumerate(tokens)
@@ -93,7 +95,7 @@ class _Reader:
             if not (token.kind in ("word", "course", "marks") and tokens.at(place - 1).kind == "number")
             and token.kind not in ("small", "net", "gross", "per", "one", "speaker", "polite", "compute")
         ][::-1]
-        self._asked = asked
+        self._over_divides = over_divides
 
     def whole(self) -> str:
         expression = self._with_verb() if self._next in _VERBS else self._chain()
@@ -132,7 +134,9 @@ class _Reader:
         expression = self._operand()
         while True:
             is_part = of_multiplies and (expression.endswith("%") or re.search(r" / \d+$", expression))
-            signs = _SIGNS | ({"over": "/"} if self._asked else {}) | ({"of": "*", "over": "*"} if is_part else {})
+            signs = (
+                _SIGNS | ({"over": "/"} if self._over_divides else {}) | ({"of": "*", "over": "*"} if is_part else {})
+            )
             if self._next not in signs:
                 return expression
             expression = f"{expression} {signs[self._ahead.pop().kind]} {self._operand()}"

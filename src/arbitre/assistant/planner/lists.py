@@ -41,13 +41,21 @@ def average(tokens: Tokens) -> str | None:
     return f"({products}) / ({' + '.join(factors)})"
 
 
+def rescaled(tokens: Tokens) -> str | None:
+    """For "12 out of 15, what is that out of 20?"."""
+    items, target = _items(tokens)
+    if len(items) != 1 or not items[0].scale or not target:
+        return None
+    return f"{items[0].value} / {items[0].scale} * {target}"
+
+
 def aggregate(tokens: Tokens) -> str | None:
     """A sum, an extreme or a difference, of numbers that measure the same thing."""
     items, _ = _items(tokens)
     if len(items) < 2 or len({item.unit for item in items} - {""}) > 1 or _goes_on_to_calculate(tokens):
         return None
     between = Tokens(tokens[items[0].place : items[-1].place])
-    if between.has("per", "share") or len({bool(item.unit) for item in items[:-1]}) > 1:
+    if tokens.has("remainder") or between.has("per", "share") or len({bool(item.unit) for item in items[:-1]}) > 1:
         return None
     if not items[0].unit and items[-1].unit and not between.has("and", "pause"):
         return None  # "3 licences at 450 €"
@@ -65,7 +73,8 @@ def _items(tokens: Tokens) -> tuple[list[_Item], str]:
     for place in tokens.places("number"):
         token, before, after = tokens[place], tokens.at(place - 1), tokens.at(place + 1)
         follows_item = bool(items) and items[-1].place == place - 2
-        is_scale = before.kind == "over" or (before.kind == "divided" and token.value in _USUAL_SCALES)
+        is_mark = bool(items) and token.value in _USUAL_SCALES and size(items[-1].value) <= size(token.value)
+        is_scale = before.kind == "over" or (before.kind == "divided" and (is_mark or not follows_item))
         if is_scale and follows_item:
             items[-1] = replace(items[-1], scale=token.value)
         elif is_scale and not token.unit and after.kind not in ("word", "marks"):
@@ -92,15 +101,20 @@ def _ungrouped(token: Token, item: _Item) -> list[_Item]:
 
 
 def _marks_and_weights(tokens: Tokens, items: list[_Item]) -> tuple[list[_Item], list[_Item]]:
+    shares = [item for item in items if item.unit == "percent"]
+    if 2 * len(shares) == len(items) and _total(shares) == 100:
+        return [item for item in items if item not in shares], shares
     named = tokens.places("weight")
     listed = [item for item in items if named and item.place > named[0]]
     if len(named) == 1 and len(listed) > 1 and 2 * len(listed) == len(items):
         return items[: len(listed)], listed
     weights = [item for item in items if _is_weight(tokens, item)]
     others = [item for item in items if item not in weights]
-    for unit in ("percent", "person"):
-        if 0 < sum(item.unit == unit for item in others) < len(others) and not weights:
-            weights = [item for item in others if item.unit == unit]
+    shares, heads = ([item for item in others if item.unit == unit] for unit in ("percent", "person"))
+    if len(shares) < len(others) and all(weight.unit == "percent" for weight in weights):
+        weights += shares
+    if not weights and 2 * len(heads) == len(items) > 2:
+        weights = heads
     spelled = [_Item(place, _SPELLED_WEIGHTS[tokens[place].kind]) for place in tokens.places(*_SPELLED_WEIGHTS)]
     return [item for item in items if item not in weights], sorted(weights + spelled, key=lambda item: item.place)
 

@@ -5,7 +5,11 @@ from arbitre.assistant.planner.arithmetic import grouped
 from arbitre.assistant.planner.lists import size
 from arbitre.assistant.planner.tokens import LINKS, Tokens
 
-_ROLES = {"vat": "vat", "discount": "-", "minus": "-", "subtract": "-", "rise": "+", "plus": "+", "add": "+"}
+_ROLES = (
+    {"vat": "vat"}
+    | dict.fromkeys(("discount", "minus", "subtract", "remainder"), "-")
+    | dict.fromkeys(("rise", "plus", "add"), "+")
+)
 _BREAKS = ("number", "and", "then", "pause")
 _REACH = 6
 
@@ -41,7 +45,7 @@ def applied(amount: str, tokens: Tokens, language: str, price: int | None) -> st
     `price` is where the amount stands in the question, if it does. One from a catalogue is taken to be before VAT.
     """
     steps = _steps(tokens, language)
-    if steps is None:
+    if steps is None or sum(role == "part" for role, _ in steps) > 1:
         return None
     for number, (role, rate) in enumerate(steps, 1):
         wants_step = number == len(steps) and _asks_for_the_step(tokens)
@@ -75,7 +79,7 @@ def _steps(tokens: Tokens, language: str) -> list[tuple[str, str]] | None:
 
 def _only_role(tokens: Tokens) -> str:
     """As in "increase 1,500 by 4 %", where the word stands far from its percentage."""
-    roles = {_ROLES[tokens[place].kind] for place in tokens.places("discount", "rise")}
+    roles = {_ROLES[tokens[place].kind] for place in tokens.places("discount", "rise", "remainder")}
     return roles.pop() if len(roles) == 1 else "part"
 
 
@@ -85,7 +89,8 @@ def _role(tokens: Tokens, place: int) -> str | None:
     for step in (1, -1):
         for distance in range(1, _REACH):
             kind = tokens.at(place + step * distance).kind
-            if kind in _BREAKS or (step == 1 and kind in ("plus", "minus", "add", "with")):
+            opens_next = kind in ("plus", "minus", "add", "with") and Tokens(tokens[place + distance :]).has("number")
+            if kind in _BREAKS or (step == 1 and opens_next):
                 break
             if kind in _ROLES:
                 found.append((kind != "vat", distance, _ROLES[kind]))

@@ -2,19 +2,21 @@
 
 from arbitre.assistant.planner import percentages
 from arbitre.assistant.planner.arithmetic import grouped
+from arbitre.assistant.planner.lists import size
 from arbitre.assistant.planner.tokens import Token, Tokens
+from arbitre.assistant.planner.topics import is_in_a_name
 
 _TIME = ("minute", "hour", "day", "week", "month", "year")
 _WITHIN = {("minute", "hour"): "60", ("day", "week"): "7", ("week", "year"): "52", ("month", "year"): "12"}
-_CUES = ("compute", "price", "sum", "share", "per", "discount", "rise", "vat", "net", "gross", "budget")
+_CUES = ("compute", "price", "sum", "share", "per", "discount", "rise", "vat", "net", "gross", "budget", "remainder")
 
 
 def price(tokens: Tokens, language: str) -> str | None:
     """What the question's own amounts come to."""
     amounts = _amounts(tokens)
-    if not amounts or tokens.has("power", "squared", "cubed", "factor"):
+    if not amounts or tokens.has("power", "squared", "cubed", "factor", "bound"):
         return None
-    is_terse = not tokens.has("word") or tokens.at(amounts[0] - 1).kind == "at"
+    is_terse = not tokens.has("word") or (tokens.at(amounts[0] - 1).kind == "at" and not tokens.has("course"))
     if not (tokens.has(*_CUES) or (is_terse and not tokens.has("seeking"))):
         return None
     if len(amounts) == 2 and (places := _affordable(tokens, amounts)):
@@ -33,14 +35,19 @@ def course_price(amount: str, tokens: Tokens, language: str, hours: str | None) 
         return f"{tokens[money[0]].value} // {grouped(each)}" if each and _asks_for(tokens) else None
     amount = " * ".join([grouped(amount), *(tokens[place].value for place in counts)]) if counts else amount
     for place in money:
-        if not (sign := _adjustment(tokens, place)):
+        if not (sign := _adjustment(tokens, place) or ("-" if tokens.has("remainder") else None)):
             return None
         amount = f"{amount} {sign} {tokens[place].value}"
     total = percentages.applied(amount, tokens, language, None)
     divisors = [
         tokens[at].value for at in _quantities(tokens) if tokens[at].unit == "instalment" or _is_shared(tokens, at)
     ]
-    if hours and any(tokens[at].unit == "hour" for at in tokens.places("per")):
+    stray = [at for at in _quantities(tokens) if not tokens[at].unit and not is_in_a_name(tokens, at)]
+    if any(at not in counts and not _is_shared(tokens, at) for at in stray):
+        return None
+    if spans := {tokens[at].unit for at in tokens.places("per")}.intersection(_TIME) - _paid_in(tokens):
+        if spans != {"hour"} or not hours:
+            return None
         divisors.append(hours)
     return total and " / ".join([grouped(total) if divisors else total, *divisors])
 
@@ -71,6 +78,11 @@ def _converted(span: Token, unit: str) -> str | None:
     return f"{span.value} / {factor}" if (factor := _WITHIN.get((span.unit, unit))) else None
 
 
+def _paid_in(tokens: Tokens) -> set[str]:
+    """ "In 4 instalments, how much a month?" asks for one instalment."""
+    return {"month"} if any(token.unit == "instalment" for token in tokens) else set()
+
+
 def _quantities(tokens: Tokens) -> list[int]:
     return [place for place in tokens.places("number") if tokens[place].unit != "percent"]
 
@@ -83,7 +95,9 @@ def _amounts(tokens: Tokens) -> list[int]:
     bare = [place for place in quantities if not tokens[place].unit]
     if priced := [place for place in bare if tokens.at(place - 1).kind == "at" and place > quantities[0]]:
         return priced
-    if tokens.has("course") or (tokens.has("price", "discount", "vat") and _is_for_people(tokens)):
+    if tokens.has("course", "average", "weight", "final_mark") or (
+        tokens.has("price", "discount", "vat") and _is_for_people(tokens)
+    ):
         return []
     return quantities if len(quantities) == 1 else bare[:1]
 
@@ -94,7 +108,8 @@ def _is_for_people(tokens: Tokens) -> bool:
 
 def _is_money(tokens: Tokens, place: int) -> bool:
     is_called_so = tokens.at(place + 1).kind in ("net", "gross") or tokens.before(place).kind in ("price", "budget")
-    return tokens[place].unit == "money" or (not tokens[place].unit and is_called_so)
+    counts_things = tokens.at(place + 1).kind in ("word", "course")
+    return tokens[place].unit == "money" or (not tokens[place].unit and is_called_so and not counts_things)
 
 
 def _is_headcount(tokens: Tokens, place: int) -> bool:
@@ -160,13 +175,21 @@ def _bill(tokens: Tokens, amounts: list[int]) -> str | None:
     bill = ""
     for amount in amounts:
         line = _line(tokens, amount, [place for place, owner in owners.items() if owner == amount])
-        sign = _adjustment(tokens, amount) or ("+" if tokens.has("sum", "and", "plus") else None)
+        unsaid = "-" if tokens.has("remainder") else "+" if tokens.has("sum", "and", "plus") else None
+        sign = _adjustment(tokens, amount) or unsaid
         if line is None or (bill and sign is None):
             return None
         bill = f"{bill} {sign} {line}" if bill else line
-    if len(amounts) > 1 and _adjustment(tokens, amounts[0]) == "-" != _adjustment(tokens, amounts[1]):
+    if len(amounts) > 1 and _opens_with_the_deduction(tokens, amounts):
         return f"{tokens[amounts[1]].value} - {tokens[amounts[0]].value}" if not counts and len(amounts) == 2 else None
     return " / ".join([grouped(bill), *(tokens[place].value for place in divisors)]) if divisors else bill
+
+
+def _opens_with_the_deduction(tokens: Tokens, amounts: list[int]) -> bool:
+    """As in "100 € off 1290 €", or "I paid 300 € of 1290 €, what is left?"."""
+    first, second = amounts[:2]
+    is_smaller = tokens.has("remainder") and size(tokens[first].value) < size(tokens[second].value)
+    return is_smaller or _adjustment(tokens, first) == "-" != _adjustment(tokens, second)
 
 
 def _owner(tokens: Tokens, count: int, amounts: list[int]) -> int:
@@ -181,7 +204,8 @@ def _owner(tokens: Tokens, count: int, amounts: list[int]) -> int:
 def _line(tokens: Tokens, amount: int, counts: list[int]) -> str | None:
     """An amount times its counts, if the question says that it is the price of one."""
     rate = _rate(tokens, amount)
-    is_unit_price = rate or tokens.at(amount - 1).kind in ("at", "times") or tokens.has("sum", "times")
+    is_described = tokens.at(amount - 1).kind == "of" and amount - 3 in counts  # "3 invoices of 120 €"
+    is_unit_price = rate or is_described or tokens.at(amount - 1).kind == "at" or tokens.has("sum", "times")
     if counts and not (is_unit_price or (tokens.has("compute") and tokens.places("compute")[0] < counts[0] > amount)):
         return None
     factors = [tokens[place].value for place in counts]

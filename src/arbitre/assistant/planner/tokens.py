@@ -230,8 +230,8 @@ def _with_rates(tokens: Tokens) -> Iterator[Token]:
             end += 1
         noun = tokens.at(end)
         opens = token.kind in ("by", "divided") or (follows_amount and token.kind in ("at", "of", "small"))
-        if token.kind == "each":
-            yield replace(token, kind="per")
+        if token.kind in ("each", "hourly"):
+            yield replace(token, kind="per", unit="hour" if token.kind == "hourly" else "")
         elif opens and noun.kind == "unit" and noun.unit not in ("money", "percent"):
             yield Token("per", f"{token.text} {noun.text}", unit=noun.unit)
             place = end

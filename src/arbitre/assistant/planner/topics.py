@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from arbitre.assistant.planner.tokens import Token, Tokens
+from arbitre.assistant.planner.tokens import Tokens
 from arbitre.tools.catalogue import vocabulary
 
 _OPENERS = ("polite", "asking_you", "speaker")
@@ -32,7 +32,7 @@ def _is_an_order(tokens: Tokens, place: int) -> bool:
 
 def topics(tokens: Tokens, *, several: bool) -> list[str]:
     """What to look for; nothing if no course is asked about. With `several`, "Docker and Git" is two topics."""
-    whole = _topic(tokens)
+    whole = _topic(tokens) or _last_resort(tokens)
     if not whole or not _asks_for_a_course(tokens, whole):
         return []
     cuts = [-1, *tokens.places("and", "plus"), len(tokens)]
@@ -46,10 +46,9 @@ def _asks_for_a_course(tokens: Tokens, topic: str) -> bool:
         return True
     if tokens.has("price") and (tokens.has("group") or any(token.unit == "person" for token in tokens)):
         return True
-    is_trivia = any(
-        tokens.before(at, ("polite", "asking_you")).kind in _CLAUSE_ENDS for at in tokens.places("knowledge")
-    )
-    if tokens.has("price", "duration", "seeking") or (tokens.has("compute") and tokens.has("number")):
+    opening = tokens.after(-1, ("polite", "pause", "asking_you", "speaker"))
+    is_trivia = opening.kind == "knowledge"
+    if tokens.has("price", "duration", "seeking") or (tokens.has("compute") and tokens.has("number", "per", "unit")):
         return _names_a_subject(topic) and not (is_trivia and not tokens.has("price", "seeking"))
     is_yes_or_no = tokens[0].kind in ("is", "small") and tokens[-1].text == "?"
     if is_trivia or tokens.has("compute", "asking_you") or is_yes_or_no:
@@ -74,18 +73,28 @@ def _topic(tokens: Tokens) -> str:
     return re.sub(r"\b([cdjlmnst]|qu) (?=[aeiouyhéèêàâîô])", r"\1'", " ".join(words))
 
 
+def _last_resort(tokens: Tokens) -> str:
+    """In "a course for managers" or "formation facture", the subject is a word that the rules know otherwise."""
+    if not tokens.has("course") or tokens.has("compute", "number"):
+        return ""
+    named = tokens[tokens.places("course")[0] :]
+    return " ".join(token.text for token in named if token.kind in ("unit", "price", "percentage", "discount", "rise"))
+
+
 def _is_topical(tokens: Tokens, place: int) -> bool:
     token = tokens[place]
     if token.kind == "number":
-        # ISO 27001, Office 365, 3D.
-        return not token.unit and (tokens.at(place - 1).kind == "word" or _is_glued(tokens.at(place + 1)))
+        return is_in_a_name(tokens, place)
     if token.kind in ("vat", "budget", "share", "average"):
         return not tokens.has("number", "price", "compute")
     return token.kind in _AMBIGUOUS or _is_in_a_subject(tokens, place)
 
 
-def _is_glued(token: Token) -> bool:
-    return token.kind == "word" and token.tight
+def is_in_a_name(tokens: Tokens, number: int) -> bool:
+    """As in ISO 27001, Office 365 or 3D."""
+    following = tokens.at(number + 1)
+    is_attached = tokens.at(number - 1).kind == "word" or (following.kind == "word" and following.tight)
+    return is_attached and not tokens[number].unit
 
 
 def _is_in_a_subject(tokens: Tokens, place: int) -> bool:

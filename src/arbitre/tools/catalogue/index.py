@@ -79,10 +79,17 @@ class CourseIndex:
         return []
 
     def _partial_fit(self, needed: list[Term]) -> Query:
-        """Half of the terms, or one in the headline: a known subject, or either term of a topic that has two."""
-        telling = [term for term in needed if term.is_subject or (len(needed) <= 2 and not term.is_general)]
-        half = self._at_least(max(math.ceil(len(needed) / 2), 2), needed)
-        return Query.disjunction_max_query([half, *(self._query(term, _HEADLINE) for term in telling)])
+        """Half of the terms, or one that tells enough alone.
+
+        A known phrase does anywhere. A word does in the headline, if it is a known subject or one term of two.
+        """
+        fits = [self._at_least(max(math.ceil(len(needed) / 2), 2), needed)]
+        for term in needed:
+            if term.is_subject and len(term.words) > 1:
+                fits.append(self._query(term, _WEIGHTS))
+            elif term.is_subject or (len(needed) == 2 and not term.is_general):
+                fits.append(self._query(term, _HEADLINE))
+        return Query.disjunction_max_query(fits)
 
     def _at_least(self, count: int, terms: list[Term]) -> Query:
         if count > len(terms):
