@@ -3,6 +3,7 @@ import json
 import pytest
 
 import arbitre
+from arbitre.store import approvals
 from tests.offer import ALSO_GOOD, BRIEF, EXAMPLES, GOOD, PASS, WEAK, events, faulty, script
 from tests.provider import Say
 
@@ -53,3 +54,30 @@ def test_an_unknown_run_says_how_to_list_them(cli):
     ran = cli("replay", "zzz")
     assert ran.status == 2
     assert "arbitre show --list" in ran.err
+
+
+@pytest.mark.parametrize(
+    "question", ["0,1 + 0,2", "1/0", "Combien coûte la formation RAG local pour 3 personnes ?", "Quel temps fait-il ?"]
+)
+def test_a_planned_answer_replays_the_same(cli, question):
+    arbitre.ask(question, trace=TRACE)
+    assert cli("replay").out.startswith("replay_ok")
+
+
+def test_a_model_s_answer_replays_with_its_refusals_and_its_second_try(cli, provider):
+    bad = [("delete_file", {}), ("calculate", [1]), ("calculate", {"expression": "1/0"})]
+    cut = Say(calls=[("calculate", {"expression": "1"})], finish="length")
+    provider.says(Say(calls=bad), cut, Say(calls=[("calculate", {"expression": "6*7"})]), "It is 48.", "It is 42.")
+    assert arbitre.ask("What is 6 times 7?", model=provider.spec, trace=TRACE).text == "It is 42."
+    assert cli("replay").out.startswith("replay_ok")
+    assert cli("audit").out.endswith("forbidden_tools=0 invalid_arguments=0 refused=3\n")
+
+
+def test_replaying_an_approval_runs_no_tool_and_leaves_nothing_pending(cli):
+    enrolled = []
+    tool = arbitre.Tool("enrol", lambda: enrolled.append(1) or "done", {"type": "object"}, sensitive=True)
+    model = script(assistant=[{"tool": "enrol"}, "You are enrolled."])
+    held = arbitre.ask("Enrol me", tools=[tool], model=model, trace=TRACE)
+    done = arbitre.approve(held.calls[0].id, tools=[tool])
+    assert [cli("replay", answer.run).out.split()[0] for answer in (held, done)] == ["replay_ok"] * 2
+    assert (enrolled, approvals.waiting(), arbitre.audit(TRACE).ok) == ([1], [], True)

@@ -5,25 +5,30 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 
+from arbitre.assistant.answering import Assistant
 from arbitre.brief import Brief
-from arbitre.errors import UsageError
+from arbitre.errors import ArbitreError, UsageError
 from arbitre.models.casting import Models
 from arbitre.models.failures import ModelError
 from arbitre.models.replies import Attempt, Reply
 from arbitre.models.specs import BUILTIN
+from arbitre.store.approvals import Conversation, Pending, Setup
+from arbitre.tools.tool import Tool
+from arbitre.tools.toolbox import Toolbox
 from arbitre.trace import Event, Run
-from arbitre.trace.reading import Recorded, find_run
+from arbitre.trace.reading import MAX_LINE, Recorded, find_run
 from arbitre.values import dumps
 from arbitre.workshop.writing import Workshop
 
 # What differs between two runs that went the same way.
-_INCIDENTAL = frozenset({"v", "run", "seq", "time", "hash", "id", "usage", "checks", "resumes"})
+_INCIDENTAL = frozenset({"v", "seq", "time", "hash", "id", "usage", "checks"})
 _CONTEXT = 40
 
 
@@ -53,8 +58,8 @@ async def replay(path: Path, wanted: str | None) -> Replay:
         raise UsageError(f"run {start['run']} is no write or ask run, so there is nothing to replay. Audit it instead.")
     replayed: list[Event] = []
     try:
-        await _JOBS[start["job"]](recorded, Run(replayed.extend))
-    except (LookupError, TypeError, AttributeError, ValueError):
+        await _JOBS[start["job"]](recorded, Run(replayed.extend, start["run"]))
+    except (LookupError, TypeError, AttributeError, ValueError, RuntimeError):
         raise UsageError(f"run {start['run']} is damaged. See what is wrong with 'arbitre audit'.") from None
     return _compared(recorded, replayed)
 
@@ -66,7 +71,30 @@ async def _write(recorded: Sequence[Recorded], run: Run) -> None:
         await workshop.run(Brief(**start["brief"]), run)
 
 
-_JOBS = {"write": _write}
+async def _ask(recorded: Sequence[Recorded], run: Run) -> None:
+    start = recorded[0]
+    outcomes = deque(event for event in recorded if event["event"] == "tool" and event["status"] in ("ok", "error"))
+
+    def as_recorded(**_: object) -> object:
+        outcome = outcomes.popleft()
+        if outcome["status"] == "error":
+            raise ArbitreError(outcome["reason"])
+        return outcome["result"]
+
+    toolbox = Toolbox(Tool(**tool, function=as_recorded, max_result=MAX_LINE) for tool in start["tools"])
+    conversation = Conversation(start["question"], start["language"], start["max_calls"], start.get("calls", ()))
+    with TemporaryDirectory() as folder:
+        async with _models(recorded) as models:
+            assistant = Assistant(models, toolbox, store=Path(folder, "store.sqlite"))
+            if "resumes" not in start:
+                await assistant.answer(conversation, run)
+                return
+            held = next(call for call in start["calls"] if call["status"] == "pending")
+            pending = Pending(held["id"], start["resumes"], held["tool"], held["arguments"], Setup(), conversation)
+            await assistant.resume(pending, run, approved=any(e.get("decision") == "approved" for e in recorded))
+
+
+_JOBS = {"write": _write, "ask": _ask}
 
 
 class _Recording(BaseLlm):

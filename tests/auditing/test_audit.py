@@ -123,6 +123,19 @@ def test_a_rebuilt_chain_does_not_hide_a_wrong_call(change, problem, counts):
     assert (found.forbidden_tools, found.invalid_arguments) == counts
 
 
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        (lambda found: found[7].update(text="It is 48."), "line 8: the checks give another verdict"),
+        (lambda found: found[9].update(text="It is 48."), "line 10: the answer is not one that passed the checks"),
+    ],
+)
+def test_a_rebuilt_chain_does_not_hide_a_wrong_answer(change, problem):
+    model = script(assistant=[{"tool": "calculate", "arguments": {"expression": "6*7"}}, "It is 42."])
+    arbitre.ask("What is 6 times 7?", model=model, trace=TRACE)
+    assert forge(change).problems[0] == problem
+
+
 def test_a_verdict_of_other_checks_is_not_recomputed(monkeypatch):
     write()
     monkeypatch.setattr("arbitre.checks.VERSION", 99)

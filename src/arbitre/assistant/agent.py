@@ -10,7 +10,6 @@ from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.adk.runners import Runner
-from google.adk.sessions import InMemorySessionService
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.tool_context import ToolContext
 from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
@@ -20,6 +19,7 @@ from arbitre.languages import say
 from arbitre.models.prompts import user_turn
 from arbitre.models.replies import Reply, arguments_of, carried
 from arbitre.models.running import run_to_end
+from arbitre.models.sessions import Sessions
 from arbitre.tools.gate import DENIED, Gate
 from arbitre.tools.tool import Call, Tool
 from arbitre.values import Json, to_json
@@ -47,7 +47,7 @@ class Agent:
             after_model_callback=self._after_model,
             before_tool_callback=self._before_tool,
         )
-        self._runner = Runner(app_name="arbitre", agent=agent, session_service=InMemorySessionService())
+        self._runner = Runner(app_name="arbitre", agent=agent, session_service=Sessions())
 
     async def ask(self, question: str) -> str | None:
         """The model's answer; None if the gate stopped the run first."""

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from arbitre import checks
 from arbitre.brief import Brief
+from arbitre.checks.answer import check_answer
 from arbitre.errors import ArbitreError
 from arbitre.tools import admission
 from arbitre.tools.calculator import calculate
@@ -34,6 +35,7 @@ class RunAudit:
         self._asking = False
         self._approved: set[str] = set()
         self._running: dict[str, Recorded] = {}
+        self._results: list[object] = []
         self._verdict: Recorded = {}
         self._decision: Recorded = {}
 
@@ -50,6 +52,7 @@ class RunAudit:
     def _on_start(self, event: Recorded) -> None:
         self._start = event
         self._on_declare(event)
+        self._results = [call["result"] for call in event.get("calls", ()) if call["status"] == "ok"]
 
     def _on_declare(self, event: Recorded) -> None:
         self._tools |= {tool["name"]: tool for tool in event.get("tools", ())}
@@ -80,7 +83,10 @@ class RunAudit:
             return "a call that ran is recorded as not run" if started else None
         if not started or any(started[key] != event[key] for key in ("tool", "arguments")):
             return self._admission(event) or f"{event['tool']!r} ran with no record of this call before it"
-        return self._calculation(event) if (event["tool"], event["status"]) == ("calculate", "ok") else None
+        if event["status"] != "ok":
+            return None
+        self._results.append(event["result"])
+        return self._calculation(event) if event["tool"] == "calculate" else None
 
     def _on_verdict(self, event: Recorded) -> str | None:
         self._verdict = event
@@ -99,6 +105,8 @@ class RunAudit:
             return None
         if self._asking or self._running:
             return f"the run ends while a {'request' if self._asking else 'call'} has no outcome"
+        if (self._start["job"], event["status"]) == ("ask", "answered"):
+            return self._answer(event)
         return self._acceptance(event) if (self._start["job"], event["status"]) == ("write", "accepted") else None
 
     def _admission(self, event: Recorded) -> str | None:
@@ -122,8 +130,17 @@ class RunAudit:
         return None if Decimal(str(event["result"])) == value else f"the calculation gives {value}"
 
     def _recomputed(self, event: Recorded) -> Verdict:
+        if self._start["job"] == "ask":
+            asked = {key: self._start[key] for key in ("question", "language")}
+            return check_answer(event["text"], **asked, results=self._results)
         self._brief = self._brief or Brief(**self._start["brief"])
         return checks.check(event.get("fields") or event["text"], self._brief)
+
+    def _answer(self, end: Recorded) -> str | None:
+        if not self._results:
+            return "an answer that no tool's result stands behind"
+        passed = self._verdict.get("passed") and self._verdict["text"] == end["text"]
+        return None if passed or self._decision["words"] == "plain" else "the answer is not one that passed the checks"
 
     def _acceptance(self, end: Recorded) -> str | None:
         key = "fields" if end["fields"] else "text"

@@ -22,8 +22,8 @@ def new_id() -> str:
 class Run:
     """One job from its `start` event to its `end`. With no sink, nothing is kept."""
 
-    def __init__(self, sink: Sink | None = None) -> None:
-        self.id = new_id()
+    def __init__(self, sink: Sink | None = None, run_id: str | None = None) -> None:
+        self.id = run_id or new_id()
         self._sink = sink
         self._seq = 0
 
