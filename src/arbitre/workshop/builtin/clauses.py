@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from arbitre.workshop.builtin import grammar
 from arbitre.workshop.builtin.lexicon import Lexicon
 from arbitre.workshop.builtin.notes import Note
 from arbitre.workshop.builtin.shorthand import plain
-from arbitre.workshop.builtin.wording import Phraser, Wording
+from arbitre.workshop.builtin.wording import LONGEST_NOTE, Phraser, Wording
 
-LONGEST_NOTE = 400
-"""In characters. A longer note is taken as prose, which also bounds the cost of matching frames."""
 WORDINGS = 3
 
 _DIGIT = re.compile(r"\d")
@@ -37,11 +35,11 @@ def clauses(note: Note, number: int, phraser: Phraser, *, introduces: bool) -> I
         yield Clause((note.text,), "prose", number)
         return
     label = grammar.uncapitalised(note.label, phraser.names, words, unknown_too=True)
-    text = grammar.uncapitalised(note.text, phraser.names, words, unknown_too=not label and not introduces)
-    known = words.label(label)
-    if known and known.topic == "group":
-        label = ""
-    owner = _owner(note.owner, phraser)
+    is_common = phraser.capitalises and not (label or introduces or words.equals("name", note.text))
+    text = grammar.uncapitalised(note.text, phraser.names, words, unknown_too=is_common)
+    if introduces and phraser.trade == "product":
+        text = _common_noun_first(text, phraser)
+    owner, phraser = _owned(note.owner, phraser)
     topic = ""
     for index, run in enumerate(_runs(label, text, phraser, introduces=introduces)):
         if index == 0 and introduces:
@@ -54,7 +52,9 @@ def clauses(note: Note, number: int, phraser: Phraser, *, introduces: bool) -> I
         source = f"{label}{words.grammar['colon']}{run}" if index == 0 and label else run
         if chosen := _keeping_mentions(wordings, source, phraser):
             topic = "name" if index == 0 and introduces else chosen[0].topic
-            yield Clause(tuple(wording.text for wording in chosen), topic, number, owner)
+            texts = tuple(wording.text for wording in chosen)
+            is_named = phraser.subject in owner and all(phraser.subject in each for each in texts)
+            yield Clause(texts, topic, number, "" if is_named else owner)
 
 
 def _labelled(label: str, text: str, phraser: Phraser) -> Iterator[Wording]:
@@ -93,7 +93,9 @@ def _runs(label: str, text: str, phraser: Phraser, *, introduces: bool) -> list[
         if not (introduces and len(runs) == 1) and _measures(segment, label if len(runs) == 1 else "", runs[-1], words):
             priced = any(words.holds("money", each) for each in runs[-1]) or not _DIGIT.search(runs[-1][0])
             runs[-1].append(segment if priced else words.choose("attached", segment))
-        elif _starts_fact(segment, phraser, strict=strict) and not words.equals("opener", runs[-1][-1]):
+        elif words.equals("opener", runs[-1][-1]):
+            runs[-1].append(segment)
+        elif _starts_fact(segment, phraser, strict=strict, is_prose=is_prose):
             runs.append([segment])
         else:
             runs[-1].append(segment)
@@ -106,14 +108,14 @@ def _measures(segment: str, label: str, run: Sequence[str], words: Lexicon) -> b
     return is_named and (words.opens("money", segment) or words.equals("duration", segment))
 
 
-def _starts_fact(segment: str, phraser: Phraser, *, strict: bool) -> bool:
+def _starts_fact(segment: str, phraser: Phraser, *, strict: bool, is_prose: bool) -> bool:
     words = phraser.words
-    if any(phraser.staged("idiom", segment)):
+    if (not is_prose or words.opens("imperative", segment)) and any(phraser.staged("idiom", segment)):
         return True
     if words.opens("tail", segment) or words.opens("when", segment) or words.opens("address", segment):
         return False
     if strict:
-        bare = not words.opens("determiner", segment) and not words.opens("sentence", segment)
+        bare = not any(words.opens(kind, segment) for kind in ("determiner", "sentence", "place"))
         return bare and any(phraser.recognised(segment) if _DIGIT.search(segment) else phraser.specific(segment))
     if words.opens("sentence", segment) or any(phraser.recognised(segment)):
         return True
@@ -134,9 +136,22 @@ def _located(text: str, phraser: Phraser) -> str:
     return ", ".join((first, *rest))
 
 
-def _owner(owner: str, phraser: Phraser) -> str:
-    text = grammar.uncapitalised(owner, phraser.names, phraser.words, unknown_too=False)
-    return next((wording.text for wording in phraser.staged("owner", text[:LONGEST_NOTE])), "") if text else ""
+def _common_noun_first(text: str, phraser: Phraser) -> str:
+    """In a catalogue's "Lampe Orée", only the second word is a name."""
+    noun = text.partition(" ")[0]
+    is_common = grammar.head(text, phraser.words) == noun and noun.lower() in phraser.words.nouns
+    return noun.lower() + text[len(noun) :] if is_common and noun not in " ".join(phraser.names) else text
+
+
+def _owned(owner: str, phraser: Phraser) -> tuple[str, Phraser]:
+    """The words that introduce the owner, and a phraser that has it as its subject."""
+    words, text = phraser.words, owner[:LONGEST_NOTE]
+    if not text:
+        return "", phraser
+    if not words.opens("long_name", text):
+        text = grammar.uncapitalised(text, phraser.names, words, unknown_too=False)
+    opening = next(phraser.staged("owner", text)).text
+    return opening, replace(phraser, subject=grammar.fill("{1:the}", {"1": text}, words) or phraser.subject)
 
 
 def _keeping_mentions(wordings: Iterable[Wording], source: str, phraser: Phraser) -> Sequence[Wording]:

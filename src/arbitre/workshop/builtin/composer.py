@@ -7,7 +7,7 @@ from arbitre.brief import Brief, Field, parts
 from arbitre.checks import check_stated
 from arbitre.languages import quoted, say
 from arbitre.verdict import Finding
-from arbitre.workshop.builtin.clauses import LONGEST_NOTE, Clause
+from arbitre.workshop.builtin.clauses import Clause
 from arbitre.workshop.builtin.fitting import USUAL_WORDS, Size, fit
 from arbitre.workshop.builtin.material import Material, foreign_language, gather
 from arbitre.workshop.builtin.sentences import Sentence, sentences
@@ -103,8 +103,7 @@ def _with_mentions(clauses: Sequence[Clause], mentions: Sequence[str], phraser: 
     result = list(clauses)
     for number, mention in enumerate(map(cleaned, mentions), 1):
         if plain(mention) not in said:
-            stage = "mention" if len(mention) <= LONGEST_NOTE else "verbatim"
-            wordings = phraser.staged(stage, mention.removesuffix("."))
+            wordings = phraser.mention(mention.removesuffix("."))
             if wording := next((each for each in wordings if plain(mention) in plain(f"{each.text}.")), None):
                 is_first = wording.topic == "name" and not (result and result[0].topic == "name")
                 result.insert(0 if is_first else len(result), Clause((wording.text,), wording.topic, -number))

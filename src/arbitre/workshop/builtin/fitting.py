@@ -10,6 +10,8 @@ from arbitre.workshop.builtin.shorthand import plain
 
 USUAL_WORDS = 400
 """The most that is written when the brief sets no length."""
+USUAL_NOTES = 1
+"""How many facts that found no sentence are kept when the length does not call for more."""
 SEARCHED = 60
 """How many sentences are tried in combination when a range is too narrow to hit by taking them in order."""
 
@@ -44,7 +46,11 @@ def fit(sentences: Sequence[Sentence], mentions: Sequence[str], part: Field) -> 
     ranked = sorted(range(len(sentences)), key=lambda index: sentences[index].rank)
     start = Size().plus(sentences[index].text for index in required)
     chosen, size = set(required), start
+    notes = 0
     for index in ranked:
+        notes += sentences[index].is_note
+        if sentences[index].is_note and notes > USUAL_NOTES and not size.falls_short(part):
+            continue
         needed = _with_antecedents(index, sentences) - chosen
         if not (larger := size.plus(sentences[each].text for each in needed)).exceeds(part):
             chosen |= needed

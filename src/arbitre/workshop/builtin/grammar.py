@@ -66,7 +66,7 @@ def is_plural(phrase: str, words: Lexicon) -> bool:
 def gender(phrase: str, words: Lexicon) -> str | None:
     """The class of the phrase's noun: from the lexicon, else from an article, an adjective or a telling suffix."""
     noun = head(phrase, words).lower()
-    for form in (noun, noun[:-1] if words.equals("plural", noun) else noun, noun.partition("-")[0]):
+    for form in (noun, noun[:-1] if words.equals("plural", noun) else noun, words.choose("compound", noun)):
         if words.nouns.get(form, "plural") != "plural":
             return words.nouns[form]
     for subject, clues in ((phrase, "phrase_clues"), (noun, "noun_clues")):
@@ -90,7 +90,7 @@ def uncapitalised(text: str, names: Sequence[str], words: Lexicon, *, unknown_to
     if any(text.startswith(name) and (name.istitle() or not name[1:].islower()) for name in names):
         return text
     starts_name = words.opens("long_name", text) and not words.label(first[0])
-    lower = not starts_name and (words.knows(first[0]) or (unknown_too and not words.equals("name", text)))
+    lower = not starts_name and (words.knows(first[0]) or unknown_too)
     return text[0].lower() + text[1:] if lower else text
 
 

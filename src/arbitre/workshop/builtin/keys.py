@@ -31,7 +31,7 @@ def read_key(key: str, words: Lexicon) -> Key:
             units[0] = words.choose("rate", units[0]) if words.equals("per", tokens.pop()) else units[0]
     # Whatever the order of the key, the currency comes first after the number.
     units.sort(key=lambda unit: not words.equals("currency", unit))
-    common = (token.lower() if words.knows(token) and not words.equals("acronym", token) else token for token in tokens)
+    common = (token if words.equals("acronym", token) else words.respelled(token) for token in tokens)
     return Key(_translated(" ".join(common), words), tuple(units))
 
 
@@ -54,6 +54,6 @@ def _translated(label: str, words: Lexicon) -> str:
     """Headers are often in English whatever the language of the cells."""
     if not words.label(label):
         for code in languages.CODES:
-            if (foreign := lexicon(code).label(label)) and foreign.key in words.labels and not words.knows(label):
+            if (foreign := lexicon(code).label(label)) and foreign.key in words.labels and label not in words.nouns:
                 return words.labels[foreign.key].names[0]
     return label

@@ -87,6 +87,10 @@ class Lexicon:
         word = word.lower()
         return word in self.vocabulary or (word[:-1] in self.vocabulary and word.endswith("s"))
 
+    def respelled(self, word: str) -> str:
+        """A known word of a header in lower case, with the accents that headers lose."""
+        return word.lower() if self.knows(word) else self._accented.get(word.lower(), word)
+
     @cached_property
     def labels(self) -> Mapping[str, Label]:
         return {
@@ -117,6 +121,12 @@ class Lexicon:
     @cached_property
     def _labels_by_name(self) -> Mapping[str, Label]:
         return {fold(name): label for label in self.labels.values() for name in label.names}
+
+    @cached_property
+    def _accented(self) -> Mapping[str, str]:
+        endings = sorted({ending for pair in self.grammar["endings"].values() for ending in pair}, reverse=True)
+        accented = sorted(word for word in self.vocabulary if not word.isascii())
+        return {fold(word + ending): word + ending for ending in endings for word in accented}
 
     def _resolved(self, source: str) -> str:
         return _REFERENCE.sub(lambda match: f"(?:{self._term(match[1])})", source)

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arbitre import languages
 from arbitre.brief import Brief, entries
 from arbitre.reading.words import count_words
 from arbitre.workshop.builtin import grammar
-from arbitre.workshop.builtin.asides import requested_subject, without_asides
-from arbitre.workshop.builtin.clauses import LONGEST_NOTE, Clause, clauses
+from arbitre.workshop.builtin.asides import without_asides
+from arbitre.workshop.builtin.clauses import Clause, clauses
 from arbitre.workshop.builtin.lexicon import Lexicon, lexicon
 from arbitre.workshop.builtin.notes import Note, NoteReader
 from arbitre.workshop.builtin.shorthand import cleaned, plain
-from arbitre.workshop.builtin.wording import Phraser
+from arbitre.workshop.builtin.wording import LONGEST_NOTE, Phraser
 
 SAMPLE = 5000
 """Characters of the facts that tell their language and their trade."""
 FOREIGN_WORDS = 4
+LEAD_WITHIN = 20
 
 _OPENING = re.compile(r"(?:^[-*• ]{0,9}|[.!?] )\w+\b(?! [A-Z])", re.MULTILINE)
 _COMMON_WORD = re.compile(r"(?<![\w./@-])[^\W\d_]{2,}(?![\w@]|[./]\w)")
@@ -38,7 +39,9 @@ class Material:
             source = plain(f"{note.label}{self.phraser.words.grammar['colon']}{note.text}")
             brought = {name for name in wanted if name in source}
             if enough > 0 or brought:
-                yield from clauses(note, number, self.phraser, introduces=note is self.lead)
+                yield from clauses(
+                    note, number, self.phraser, introduces=note is self.lead or _presents(note, self.phraser)
+                )
                 enough -= count_words(source)
                 wanted -= brought
 
@@ -46,14 +49,14 @@ class Material:
 def gather(brief: Brief, mentions: Sequence[str]) -> Material:
     words = lexicon(brief.language)
     names = [cleaned(mention) for mention in mentions]
-    read = [(note, without_asides(note, words)) for note in NoteReader(words, names).read(brief.facts)]
-    notes = list(dict.fromkeys(note for _, note in read if note))
+    read = (without_asides(note, names, words) for note in NoteReader(words, names).read(brief.facts))
+    notes = list(dict.fromkeys(note for note in read if note))
     trade = _trade(f"{brief.task}\n{brief.facts_text[:SAMPLE]}", words)
-    phraser = Phraser(words, trade, words.phrases["trades"][trade]["subject"], names)
-    requested = next((note for raw, note in read[:3] if note and requested_subject(raw, words)), None)
-    lead = _lead(notes, requested, phraser)
-    if lead:
-        phraser = Phraser(words, trade, _subject(lead, trade, words) or phraser.subject, names)
+    openings = [note.text[0] for note in notes if not note.label]
+    capitalises = sum(map(str.isupper, openings)) >= sum(map(str.islower, openings))
+    phraser = Phraser(words, trade, words.phrases["trades"][trade]["subject"], names, capitalises)
+    if lead := _lead(notes, phraser):
+        phraser = replace(phraser, subject=_subject(lead, trade, words) or phraser.subject)
     return Material(phraser, lead, [note for note in notes if note is not lead])
 
 
@@ -83,24 +86,36 @@ def _trade(text: str, words: Lexicon) -> str:
     return str(max(trades, key=lambda name: max(1, len(found.intersection(trades[name]["clues"].split())))))
 
 
-def _lead(notes: Sequence[Note], requested: Note | None, phraser: Phraser) -> Note | None:
+def _lead(notes: Sequence[Note], phraser: Phraser) -> Note | None:
+    """The first note if it names something, else the first whose label says that it does."""
     words = phraser.words
-    if notes and not notes[0].label and not notes[0].owner and len(notes[0].text) <= LONGEST_NOTE:
-        text = grammar.uncapitalised(notes[0].text, phraser.names, words, unknown_too=False)
+    for index, note in enumerate(notes[:LEAD_WITHIN]):
+        if note.owner or len(note.text) > LONGEST_NOTE:
+            continue
+        text = grammar.uncapitalised(note.text, phraser.names, words, unknown_too=False)
         first = grammar.segments(text)[0]
-        is_fact = words.opens("not_subject", first) or any(phraser.specific(first))
-        if notes[0] == requested or not (is_fact or words.opens("sentence", text)):
-            return notes[0]
-    for note in notes[:20]:
-        known = words.label(note.label)
-        is_name = known and known.topic == "name" and not note.owner
-        if is_name and not words.opens("not_subject", note.text) and not words.opens("sentence", note.text):
+        if _presents(note, phraser) and index == 0:
+            return note
+        if words.opens("not_subject", first) or words.opens("sentence", text):
+            continue
+        if known := words.label(note.label):
+            if known.topic == "name":
+                return note
+        elif index == 0 and (_is_named(first, phraser) if note.label else not any(phraser.specific(first))):
             return note
     return None
 
 
+def _is_named(text: str, phraser: Phraser) -> bool:
+    return any(name in text and name[:1].isupper() for name in phraser.names)
+
+
+def _presents(note: Note, phraser: Phraser) -> bool:
+    return note.requested and not phraser.words.holds("money", grammar.segments(note.text)[0])
+
+
 def _subject(lead: Note, trade: str, words: Lexicon) -> str | None:
-    """ "the kettle" reads better than "the product"."""
+    """The lead's own noun: "the kettle" reads better than "the product"."""
     phrase = grammar.segments(lead.text[:LONGEST_NOTE])[0]
     noun = grammar.head(phrase, words)
     allowed = words.phrases["trades"][trade]["nouns"].split()

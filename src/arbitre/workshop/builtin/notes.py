@@ -17,6 +17,9 @@ _BULLET = re.compile(r"(?:[-–—](?!\d)|[*•·▪►>+](?!\d)|#{1,6} |\d\d?[.
 _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?::(?= |[^\W\d])|(?<!\d):(?=[\d£$€])| = ) ?(.+)")
 _SEPARATOR = re.compile(r"(?: [/|•·] | ?; )(?![^()]{0,200}\))")
 _STOP = re.compile(r"(?<=[.!?]) ")
+# The only stop of a note, after a short word and before no capital, ends an abbreviation.
+_CUT_SHORT = re.compile(r"\b[^\W\d]{2,5}\.$")
+_OPENS_OR_ENDS = re.compile(r"^[A-ZÀ-Ý]|[.!?]$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -26,6 +29,8 @@ class Note:
     label: str = ""
     owner: str = ""
     """What the note is about, when it stands under a heading or an outer key."""
+    requested: bool = False
+    """It is the object of a request, as in "Leaflet for Spoke & Sprocket"."""
 
 
 class NoteReader:
@@ -51,7 +56,8 @@ class NoteReader:
 
     def _mapping(self, mapping: Mapping[str, Json], parent: Key, owner: str) -> Iterator[Note]:
         pairs = [(read_key(cleaned(name), self._words), value) for name, value in mapping.items()]
-        shared = tuple(cleaned(str(value)) for key, value in pairs if self._topic(key.label) == "unit")[:1]
+        currency = next((cleaned(str(value)) for key, value in pairs if self._topic(key.label) == "unit"), "")
+        shared = read_key(currency, self._words).units or tuple(currency.split())
         pairs = [(key, value) for key, value in pairs if self._topic(key.label) != "unit"]
         scope = self._owner(parent.label, owner)
         if parent.label and self._topic(parent.label) != "name" and len(pairs) > 1:
@@ -110,14 +116,17 @@ class NoteReader:
 
     def _line(self, line: str, label: str, owner: str) -> Iterator[Note]:
         label = expanded(label, self._mentions, self._words)
-        for sentence in self._sentences(expanded(cleaned(line), self._mentions, self._words)):
-            for piece in self._pieces(sentence, label):
-                yield replace(Note(piece, label) if label else self._labelled(piece), owner=owner)
+        for piece in self._pieces(expanded(cleaned(line), self._mentions, self._words), label):
+            for sentence in self._sentences(piece):
+                yield replace(Note(sentence, label) if label else self._labelled(sentence), owner=owner)
                 label = ""
 
     def _sentences(self, line: str) -> Iterator[str]:
+        pieces = _STOP.split(line)
+        if len(pieces) == 2 and _CUT_SHORT.search(pieces[0][-7:]) and not _OPENS_OR_ENDS.search(pieces[1]):
+            pieces = [line]
         pending: list[str] = []
-        for piece in _STOP.split(line):
+        for piece in pieces:
             pending.append(piece)
             if not self._words.holds("title", piece[-8:]) and not self._stops_in_mention(piece):
                 yield " ".join(pending)
@@ -154,6 +163,9 @@ class NoteReader:
         return is_short and not any(self._words.opens(kind, text) for kind in ("sentence", "verb", "participle"))
 
     def _owner(self, label: str, outer: str) -> str:
+        known = self._words.label(label)
+        if known and known.key == "price":
+            return outer
         return outer if not label or self._topic(label) in ("name", "group", "contact", "size") else label
 
     def _topic(self, label: str) -> str:

@@ -26,6 +26,11 @@ class Sentence:
     leans: bool
     """It opens with a pronoun, so it needs the sentence before."""
 
+    @property
+    def is_note(self) -> bool:
+        """No frame fitted, so the fact stands as typed after a colon."""
+        return self.clauses[0].topic == "note"
+
 
 def sentences(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> list[Sentence]:
     """Without `flowing`, each note stands alone: smaller pieces fit a tight length more easily."""
@@ -33,7 +38,7 @@ def sentences(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> 
     result: list[Sentence] = []
     previous = ""
     for group in _groups(clauses, phraser, flowing=flowing):
-        text = _joined([clause.wordings[0] for clause in group], phraser)
+        text = _joined(group, phraser)
         opening = text
         is_known = _has_subject(previous, phraser) or (len(result) == 1 and _names_subject(result[0], phraser))
         if flowing and is_known and not group[0].owner and _has_subject(text, phraser):
@@ -76,11 +81,19 @@ def _groups(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> It
         yield group
 
 
+def _invitation(clause: Clause) -> str:
+    """The "to get in touch" of a way to get in touch."""
+    return clause.wordings[0].partition(", ")[0] if clause.topic == "contact" else ""
+
+
 def _may_join(group: Sequence[Clause], clause: Clause) -> bool:
+    if _invitation(clause) and len(group) == 1:
+        return _invitation(clause) == _invitation(group[0]) and clause.owner == group[0].owner
     size = sum(count_words(each.wordings[0]) for each in (*group, clause))
     apart = clause.topic in _ALONE or group[-1].topic in _ALONE or clause.owner != group[0].owner
     # An order and a statement do not coordinate, and a comma would blur where one clause ends.
-    uneven = "contact" in (clause.topic, group[-1].topic) or ", " in group[-1].wordings[0]
+    commas = any(", " in each.wordings[0] for each in (group[-1], clause))
+    uneven = commas or "contact" in (clause.topic, group[-1].topic)
     return not apart and not uneven and len(group) < MOST_CLAUSES and size <= MOST_WORDS
 
 
@@ -88,7 +101,8 @@ def _are_akin(group: Sequence[Clause], clause: Clause, phraser: Phraser) -> bool
     texts = (group[0].wordings[0], clause.wordings[0])
     related = clause.topic == group[0].topic or all(_has_subject(text, phraser) for text in texts)
     simple = not any(phraser.words.holds("conjunction", text) for text in texts)
-    return bool(clause.owner) or (len(group) == 1 and related and simple and sum(map(count_words, texts)) <= SHORT_PAIR)
+    is_pair = len(group) == 1 and related and simple and sum(map(count_words, texts)) <= SHORT_PAIR
+    return is_pair or bool(clause.owner) or bool(_invitation(clause))
 
 
 def _has_subject(text: str, phraser: Phraser) -> bool:
@@ -97,8 +111,11 @@ def _has_subject(text: str, phraser: Phraser) -> bool:
     return rest != text and phraser.words.opens("own_verb", rest)
 
 
-def _joined(texts: Sequence[str], phraser: Phraser) -> str:
+def _joined(group: Sequence[Clause], phraser: Phraser) -> str:
     """A subject, or a subject and its verb, is not said twice."""
+    texts = [clause.wordings[0] for clause in group]
+    if len(group) == 2 and _invitation(group[0]) and _invitation(group[0]) == _invitation(group[1]):
+        return f"{texts[0]} {phraser.words.grammar['or']} {texts[1].partition(', ')[2]}"
     said = [texts[0]]
     for before, text in pairwise(texts):
         if _has_subject(before, phraser) and _has_subject(text, phraser):
@@ -106,5 +123,7 @@ def _joined(texts: Sequence[str], phraser: Phraser) -> str:
             verb = phraser.words.pattern("@shared_verb ").match(text)
             if verb and before.startswith(f"{phraser.subject} {verb[0]}"):
                 text = text[verb.end() :]
+        elif (start := phraser.words.pattern("@shared_start ").match(text)) and before.startswith(start[0]):
+            text = text[start.end() :]
         said.append(text)
     return said[0] if len(said) == 1 else f"{', '.join(said[:-1])} {phraser.words.grammar['and']} {said[-1]}"

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from arbitre.workshop.builtin import grammar
 from arbitre.workshop.builtin.lexicon import Frame, Label, Lexicon, fold
 
+LONGEST_NOTE = 400
+"""In characters. A longer note is taken as prose, which also bounds the cost of matching frames."""
 LONGEST_LABEL = 4
 """In words, for a label that no colon marks."""
 
@@ -16,19 +18,24 @@ class Wording:
     topic: str
 
 
+@dataclass(frozen=True)
 class Phraser:
-    """Words facts for one brief. `trade` names the table that says what the text is about: a home, a job..."""
+    """Words the facts of one brief."""
 
-    def __init__(self, words: Lexicon, trade: str, subject: str, names: Sequence[str]) -> None:
-        self.words = words
-        self.subject = subject
-        self.names = names
-        self._trade = trade
+    words: Lexicon
+    trade: str
+    """What the text is about: a home, a job, a course..."""
+    subject: str
+    """What a fact with no subject of its own is said of: "the kettle"."""
+    names: Sequence[str]
+    """The mandatory mentions."""
+    capitalises: bool
+    """The author starts notes with a capital, so that one is no sign of a name."""
 
     def introduction(self, label: str, text: str) -> Iterator[Wording]:
         known = self.words.label(label)
         yield from self._framed(known.frames if known else (), text, label)
-        yield from self.staged("introduction", text)
+        yield from self.staged("introduction", text, label.lower())
 
     def labelled(self, label: str, text: str) -> Iterator[Wording]:
         if known := self.words.label(label):
@@ -43,7 +50,15 @@ class Phraser:
 
     def unlabelled(self, text: str) -> Iterator[Wording]:
         yield from self.recognised(text)
-        yield from self.staged("thing", text)
+        yield from self.staged("thing", text, grammar.head(self.subject, self.words))
+
+    def mention(self, text: str) -> Iterator[Wording]:
+        """For a mandatory mention that stands in no fact."""
+        if len(text) <= LONGEST_NOTE:
+            yield from self.staged("mention", text)
+            yield from self.recognised(grammar.uncapitalised(text, (), self.words, unknown_too=False))
+            yield from self.staged("mentioned_name", text)
+        yield from self.staged("mentioned_words", text)
 
     def recognised(self, text: str) -> Iterator[Wording]:
         """Wordings that come from the shape of a note, not from a fallback."""
@@ -62,7 +77,7 @@ class Phraser:
     def staged(self, stage: str, text: str, label: str = "") -> Iterator[Wording]:
         """The frames of a stage, those of the trade first."""
         frames = self.words.frames
-        return self._framed((*frames.get(f"{stage}_{self._trade}", ()), *frames[stage]), text, label)
+        return self._framed((*frames.get(f"{stage}_{self.trade}", ()), *frames[stage]), text, label)
 
     def _framed(self, frames: Iterable[Frame], text: str, label: str) -> Iterator[Wording]:
         for frame in frames:
