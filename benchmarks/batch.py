@@ -102,8 +102,9 @@ def rate(scale: float, client: str, extension: str) -> None:
     ideal = rows * CALLS_A_ROW * LATENCY / CONCURRENCY
     took = measure(rows, LATENCY, client, extension)
     print(
-        f"rate    {ideal / took.seconds:.1%} of the ideal (target: at least 90%): {rows:,} rows in "
-        f"{took.seconds:.1f} s for {ideal:.1f} s, start and output included; {took.cpu / rows * 1000:.1f} ms of CPU a row"
+        f"rate    {ideal / took.seconds:.1%} of the ideal (target: at least 90%): "
+        f"{rows:,} rows in {took.seconds:.1f} s for {ideal:.1f} s, start and output included; "
+        f"{took.cpu / rows * 1000:.1f} ms of CPU a row"
     )
 
 
