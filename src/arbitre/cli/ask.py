@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -113,6 +114,16 @@ def deny(
 ) -> None:
     """Refuse a pending sensitive call, and go on."""
     _settle(call_id, False, catalogue, tools, model, as_json, trace)
+
+
+def mcp(catalogue: Catalogue = None, trace: options.Trace = options.DEFAULT_TRACE) -> None:
+    """Offer check, calculate and find_course to an MCP client, over standard input and output."""
+    if find_spec("mcp") is None:
+        raise UsageError("The MCP server needs the extra 'mcp'. In the checkout: scripts/setup mcp")
+    from arbitre.blocking import wait
+    from arbitre.mcp import build, serve
+
+    wait(serve(build(catalogue, trace)))
 
 
 def _settle(

@@ -1,0 +1,98 @@
+"""An MCP server over stdio, so that any assistant can have its draft checked. Each call is a run through the gate."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from arbitre.brief import KEYS, Brief
+from arbitre.checks import check
+from arbitre.errors import ArbitreError
+from arbitre.tools.standard import CatalogueSource, equip
+from arbitre.tools.tool import Call, Tool
+from arbitre.trace import TraceFile, TracePath
+from arbitre.values import dumps, to_json
+from arbitre.verdict import Verdict
+from arbitre.version import VERSION
+
+_LONGEST_VERDICT = 1_000_000
+_PAIR = {"type": "array", "items": {"type": "integer"}, "description": "[min, max]"}
+_TERMS = {"type": "array", "items": {"type": "string"}}
+# A client's model is told of the usual keys. Brief itself validates them all, and says more than a schema could.
+_BRIEF_KEYS: dict[str, object] = {key: {} for key in KEYS} | {
+    "facts": {"description": "All that the text may state, from the user or the source: prose, notes or an object."},
+    "language": {"type": "string", "description": "Of the text: fr or en. Detected when absent."},
+    "words": _PAIR,
+    "characters": _PAIR,
+    "must_include": _TERMS,
+    "must_avoid": _TERMS,
+}
+
+
+def build(catalogue: CatalogueSource, trace: TracePath) -> Server[Any]:
+    """The SDK's low-level server, which leaves every call, valid or not, to the gate."""
+    toolbox, _ = equip(catalogue, [_check_tool()], trace)
+    if trace is not None:
+        # A client may start us in a folder that cannot be written to. Say so now, and not at each call.
+        TraceFile(trace).append([])
+    harmless = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+
+    async def list_tools(context: object, params: object) -> types.ListToolsResult:
+        offered = [
+            types.Tool(
+                name=tool.name, description=tool.description, input_schema=dict(tool.schema), annotations=harmless
+            )
+            for tool in toolbox
+        ]
+        return types.ListToolsResult(tools=offered)
+
+    async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            return _reply(await toolbox.acall(params.name, params.arguments or {}, trace=trace))
+        except ArbitreError as error:
+            return _failure(str(error))
+
+    return Server("arbitre", version=VERSION, on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+async def serve(server: Server[Any]) -> None:
+    async with stdio_server() as (reading, writing):
+        await server.run(reading, writing, server.create_initialization_options())
+
+
+def _check_tool() -> Tool:
+    def checked(text: str | Mapping[str, str], brief: Mapping[str, object]) -> Verdict:
+        return check(text, Brief(**brief))
+
+    arguments = {
+        "text": {
+            "anyOf": [{"type": "string"}, {"type": "object", "additionalProperties": {"type": "string"}}],
+            "description": "The draft. If the brief has fields, an object with the text of each.",
+        },
+        "brief": {"type": "object", "properties": _BRIEF_KEYS, "required": ["facts"]},
+    }
+    return Tool(
+        "check",
+        checked,
+        {"type": "object", "properties": arguments, "required": ["text", "brief"]},
+        "Hold a draft against its brief, by rule and with no model: figures, references, claims, length, mandatory "
+        "and forbidden terms. Correct each finding whose severity is error, then check again. "
+        "Passing means that nothing the checks can see contradicts or exceeds the brief, not that the text is true.",
+        max_result=_LONGEST_VERDICT,
+    )
+
+
+def _reply(call: Call) -> types.CallToolResult:
+    if call.status != "ok":
+        return _failure(f"{call.status}: {call.reason}")
+    result = to_json(call.result)
+    # Clients of earlier protocol versions take only an object as structured content.
+    structured = result if isinstance(result, dict) else {"result": result}
+    text = result if isinstance(result, str) else dumps(result)
+    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=structured)
+
+
+def _failure(message: str) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
