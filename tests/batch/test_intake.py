@@ -117,3 +117,32 @@ def test_invalid_rows_can_be_set_aside():
 def test_a_sheet_with_no_rows_is_refused():
     with pytest.raises(ArbitreError, match="a header and no rows"):
         rows("name,price\n")
+
+
+@pytest.mark.parametrize(
+    ("cells", "facts"),
+    [
+        (["1/2/2027", "3/14/2027"], ["2027-01-02", "2027-03-14"]),
+        (["1/2/2027", "14/3/2027"], ["1/2/2027", "14/3/2027"]),
+        (["1,250", "0,5"], [1.25, "0,5"]),
+        (["1,250", "12.90"], ["1250", "12.90"]),
+        (["1.250", "1.250.000"], ["1250", "1.250.000"]),
+        (["1,250", "2,500"], ["1,250", "2,500"]),
+        (["1.2895e+03", "1E5"], [1289.5, "1E5"]),
+    ],
+)
+def test_a_column_settles_what_one_of_its_cells_leaves_open(cells, facts):
+    assert [brief.facts["x"] for brief in briefs("n;x\n" + "".join(f"A;{cell}\n" for cell in cells))] == facts
+
+
+def test_a_date_that_nothing_settles_is_pointed_out():
+    Path("sheet.csv").write_text("name,out,end date\nA,01/02/2027,46460\n")
+    assert [note.partition(";")[0] for note in prepare(Source(Path("sheet.csv")), Setup()).notes] == [
+        "row 2, out: 01/02/2027 is read day first",
+        "row 2, end date: 46460 is read as a number",
+    ]
+
+
+def test_a_barcode_that_excel_shortened_is_no_fact():
+    with pytest.raises(ArbitreError, match="row 2: ean: a spreadsheet has shortened"):
+        rows('name,ean\nA,"3,76012E+12"\n')

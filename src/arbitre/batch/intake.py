@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 
 from arbitre import checks
 from arbitre.batch import columns, records
@@ -17,7 +16,6 @@ from arbitre.files.sheets import Row, Sheet, open_sheet
 from arbitre.store import database, results
 from arbitre.values import dumps
 
-_SAMPLE = 20
 _PROBLEMS_SHOWN = 20
 _NUMBERS_SHOWN = 10
 
@@ -64,7 +62,7 @@ class Intake:
         self._sheet = sheet
         self._skip_invalid = source.skip_invalid
         checked = _checked(source.check, source.template.fields, sheet.columns)
-        self._briefs = Briefs(source.template, sheet.columns, checked, list(islice(sheet.rows(), _SAMPLE)))
+        self._briefs = Briefs(source.template, sheet, checked)
         fields = source.template.fields if checked else self._briefs.fields
         models = {} if checked else setup.names
         self.layout = Layout(
@@ -73,7 +71,7 @@ class Intake:
         # The round limit is left out, so that raising it for the rejected rows does not pay again for the others.
         self._terms = checks.VERSION if checked else (models, setup.judge)
         self.facts = tuple(sheet.columns[index] for index in self._briefs.facts)
-        self.notes = list(sheet.notes)
+        self.notes = [*sheet.notes, *self._briefs.doubts]
         own, plain = columns.added(fields, sheet.columns), columns.added(fields, ())
         if renamed := [name for name in own if name not in plain]:
             self.notes.append(f"the sheet's own columns are kept, so the output has {', '.join(map(repr, renamed))}")

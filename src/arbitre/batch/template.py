@@ -2,19 +2,20 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 from arbitre import languages
-from arbitre.batch import columns
+from arbitre.batch import columns, notation
 from arbitre.brief import KEYS, Brief, settings
 from arbitre.brief.facts import Layout
 from arbitre.brief.loading import parse_keys, read_keys
 from arbitre.errors import ArbitreError, BriefError, suggest
 from arbitre.files.data import parse_yaml
-from arbitre.files.sheets import Row
+from arbitre.files.sheets import Row, Sheet
 
 _OVERRIDE = "brief."
 _LISTS = ("must_include", "must_avoid")
@@ -23,6 +24,7 @@ _SHEET_ERROR = re.compile(
     r"#(N/A|REF!|DIV/0!|VALUE!|VALEUR!|NAME\?|NOM ?\?|NUM!|NOMBRE!|NULL?!|SPILL!|CALC!|ERROR!|#{2,300})|Err: ?\d{3}"
 )
 _MISSING = ("", "NaN", "nan", "NULL")
+_SAMPLE = 20
 _SURE_LEAD = 3
 """How many more words must point to one language than to the other for a row to settle its own."""
 
@@ -65,7 +67,8 @@ class Template:
 class Briefs:
     """A template tied to the columns of one sheet."""
 
-    def __init__(self, template: Template, names: Sequence[str], checked: Collection[int], sample: Sequence[Row]):
+    def __init__(self, template: Template, sheet: Sheet, checked: Collection[int]) -> None:
+        names = sheet.columns
         self._template = template
         self._names = names
         hidden = {index for name in template.hide for index in self._find_all(name, "hide")}
@@ -81,7 +84,9 @@ class Briefs:
                 raise BriefError(f"{template.name}: {{{name}}} would show a hidden column to the model. Remove one.")
         self._used = sorted({*self.facts, *self._overrides, *self._named.values()})
         self.fields = self._fields()
-        self.language = self._language(sample)
+        self.language = self._language(islice(sheet.rows(), _SAMPLE))
+        self._notations = notation.learn(sheet.rows(), names, self.facts)
+        self.doubts = [doubt for column in self._notations.values() for doubt in column.doubts()]
 
     def brief(self, row: Row) -> Brief:
         for index in self._used:
@@ -92,13 +97,21 @@ class Briefs:
         for index, path in self._overrides.items():
             if row.cells[index] not in _MISSING:
                 _put(own if path[0] == "facts" else keys, path, _setting(row, index, path))
-        cells = {self._names[index]: _fact(row, index) for index in self.facts if row.cells[index] not in _MISSING}
+        cells = {self._names[i]: self._fact(row, i) for i in self.facts if row.cells[i] not in _MISSING}
         if not cells and not own:
             raise BriefError("no facts: every cell that could hold one is empty. Fill the row, or delete it.")
         keys["facts"] = _joined([part for part in (own.get("facts"), cells, shared) if part])
         if not keys.get("language"):
             keys["language"] = _sure_language(f"{keys.get('task') or ''} {keys['facts']}") or self.language
         return Brief(**keys)
+
+    def _fact(self, row: Row, index: int) -> object:
+        """A number is given as one, so that 1.234 cannot be read as a thousand."""
+        value, cell = row.values.get(index), row.cells[index]
+        if not value:
+            return self._notations[index].fact(cell)
+        plain = isinstance(value.data, bool | list) or str(value.data) == cell
+        return value.data if plain and not value.format else cell
 
     def _find_all(self, name: str, key: str) -> list[int]:
         return columns.find_all(name, self._names, f"{self._template.name}: {key}")
@@ -110,7 +123,7 @@ class Briefs:
         own = (path[1] for path in self._overrides.values() if path[0] == "fields")
         return tuple(dict.fromkeys((*self._template.fields, *own)))
 
-    def _language(self, sample: Sequence[Row]) -> str:
+    def _language(self, sample: Iterable[Row]) -> str:
         given = _as_mapping(_without_placeholders(self._template.keys))
         if given.get("language"):
             return settings.language(given["language"], "language")
@@ -153,7 +166,7 @@ def _setting(row: Row, index: int, path: tuple[str, ...]) -> object:
     if (value := row.values.get(index)) and isinstance(value.data, list):
         return value.data
     if path[0] == "facts":
-        return _fact(row, index)
+        return cell
     if columns.fold(path[-1]) in _LISTS and not cell.startswith("["):
         return re.split(r"[;|\n]", cell)
     if columns.fold(path[-1]) in _LISTS or path in (("rubric",), ("severity",)):
@@ -162,14 +175,6 @@ def _setting(row: Row, index: int, path: tuple[str, ...]) -> object:
         except ArbitreError as error:
             raise BriefError(str(error)) from None
     return cell
-
-
-def _fact(row: Row, index: int) -> object:
-    """A number is given as one, so that 1.234 cannot be read as a thousand."""
-    value = row.values.get(index)
-    if value and not value.format and (isinstance(value.data, bool | list) or str(value.data) == row.cells[index]):
-        return value.data
-    return row.cells[index]
 
 
 def _put(keys: dict[str, object], path: Sequence[str], value: object) -> None:

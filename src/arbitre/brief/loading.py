@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arbitre.errors import BriefError
 from arbitre.files.data import parse_json, parse_toml, parse_yaml
+from arbitre.files.pasting import plain_spacing, strict_json, without_fence
 from arbitre.files.text import read_text
 
 MAX_BYTES = 4_000_000
@@ -20,13 +21,16 @@ def read_keys(path: Path) -> dict[str, object]:
 
 def parse_keys(text: str, *, name: str) -> dict[str, object]:
     """The keys in `text`, whose format the extension of `name` tells."""
+    text = without_fence(text)
     if parse := _PARSERS.get(Path(name).suffix.lower()):
-        return _keys(parse(text, name=name), name)
+        mend = strict_json if parse is parse_json else plain_spacing
+        return _keys(parse(mend(text), name=name), name) if text.strip() else {}
     front_matter = _FRONT_MATTER.match(text)
     if not front_matter:
         return {"facts": text.strip()}
     # The padding keeps YAML's line numbers those of the file.
-    keys = _keys(parse_yaml("\n" * text.count("\n", 0, front_matter.start(1)) + front_matter[1], name=name), name)
+    padding = "\n" * text.count("\n", 0, front_matter.start(1))
+    keys = _keys(parse_yaml(padding + plain_spacing(front_matter[1]), name=name), name)
     body = text[front_matter.end() :].strip()
     if body and "facts" in keys:
         raise BriefError(f"{name}: there are facts both in the front matter and below it. Keep them in one place.")

@@ -44,7 +44,12 @@ def terms(value: object, key: str) -> tuple[str, ...]:
     items = value if isinstance(value, list | tuple) else [value]
     if len(items) > MAX_ITEMS:
         raise BriefError(f"{key}: more than {MAX_ITEMS:,} terms. Keep those that matter.")
-    return tuple(dict.fromkeys(term for item in items if (term := text(item, key))))
+    return tuple(dict.fromkeys(term for item in items if (term := _unquoted(text(item, key)))))
+
+
+def _unquoted(term: str) -> str:
+    """A word processor curls the quotes around a term, and YAML then takes them for part of it."""
+    return term[1:-1].strip() if term[:1] + term[-1:] in ("“”", "‘’", "«»") else term
 
 
 def whole(value: object, key: str, low: int, high: int) -> int:

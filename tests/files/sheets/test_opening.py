@@ -117,7 +117,7 @@ def test_a_semicolon_in_every_row_is_not_taken_for_the_delimiter():
         ('{"a": 1}\n[1]\n', "row 2 is not an object"),
         ('{"a": 1, "a": 2}\n', "'a' appears twice"),
         ('{\n"a": [{"x": 1}], "b": [{"x": 1}]}', "several arrays of objects"),
-        ("[" * 1 + '{"a":' * 5000, "nested too deep"),
+        ("[" + '{"a":' * 5000, "nested too deep"),
     ],
     ids=lambda value: repr(value[:30]),
 )
@@ -132,6 +132,8 @@ def test_a_file_that_cannot_be_read_for_sure_is_refused_with_the_cause(content, 
         ("a.jsonl", "\n\n".join(map(json.dumps, CLEAN))),
         ("a.json", "\n".join(map(json.dumps, CLEAN))),
         ("a.jsonl", json.dumps(CLEAN, indent=2)),
+        ("a.json", f"// stock\n{json.dumps(CLEAN, indent=1)[:-2]}, /* , */\n]"),
+        ("a.jsonl", "# stock\n" + "\n".join(json.dumps(row)[:-1] + ",}" for row in CLEAN)),
         ("a.json", json.dumps({"count": 2, "items": CLEAN})),
     ],
 )
@@ -155,6 +157,7 @@ def test_json_keys_are_gathered_from_every_row_and_values_keep_their_type():
         ("007", "@", "007"),
         (0.1 + 0.2, "General", "0.3"),
         (3760123456789, "General", "3760123456789"),
+        (0.5, ".00", "0.50"),
         (19.989, "0.00", "19.99"),
         (1289.5, '#,##0.00\\ "€"', "1289.50 €"),
         (-4.5, "[$£-809]#,##0.00;[Red]-[$£-809]#,##0.00", "-£4.50"),
@@ -240,3 +243,20 @@ def test_ods_repeats_cannot_outgrow_the_limits(row, message, monkeypatch):
     ods(row)
     with pytest.raises(FileError, match=message):
         read(None, "book.ods")
+
+
+def test_one_column_of_prose_needs_no_quotes_around_its_commas():
+    lines = ["Théière, grès, 4,80 €", "Bol, faïence, 12,50 €"]
+    assert records("\n".join(["faits", *lines])) == [{"faits": line} for line in lines]
+
+
+def test_a_brand_called_total_is_a_row_and_a_subtotal_is_not():
+    found = records("brand,price\nTotal,1.89\nSub-total,1.89\nEsso,1.91\nTOTAL,3.80\n")
+    assert [row["brand"] for row in found] == ["Total", "Esso"]
+
+
+def test_a_workbook_that_is_one_endless_cell_is_refused_unopened():
+    with zipfile.ZipFile("book.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", "x" * 11_000_000)
+    with pytest.raises(FileError, match="over 300 times its size"):
+        read(None, "book.xlsx")

@@ -27,8 +27,19 @@ def sniff(file: BinaryIO, encoding: str, name: str) -> Dialect:
         return Dialect("csv", declared[1], encoding, newline)
     scores = {delimiter: _regularity(sample, delimiter) for delimiter in _DELIMITERS}
     best = max(scores, key=scores.__getitem__)
+    if _is_one_column(sample, best):
+        return Dialect("csv", next((other for other in ";\t" if other not in "".join(sample)), best), encoding, newline)
     usual = "\t" if name.lower().endswith(".tsv") else ","
     return Dialect("csv", best if scores[best][0] else usual, encoding, newline)
+
+
+def _is_one_column(sample: list[str], delimiter: str) -> bool:
+    """A French Excel puts no quotes around commas, and writes no semicolon when there is a single column."""
+    if delimiter != "," or len(sample) < 2 or "," in sample[0] or sample[0].startswith("#"):
+        return False
+    rest = "".join(sample[1:])
+    in_prose = "," in rest and not re.search(r"\D,\S|,[^\s\d]", rest)
+    return in_prose and bool(sample[0].strip() and sample[1].strip())
 
 
 def _regularity(sample: list[str], delimiter: str) -> tuple[int, int]:

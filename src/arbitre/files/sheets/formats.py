@@ -24,7 +24,9 @@ def show_number(number: float, code: str = "") -> str:
         return format(exact, "f")
     if "%" in symbols:
         exact = exact.scaleb(2).normalize()
-    before = "".join(piece for piece, literal in pieces[: places[0]] if literal or piece != ".")
+    if places[0] and pieces[places[0] - 1] == (".", False):
+        places[0] -= 1
+    before = "".join(piece for piece, _ in pieces[: places[0]])
     after = "".join(piece for piece, literal in pieces[places[-1] + 1 :] if literal or piece != ".")
     digits = format(abs(exact), "f") if "General" in symbols else _fill(abs(exact), pieces[places[0] : places[-1] + 1])
     return ("-" if exact < 0 else "") + f"{before}{digits}{after}".strip()
@@ -62,8 +64,8 @@ def _pieces(code: str) -> list[tuple[str, bool]]:
     for quoted, escaped, currency, symbol in _TOKEN.findall(code):
         if symbol == ";":
             break
-        if piece := quoted or escaped or currency or symbol.capitalize():
-            pieces.append((piece if len(piece) > 1 or not symbol else symbol, not symbol))
+        if piece := quoted or escaped or currency or symbol:
+            pieces.append(("General" if symbol.lower() == "general" else piece, not symbol))
     return pieces
 
 

@@ -1,7 +1,7 @@
 """Finding the table on a page: under a title, between a row of units and a row of totals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from arbitre.files.sheets.model import Row
 
@@ -9,7 +9,7 @@ SAMPLE = 50
 """How many rows are looked at."""
 
 _NUMERIC = re.compile(r"[-+(€$£ ]{0,3}\d")
-_TOTAL = re.compile(r"(grand |sub-?|sous[- ])?(total|totals|totaux|sum|somme)( général)? ?:?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |(?P<part>sub-?|sous[- ]))?(totals?|totaux)( général)?\s?:?", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[]?([^\d\s()\[\]]{1,8}( \w{2,3})?)[)\]]?")
 
 
@@ -37,9 +37,20 @@ def units(row: Row, below: Sequence[Row]) -> dict[int, str]:
     return {}
 
 
-def is_total(row: Row) -> bool:
-    label, *rest = filter(None, row.cells)
-    return bool(_TOTAL.fullmatch(label) and rest) and all(_NUMERIC.match(cell) for cell in rest)
+def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
+    """Subtotals go wherever they stand, a total only at the end: Total is also a brand."""
+    held: list[Row] = []
+    for row in rows:
+        label, *rest = filter(None, row.cells)
+        total = _TOTAL.fullmatch(label) if rest and all(map(_NUMERIC.match, rest)) else None
+        if total and total["part"]:
+            notes.append(f"row {row.number} holds totals and is left out")
+        elif total and len(held) < SAMPLE:
+            held.append(row)
+        else:
+            yield from (*held, row)
+            held.clear()
+    notes += [f"row {row.number} holds totals and is left out" for row in held]
 
 
 def unique_names(headers: Sequence[str]) -> tuple[str, ...]:
@@ -60,7 +71,8 @@ def _width(row: Row) -> int:
 
 def _are_names(row: Row) -> bool:
     cells = list(filter(None, row.cells))
-    return max(map(len, cells)) <= 120 and sum(bool(_NUMERIC.match(cell)) for cell in cells) * 4 <= len(cells) - 1
+    prose = any(len(cell) > 120 or (cell.endswith(".") and cell.count(" ") > 2) for cell in cells)
+    return not prose and sum(bool(_NUMERIC.match(cell)) for cell in cells) * 4 <= len(cells) - 1
 
 
 def _heads_numbers(rows: Sequence[Row], index: int) -> bool:

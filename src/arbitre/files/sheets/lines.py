@@ -1,15 +1,13 @@
 """The lines of a text file, one at a time."""
 
 import io
-import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from arbitre.errors import FileError
+from arbitre.files.pasting import FENCE
 from arbitre.files.sheets.model import MAX_LINE
 from arbitre.files.text import not_text
-
-_FENCE = re.compile(r"\s*```[\w-]*\s*")
 
 
 def read_lines(file: BinaryIO, encoding: str, name: str, *, limit: int = MAX_LINE) -> Iterator[str]:
@@ -21,7 +19,7 @@ def read_lines(file: BinaryIO, encoding: str, name: str, *, limit: int = MAX_LIN
         for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
             if len(line) > limit:
                 raise FileError(f"{name}: line {number} is over the limit of {limit:,} characters. Shorten it.")
-            if (fenced or number == 1) and _FENCE.fullmatch(line):
+            if (fenced or number == 1) and FENCE.fullmatch(line):
                 fenced, line = not fenced, "\n"
             # Joined files have a byte order mark in the middle, and DOS ends a file with Ctrl-Z.
             yield line.lstrip("\ufeff").rstrip("\x1a")

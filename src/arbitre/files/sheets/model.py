@@ -12,6 +12,7 @@ MAX_BYTES = 500_000_000
 MAX_ROWS = 1_048_576
 """Excel's own limit."""
 MAX_COLUMNS = 2_000
+MAX_CELLS = 20_000_000
 MAX_CELL = 100_000
 """Characters."""
 MAX_LINE = 4_000_000
@@ -68,6 +69,10 @@ def too_many_columns(name: str, number: int) -> FileError:
 
 def too_many_rows(name: str) -> FileError:
     return FileError(f"{name}: more than the limit of {MAX_ROWS:,} rows. Split it.")
+
+
+def too_many_cells(name: str) -> FileError:
+    return FileError(f"{name}: more than the limit of {MAX_CELLS:,} cells, or of {MAX_BYTES:,} characters. Split it.")
 
 
 def cell_too_long(name: str, number: int) -> FileError:

@@ -1,17 +1,19 @@
 """OpenDocument spreadsheets, streamed. Each cell stores the text that it shows, so formats need no reading."""
 
 import datetime
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from arbitre.files.sheets import formats
+from arbitre.files.sheets import formats, model
 from arbitre.files.sheets.merging import Cell, Merges
-from arbitre.files.sheets.model import MAX_CELL, MAX_COLUMNS, Row, Value, cell_too_long, too_many_columns
+from arbitre.files.sheets.model import MAX_CELL, MAX_COLUMNS, Row, Value
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "style", "table", "text")
 )
+_SEPARATOR = re.compile(r"[\s.,]")
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 
 _Events = Iterator[tuple[str, Element]]
@@ -51,6 +53,10 @@ def _rows(events: _Events, name: str) -> Iterator[Row]:
         if event == "end" and element.tag == f"{_TABLE}table-row":
             repeats = _count(element, f"{_TABLE}number-rows-repeated")
             if filled := _cells(element, merges, name, number):
+                if number + repeats - 1 > model.MAX_ROWS:
+                    raise model.too_many_rows(name)
+                if repeats * (max(filled) + 1) > model.MAX_CELLS:
+                    raise model.too_many_cells(name)
                 yield from (merges.row(number + offset, filled) for offset in range(repeats))
             number += repeats
 
@@ -62,7 +68,7 @@ def _cells(row: Element, merges: Merges, name: str, number: int) -> dict[int, Ce
         repeats = _count(element, f"{_TABLE}number-columns-repeated")
         if element.tag == f"{_TABLE}table-cell" and (cell := _read(element, name, number))[0]:
             if index + repeats > MAX_COLUMNS:
-                raise too_many_columns(name, number)
+                raise model.too_many_columns(name, number)
             filled |= dict.fromkeys(range(index, index + repeats), cell)
             merges.add(number, index, number + _count(element, f"{_TABLE}number-rows-spanned") - 1)
         index += repeats
@@ -75,7 +81,7 @@ def _read(cell: Element, name: str, number: int) -> Cell:
         for piece in (*_pieces(paragraph), "\n"):
             shown += piece if isinstance(piece, str) else piece[0] * min(piece[1], MAX_CELL + 1)
             if len(shown) > MAX_CELL + 1:
-                raise cell_too_long(name, number)
+                raise model.cell_too_long(name, number)
     shown = shown.strip()
     kind = cell.get(f"{_OFFICE}value-type")
     if kind == "date":
@@ -92,7 +98,8 @@ def _read(cell: Element, name: str, number: int) -> Cell:
 
 def _number(number: float, kind: str, shown: str) -> Cell:
     plain = formats.show_number(number, "General%" if kind == "percentage" else "")
-    if kind == "float" and (shown or plain).replace(",", ".") == plain and abs(number) < 1e300:
+    same_digits = _SEPARATOR.sub("", shown or plain) == plain.replace(".", "")
+    if kind == "float" and same_digits and abs(number) < 1e300:
         return plain, Value(int(number) if number.is_integer() else number)
     return shown or plain, None
 

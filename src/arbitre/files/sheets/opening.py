@@ -21,7 +21,7 @@ from arbitre.files.text import guess_encoding, open_bytes
 
 _IN_MEMORY = 1 << 20
 _LINE_END = re.compile(r"\r\n?")
-_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+_NOISE = re.compile(r"[\0\ud800-\udfff]|\x1b\[[\d;]{0,20}m")  # Padding, half characters, a terminal's colours.
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|\]|$))')
 _OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
@@ -132,10 +132,8 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
         headers |= {index: f"{headers.get(index, '')} ({unit})".strip() for index, unit in units.items()}
         notes.append(f"row {body.pop(0).number} gives units, which join the header")
     size, width = 0, _last_filled(top)
-    for row in chain(body, rows):
-        if header.is_total(row):
-            notes.append(f"row {row.number} holds totals and is left out")
-        elif row.cells != top.cells or len(top.cells) == 1:  # Joined exports repeat their header.
+    for row in header.without_totals(chain(body, rows), notes):
+        if row.cells != top.cells or len(top.cells) == 1:  # Joined exports repeat their header.
             if dialect.format == "csv" and _last_filled(row) > len(top.cells):
                 raise FileError(
                     f"{name}: row {row.number} has {_last_filled(row)} cells and the header, on row {top.number}, "
@@ -150,7 +148,7 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
 
 def _tidied(rows: Iterable[Row], name: str) -> Iterator[Row]:
     """The rows that hold something, within the limits."""
-    characters = 0
+    characters = count = 0
     for row in rows:
         if row.number > model.MAX_ROWS:
             raise model.too_many_rows(name)
@@ -159,9 +157,9 @@ def _tidied(rows: Iterable[Row], name: str) -> Iterator[Row]:
         if any(row.cells[model.MAX_COLUMNS :]):
             raise model.too_many_columns(name, row.number)
         # A workbook can repeat one long text in every cell at no cost to its own size.
-        characters += sum(map(len, row.cells)) + len(row.cells)
-        if characters > model.MAX_BYTES:
-            raise FileError(f"{name}: its cells hold more than the limit of {model.MAX_BYTES:,} characters. Split it.")
+        characters, count = characters + sum(map(len, row.cells)), count + min(len(row.cells), model.MAX_COLUMNS)
+        if characters > model.MAX_BYTES or count > model.MAX_CELLS:
+            raise model.too_many_cells(name)
         cells = tuple(map(_tidy, row.cells[: model.MAX_COLUMNS]))
         if any(cells):
             yield Row(row.number, cells, row.values)
@@ -170,7 +168,7 @@ def _tidied(rows: Iterable[Row], name: str) -> Iterator[Row]:
 def _tidy(cell: str) -> str:
     if cell.isascii() and cell.isprintable():
         return cell.strip()
-    return unicodedata.normalize("NFC", _LINE_END.sub("\n", _UNWRITABLE.sub("", cell))).strip()
+    return unicodedata.normalize("NFC", _LINE_END.sub("\n", _NOISE.sub("", cell))).strip()
 
 
 def _last_filled(row: Row) -> int:

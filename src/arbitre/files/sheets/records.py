@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from arbitre.errors import FileError
 from arbitre.files.data import MAX_DEPTH
+from arbitre.files.pasting import strict_json
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.model import MAX_COLUMNS, Row, Value, too_many_columns
 from arbitre.values import Json
@@ -19,7 +20,7 @@ Records = Iterator[tuple[int, object]]
 
 def is_lines(file: BinaryIO, encoding: str, name: str) -> bool:
     """Whether the file has an object a line. Its extension often says otherwise."""
-    lines = filter(str.strip, read_lines(file, encoding, name, limit=MAX_DOCUMENT))
+    lines = filter(_says_something, read_lines(file, encoding, name, limit=MAX_DOCUMENT))
     first = next(lines, "").strip()
     if not (first.startswith("{") and first.removesuffix(",").endswith("}")):
         return not first.startswith(("[", "{")) or (len(first) > 1 and next(lines, "").startswith('{"'))
@@ -28,7 +29,7 @@ def is_lines(file: BinaryIO, encoding: str, name: str) -> bool:
 
 def from_lines(file: BinaryIO, encoding: str, name: str) -> Records:
     for number, line in enumerate(read_lines(file, encoding, name), 1):
-        if line.strip():
+        if _says_something(line):
             yield number, _parse(line.strip().removesuffix(","), name, number)
 
 
@@ -60,7 +61,11 @@ def as_rows(records: Records, columns: dict[str, int], name: str) -> Iterator[Ro
         yield Row(number, tuple(_spell(by_index.get(index)) for index in range(len(columns))), values)
 
 
-def _parse(text: str, name: str, line: int) -> object:
+def _says_something(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "/*"))
+
+
+def _parse(text: str, name: str, line: int, *, again: bool = False) -> object:
     try:
         return json.loads(
             text,
@@ -70,6 +75,8 @@ def _parse(text: str, name: str, line: int) -> object:
             strict=False,
         )
     except json.JSONDecodeError as error:
+        if (strict := strict_json(text)) != text and not again:
+            return _parse(strict, name, line, again=True)
         raise FileError(f"{name}:{line + error.lineno - 1}: not valid JSON ({error.msg}). Correct that line.") from None
     except (RecursionError, ValueError, ArithmeticError):
         raise FileError(f"{name}:{line}: nested too deep, or a number has too many digits. Correct it.") from None

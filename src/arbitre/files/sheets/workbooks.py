@@ -8,6 +8,10 @@ from zipfile import BadZipFile, ZipFile
 from arbitre.errors import ArbitreError, FileError, suggest
 from arbitre.files.sheets.model import MAX_BYTES, Format, Row
 
+_SMALL_PART = 10_000_000
+_MOST_PACKED = 300
+"""Real sheets pack some 10 times. One endless cell or row packs 1,000 times, and would be read whole."""
+
 _Tabs = Iterator[tuple[str, bool, Iterator[Row]]]
 
 
@@ -22,6 +26,9 @@ class Workbook:
         # zipfile never yields more than a member declares, so the declared sizes can be trusted.
         if sum(member.file_size for member in self._archive.infolist()) > MAX_BYTES:
             raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes once unpacked. Split it.")
+        for member in self._archive.infolist():
+            if member.file_size > max(_SMALL_PART, _MOST_PACKED * member.compress_size):
+                raise FileError(f"{name}: unpacks to over {_MOST_PACKED} times its size, the limit. Save it as CSV.")
         self.format: Format = "ods" if "content.xml" in self._archive.namelist() else "xlsx"
 
     def rows(self, tab: str | None, notes: list[str]) -> Iterator[Row]:

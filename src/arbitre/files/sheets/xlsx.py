@@ -26,9 +26,8 @@ _UNCALCULATED = re.compile(
 
 def read_tabs(file: BinaryIO, archive: ZipFile, name: str) -> Iterator[tuple[str, bool, Iterator[Row]]]:
     """Each tab's name, whether it is visible, and its rows."""
-    with warnings.catch_warnings(action="ignore"):
-        workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    with closing(workbook):
+    warnings.filterwarnings("ignore", module="openpyxl")  # They tell what would be lost on saving, which we never do.
+    with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as workbook:
         for tab in workbook.worksheets:
             yield tab.title, tab.sheet_state == "visible", _rows(tab, archive, name)
 
@@ -37,17 +36,14 @@ def _rows(tab: Any, archive: ZipFile, name: str) -> Iterator[Row]:
     with archive.open(tab._worksheet_path) as xml:
         merges = _scan(xml, name)
     tab.reset_dimensions()  # Many programs declare a wrong size, which would cut the sheet.
-    rows = tab.iter_rows()
-    for number in range(1, MAX_ROWS + 2):
-        with warnings.catch_warnings(action="ignore"):
-            if (cells := next(rows, None)) is None:
-                return
+    for number, cells in enumerate(tab.iter_rows(), 1):
+        if number > MAX_ROWS:
+            raise too_many_rows(name)
         filled = {index: _read(cell) for index, cell in enumerate(cells) if cell.value is not None}
         if max(filled, default=0) >= MAX_COLUMNS:
             raise too_many_columns(name, number)
         if filled:
             yield merges.row(number, filled)
-    raise too_many_rows(name)
 
 
 def _scan(xml: IO[bytes], name: str) -> Merges:

@@ -1,0 +1,79 @@
+"""Numbers and dates typed as text. One cell may be ambiguous, as 1,234 and 1/2/2027 are, where its column is not."""
+
+import datetime
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from decimal import Decimal
+
+from arbitre.errors import BriefError
+from arbitre.files.sheets import Row
+
+_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)")
+_NUMBER = re.compile(r"-?\d[\d \u00a0\u202f.,]{0,30}?([.,])(\d{1,20})")
+_AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,20})?[eE]([+-]\d\d)")
+_SHORTENED = 11
+"""From this exponent on, Excel saves only the first digits of a number in a CSV."""
+_SERIAL = re.compile(r"[345]\d{4}")
+
+
+class Notation:
+    """How one column writes its numbers and dates, as far as its cells tell."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._decimal_marks: set[str] = set()
+        self._orders: set[str] = set()
+        self._doubtful_date: tuple[int, str] | None = None
+        self._serial: tuple[int, str] | None = None
+
+    def learn(self, number: int, cell: str) -> None:
+        if (date := _DATE.fullmatch(cell)) and (len(date[3]) == 4 or "/" in cell):
+            first, second = int(date[1]), int(date[2])
+            if (first > 12) != (second > 12):
+                self._orders.add("day" if first > 12 else "month")
+            elif first != second and first <= 12:
+                self._doubtful_date = self._doubtful_date or (number, cell)
+        elif (found := _NUMBER.fullmatch(cell)) and not _AMBIGUOUS.fullmatch(cell):
+            grouping = cell.count(found[1]) > 1
+            self._decimal_marks.add({".": ",", ",": "."}[found[1]] if grouping else found[1])
+        elif _SERIAL.fullmatch(cell) and re.search(r"\bdate\b", self._name.replace("_", " "), re.IGNORECASE):
+            self._serial = self._serial or (number, cell)
+
+    def fact(self, cell: str) -> str | Decimal:
+        """The cell as typed, unless it would be misread alone."""
+        if self._orders == {"month"} and (date := _DATE.fullmatch(cell)):
+            with suppress(ValueError):
+                layout = "%m %d %Y" if len(date[3]) == 4 else "%m %d %y"
+                return datetime.datetime.strptime(" ".join(date.groups()), layout).date().isoformat()
+        if len(self._decimal_marks) == 1 and (found := _AMBIGUOUS.fullmatch(cell)):
+            is_decimal = found[1] in self._decimal_marks
+            return Decimal(cell.replace(",", ".")) if is_decimal else cell.replace(found[1], "")
+        if found := _EXPONENT.fullmatch(cell):
+            if int(found[1]) >= _SHORTENED:
+                raise BriefError(
+                    f"{self._name}: a spreadsheet has shortened a long number to its first digits and E+. "
+                    "Export the column as text, or hide it."
+                )
+            return Decimal(cell.replace(",", "."))
+        return cell
+
+    def doubts(self) -> list[str]:
+        doubts = []
+        if self._doubtful_date and len(self._orders) != 1:
+            number, cell = self._doubtful_date
+            doubts.append(f"row {number}, {self._name}: {cell} is read day first; if that is wrong, write YYYY-MM-DD")
+        if self._serial:
+            number, cell = self._serial
+            doubts.append(f"row {number}, {self._name}: {cell} is read as a number; if it is a date, format it as one")
+        return doubts
+
+
+def learn(rows: Iterable[Row], names: Sequence[str], indexes: Iterable[int]) -> dict[int, Notation]:
+    notations = {index: Notation(names[index]) for index in indexes}
+    for row in rows:
+        for index, notation in notations.items():
+            if row.cells[index].lstrip("-")[:1].isdigit():
+                notation.learn(row.number, row.cells[index])
+    return notations
