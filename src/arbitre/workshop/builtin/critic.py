@@ -67,13 +67,19 @@ def _flaws(text: str, brief: Brief) -> Iterator[_Flaw]:
         yield from (_Flaw(name, 4, "empty") for name in MEASURED)
         return
     words = lexicon(brief.language)
-    lines = [line.strip() for line in text.replace("’", "'").splitlines() if count_words(line)]
+    lines = _lines(text)
     sentences = [sentence for line in lines for sentence in _END.split(line)]
     yield from _notes(_running(lines, brief), words)
     yield from _long_sentences(sentences)
-    yield from _repetition(sentences)
+    # Fields are read apart, so a summary may repeat the body.
+    for block in text.split("\n\n") if brief.fields else [text]:
+        yield from _repetition([sentence for line in _lines(block) for sentence in _END.split(line)])
     yield from _shouting(text, brief)
     yield from _irrelevance(text, sentences, brief, words)
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.replace("’", "'").splitlines() if count_words(line)]
 
 
 def _running(lines: Sequence[str], brief: Brief) -> list[str]:
