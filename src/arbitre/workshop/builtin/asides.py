@@ -7,13 +7,34 @@ from dataclasses import replace
 from arbitre.workshop.builtin import grammar
 from arbitre.workshop.builtin.lexicon import Lexicon
 from arbitre.workshop.builtin.notes import Note
+from arbitre.workshop.builtin.shorthand import plain
 
 _BRACKETED = re.compile(r" ?[(\[]([^][()]{1,300})[)\]]")
-_DETAIL = re.compile(r"[\dA-ZÀ-Ý,]")
+_DETAIL = re.compile(r"[\dA-ZÀ-Ý]")
+_DIGIT = re.compile(r"\d")
 
 
-def without_asides(note: Note, names: Sequence[str], words: Lexicon) -> Note | None:
-    """The note less its greetings and instructions; None when nothing is left."""
+def without_asides(notes: Sequence[Note], names: Sequence[str], words: Lexicon, *, is_message: bool) -> list[Note]:
+    """The notes less their greetings and instructions.
+
+    `is_message` says that they come from one paragraph. If that speaks to the writer, a last word that holds no
+    figure and no name is taken for one more instruction, whatever its wording.
+    """
+    kept = [_fact(note, names, words) for note in notes]
+    if is_message and len(notes) > 2 and any(_addresses_writer(note, words) for note in notes[:-1]):
+        last = notes[-1]
+        is_concrete = last.label or _DIGIT.search(last.text) or words.holds("point", last.text)
+        if not is_concrete and not any(plain(name) in plain(last.text) for name in names):
+            kept.pop()
+    return list(dict.fromkeys(note for note in kept if note))
+
+
+def _addresses_writer(note: Note, words: Lexicon) -> bool:
+    openings = grammar.segments(note.text)[:2]
+    return any(words.opens(kind, opening) for opening in openings for kind in ("wish", "greeting"))
+
+
+def _fact(note: Note, names: Sequence[str], words: Lexicon) -> Note | None:
     known = words.label(note.label)
     label, text = note.label, _without_brackets(note.text, words).strip(" ,.;:!")
     if (known and known.topic == "aside") or words.holds("secret", label) or words.equals("blank", text):
@@ -22,13 +43,13 @@ def without_asides(note: Note, names: Sequence[str], words: Lexicon) -> Note | N
         label = label[request.end() :]
     elif (known and known.topic == "group") or (not known and words.opens("aside", label)):
         label = ""
-    parts = grammar.segments(words.pattern("@added_request").sub("", text))
+    parts = grammar.segments(text)
     # A label vouches for the start of its value: "Colour: warm tone" is a fact.
     kept = _facts(parts, names, words, vouched=bool(label))
     requested = not label and any(words.opens("request", part) or words.opens("wish", part) for part in parts[:2])
     text = ", ".join(kept).rstrip(" ?") if requested else ", ".join(kept)
-    # "our concert" or "the village newsletter" says no more than the request did.
-    if not text or (requested and not _DETAIL.search(text)):
+    # In "something for the village newsletter", what is left is only where the text will appear.
+    if not text or (requested and not _DETAIL.search(text) and not words.opens("own_thing", text)):
         return None
     return replace(note, label=_without_brackets(label, words), text=text, requested=requested)
 
@@ -54,7 +75,7 @@ def _facts(segments: list[str], names: Sequence[str], words: Lexicon, *, vouched
             named = [segment.index(name) for name in names if name in segment and words.opens("wish", segment)]
             segment, in_aside = segment[min(named, default=0) :], not named
         elif in_aside:
-            in_aside = words.opens("tail", segment) or not any(char.isdigit() for char in segment)
+            in_aside = words.opens("tail", segment) or not _DIGIT.search(segment)
         if segment and not in_aside:
             kept.append(segment)
     return kept

@@ -11,6 +11,8 @@ from arbitre.workshop.builtin.notes import Note
 from arbitre.workshop.builtin.shorthand import plain
 from arbitre.workshop.builtin.wording import LONGEST_NOTE, Phraser, Wording
 
+LONGEST_SENTENCE = 5000
+"""In characters. Anything longer with no full stop is left out."""
 WORDINGS = 3
 
 _DIGIT = re.compile(r"\d")
@@ -32,7 +34,8 @@ class Clause:
 def clauses(note: Note, number: int, phraser: Phraser, *, introduces: bool) -> Iterator[Clause]:
     words = phraser.words
     if len(note.text) + len(note.label) > LONGEST_NOTE:
-        yield Clause((note.text,), "prose", number)
+        if len(whole := note.as_typed(words)) <= LONGEST_SENTENCE:
+            yield Clause((whole,), "prose", number)
         return
     label = grammar.uncapitalised(note.label, phraser.names, words, unknown_too=True)
     is_common = phraser.capitalises and not (label or introduces or words.equals("name", note.text))
@@ -48,8 +51,8 @@ def clauses(note: Note, number: int, phraser: Phraser, *, introduces: bool) -> I
         elif index == 0 and label:
             wordings = _labelled(label, run, phraser)
         else:
-            wordings = _unlabelled(run, phraser, follows=topic not in ("", "name"))
-        source = f"{label}{words.grammar['colon']}{run}" if index == 0 and label else run
+            wordings = _unlabelled(run, phraser, follows=topic not in ("", "name", "note", "feature", "contact"))
+        source = Note(run, "" if index else label).as_typed(words)
         if chosen := _keeping_mentions(wordings, source, phraser):
             topic = "name" if index == 0 and introduces else chosen[0].topic
             texts = tuple(wording.text for wording in chosen)

@@ -1,10 +1,11 @@
 """From a brief to a text: word the facts, keep those that fit, and reword what the checks refuse."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import check_stated
+from arbitre.checks.forbidden import occurrences
 from arbitre.languages import quoted, say
 from arbitre.verdict import Finding
 from arbitre.workshop.builtin.clauses import Clause
@@ -64,16 +65,34 @@ def _room(part: Field) -> int:
 def _prose(material: Material, mentions: Sequence[str], brief: Brief, field: str | None) -> tuple[str, Size]:
     """The text, and the size of all that could be said."""
     part = parts(brief)[field]
-    clauses = list(material.clauses(enough=SPARE * max(_room(part), USUAL_WORDS)))
+    phraser = material.phraser
+
+    def allowed(clause: Clause) -> tuple[str, ...]:
+        return tuple(each for each in clause.wordings if not occurrences(each, part.must_avoid, brief.language))
+
+    worded = material.clauses(enough=SPARE * max(_room(part), USUAL_WORDS))
+    clauses = _surviving((replace(clause, wordings=allowed(clause)) for clause in worded), phraser)
     for _ in range(PASSES):
-        chosen, available = _draft(clauses, mentions, part, material.phraser)
+        chosen, available = _draft(clauses, mentions, part, phraser)
         text = " ".join(sentence.text for sentence in chosen)
         refused = _refused(chosen, _faults(text, brief, field))
         if refused.isdisjoint(clauses):
             break
         reworded = (replace(each, wordings=each.wordings[1:]) if each in refused else each for each in clauses)
-        clauses = [clause for clause in reworded if clause.wordings]
+        clauses = _surviving(reworded, phraser)
     return text, available
+
+
+def _surviving(clauses: Iterable[Clause], phraser: Phraser) -> list[Clause]:
+    """A sentence that is left out takes with it those whose "it" would now point elsewhere."""
+    kept: list[Clause] = []
+    orphaned = False
+    for clause in clauses:
+        leans = bool(clause.wordings) and phraser.words.opens("anaphor", clause.wordings[0])
+        if clause.wordings and not (orphaned and leans):
+            kept.append(clause)
+        orphaned = clause.topic == "prose" and (not clause.wordings or (orphaned and leans))
+    return kept
 
 
 def _draft(

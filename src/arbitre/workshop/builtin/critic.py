@@ -85,10 +85,10 @@ def _lines(text: str) -> list[str]:
 def _running(lines: Sequence[str], brief: Brief) -> list[str]:
     """The sentences that should be sentences: titles are not, nor Markdown's headings and lists."""
     is_markdown = "markdown" in (brief.format, *(field.format for field in brief.fields.values()))
-    titles = len(brief.fields) or 1
+    titles, longest = (len(brief.fields), 2 * TITLE_WORDS) if brief.fields else (1, TITLE_WORDS)
     running: list[str] = []
     for line in lines:
-        is_title = count_words(line) <= 2 * TITLE_WORDS and not _FINISHED.search(line) and not _MARKED.match(line)
+        is_title = count_words(line) <= longest and not _FINISHED.search(line) and not _MARKED.match(line)
         if titles and is_title and len(_END.split(line)) == 1 and not _SHORTHAND.search(line):
             titles -= 1
         elif not (is_markdown and _MARKED.match(line)):

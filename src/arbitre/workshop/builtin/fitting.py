@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from arbitre.brief import Field
+from arbitre.checks import MAX_CHARACTERS
 from arbitre.reading.words import count_characters, count_words
 from arbitre.workshop.builtin.sentences import Sentence
 from arbitre.workshop.builtin.shorthand import plain
@@ -29,6 +30,8 @@ class Size:
         return Size(words, characters)
 
     def exceeds(self, part: Field) -> bool:
+        if self.characters > MAX_CHARACTERS // 2:
+            return True
         if not part.words and not part.characters:
             return self.words > USUAL_WORDS
         return any(limits and size > limits[1] for size, limits in self._against(part))

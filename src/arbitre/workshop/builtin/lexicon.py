@@ -89,7 +89,9 @@ class Lexicon:
 
     def respelled(self, word: str) -> str:
         """A known word of a header in lower case, with the accents that headers lose."""
-        return word.lower() if self.knows(word) else self._accented.get(word.lower(), word)
+        if word.lower() in self.vocabulary or word.lower()[:-1] in self.nouns:
+            return word.lower()
+        return self._accented.get(word.lower(), word.lower() if self.knows(word) else word)
 
     @cached_property
     def labels(self) -> Mapping[str, Label]:

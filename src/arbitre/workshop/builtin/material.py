@@ -20,6 +20,7 @@ SAMPLE = 5000
 FOREIGN_WORDS = 4
 LEAD_WITHIN = 20
 
+_NAME = re.compile(r"\b[A-ZÀ-Ý]\w+(?: [a-z]{2,3}){1,2} [A-ZÀ-Ý]\w+")
 _OPENING = re.compile(r"(?:^[-*• ]{0,9}|[.!?] )\w+\b(?! [A-Z])", re.MULTILINE)
 _COMMON_WORD = re.compile(r"(?<![\w./@-])[^\W\d_]{2,}(?![\w@]|[./]\w)")
 
@@ -36,7 +37,7 @@ class Material:
         """Past `enough` words, only the notes that bring a mandatory mention are worded."""
         wanted = {plain(name) for name in self.phraser.names}
         for number, note in enumerate([self.lead, *self.notes] if self.lead else self.notes):
-            source = plain(f"{note.label}{self.phraser.words.grammar['colon']}{note.text}")
+            source = plain(note.as_typed(self.phraser.words))
             brought = {name for name in wanted if name in source}
             if enough > 0 or brought:
                 yield from clauses(
@@ -49,8 +50,8 @@ class Material:
 def gather(brief: Brief, mentions: Sequence[str]) -> Material:
     words = lexicon(brief.language)
     names = [cleaned(mention) for mention in mentions]
-    read = (without_asides(note, names, words) for note in NoteReader(words, names).read(brief.facts))
-    notes = list(dict.fromkeys(note for note in read if note))
+    is_message = isinstance(brief.facts, str) and "\n" not in brief.facts.strip()
+    notes = without_asides(list(NoteReader(words, names).read(brief.facts)), names, words, is_message=is_message)
     trade = _trade(f"{brief.task}\n{brief.facts_text[:SAMPLE]}", words)
     openings = [note.text[0] for note in notes if not note.label]
     capitalises = sum(map(str.isupper, openings)) >= sum(map(str.islower, openings))
@@ -68,7 +69,7 @@ def foreign_language(brief: Brief) -> str | None:
 
 def other_language(text: str, expected: str) -> str | None:
     """The language of `text`, when its common words plainly belong to another than the one expected."""
-    opened = _OPENING.sub(lambda match: match[0].lower(), text[:SAMPLE])
+    opened = _OPENING.sub(lambda match: match[0].lower(), _NAME.sub("X", text[:SAMPLE]))
     found = [word for word in _COMMON_WORD.findall(opened) if word.islower()]
     counts = dict.fromkeys(languages.CODES, 0)
     for word in found:
@@ -88,22 +89,27 @@ def _trade(text: str, words: Lexicon) -> str:
 
 def _lead(notes: Sequence[Note], phraser: Phraser) -> Note | None:
     """The first note if it names something, else the first whose label says that it does."""
-    words = phraser.words
     for index, note in enumerate(notes[:LEAD_WITHIN]):
-        if note.owner or len(note.text) > LONGEST_NOTE:
-            continue
-        text = grammar.uncapitalised(note.text, phraser.names, words, unknown_too=False)
-        first = grammar.segments(text)[0]
-        if _presents(note, phraser) and index == 0:
-            return note
-        if words.opens("not_subject", first) or words.opens("sentence", text):
-            continue
-        if known := words.label(note.label):
-            if known.topic == "name":
-                return note
-        elif index == 0 and (_is_named(first, phraser) if note.label else not any(phraser.specific(first))):
+        if not note.owner and len(note.text) <= LONGEST_NOTE and _names_subject(note, phraser, is_first=index == 0):
             return note
     return None
+
+
+def _names_subject(note: Note, phraser: Phraser, *, is_first: bool) -> bool:
+    words = phraser.words
+    text = grammar.uncapitalised(note.text, phraser.names, words, unknown_too=False)
+    first = grammar.segments(text)[0]
+    is_named = is_first and _is_named(first, phraser)
+    if is_first and _presents(note, phraser):
+        return True
+    if words.opens("sentence", text) or words.opens("not_subject", first):
+        return False
+    if known := words.label(note.label):
+        introduces_itself = known.key in ("company", "provider") and phraser.trade in ("any", "business")
+        return known.topic == "name" or (is_named and introduces_itself)
+    if note.label:
+        return is_named
+    return is_first and not any(phraser.specific(first)) and (is_named or not words.opens("tail", first))
 
 
 def _is_named(text: str, phraser: Phraser) -> bool:
@@ -111,7 +117,8 @@ def _is_named(text: str, phraser: Phraser) -> bool:
 
 
 def _presents(note: Note, phraser: Phraser) -> bool:
-    return note.requested and not phraser.words.holds("money", grammar.segments(note.text)[0])
+    is_short = len(note.text) <= LONGEST_NOTE
+    return note.requested and is_short and not phraser.words.holds("money", grammar.segments(note.text)[0])
 
 
 def _subject(lead: Note, trade: str, words: Lexicon) -> str | None:

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from arbitre.values import Json
 from arbitre.workshop.builtin.keys import Key, read_key, with_units
 from arbitre.workshop.builtin.lexicon import Lexicon
 from arbitre.workshop.builtin.shorthand import cleaned, expanded, plain
 
+LONGEST_ABBREVIATION = 5
 LONGEST_ITEM = 60
 """In characters. Anything longer is a note of its own, not an item of a list."""
 
@@ -17,9 +19,6 @@ _BULLET = re.compile(r"(?:[-–—](?!\d)|[*•·▪►>+](?!\d)|#{1,6} |\d\d?[.
 _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?::(?= |[^\W\d])|(?<!\d):(?=[\d£$€])| = ) ?(.+)")
 _SEPARATOR = re.compile(r"(?: [/|•·] | ?; )(?![^()]{0,200}\))")
 _STOP = re.compile(r"(?<=[.!?]) ")
-# The only stop of a note, after a short word and before no capital, ends an abbreviation.
-_CUT_SHORT = re.compile(r"\b[^\W\d]{2,5}\.$")
-_OPENS_OR_ENDS = re.compile(r"^[A-ZÀ-Ý]|[.!?]$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -31,6 +30,9 @@ class Note:
     """What the note is about, when it stands under a heading or an outer key."""
     requested: bool = False
     """It is the object of a request, as in "Leaflet for Spoke & Sprocket"."""
+
+    def as_typed(self, words: Lexicon) -> str:
+        return f"{self.label}{words.grammar['colon']}{self.text}" if self.label else self.text
 
 
 class NoteReader:
@@ -116,23 +118,24 @@ class NoteReader:
 
     def _line(self, line: str, label: str, owner: str) -> Iterator[Note]:
         label = expanded(label, self._mentions, self._words)
-        for piece in self._pieces(expanded(cleaned(line), self._mentions, self._words), label):
-            for sentence in self._sentences(piece):
+        pieces = self._pieces(expanded(cleaned(line), self._mentions, self._words), label)
+        for piece in pieces:
+            for sentence in self._sentences(piece, among_notes=len(pieces) > 2):
                 yield replace(Note(sentence, label) if label else self._labelled(sentence), owner=owner)
                 label = ""
 
-    def _sentences(self, line: str) -> Iterator[str]:
-        pieces = _STOP.split(line)
-        if len(pieces) == 2 and _CUT_SHORT.search(pieces[0][-7:]) and not _OPENS_OR_ENDS.search(pieces[1]):
-            pieces = [line]
+    def _sentences(self, text: str, *, among_notes: bool) -> Iterator[str]:
+        """In a note with no final stop, a stop after a short unknown word only ends an abbreviation."""
+        is_note = not text.endswith((".", "!", "?"))
         pending: list[str] = []
-        for piece in pieces:
+        for piece, following in pairwise([*_STOP.split(text), ""]):
+            last = piece[-40:].rpartition(" ")[2].removesuffix(".")
+            may_be_cut = is_note and last.isalpha() and (among_notes or not following[:1].isupper())
+            is_cut = may_be_cut and len(last) <= LONGEST_ABBREVIATION and not self._words.knows(last)
             pending.append(piece)
-            if not self._words.holds("title", piece[-8:]) and not self._stops_in_mention(piece):
+            if not following or not (is_cut or self._words.holds("title", piece[-8:]) or self._stops_in_mention(piece)):
                 yield " ".join(pending)
                 pending = []
-        if pending:
-            yield " ".join(pending)
 
     def _stops_in_mention(self, piece: str) -> bool:
         last = plain(piece[-40:]).rpartition(" ")[2]

@@ -40,7 +40,7 @@ def sentences(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> 
     for group in _groups(clauses, phraser, flowing=flowing):
         text = _joined(group, phraser)
         opening = text
-        is_known = _has_subject(previous, phraser) or (len(result) == 1 and _names_subject(result[0], phraser))
+        is_known = _has_subject(previous, phraser) or (len(result) == 1 and _introduces_subject(result[0], phraser))
         if flowing and is_known and not group[0].owner and _has_subject(text, phraser):
             pronoun = words.grammar["pronouns"][grammar.gender(phraser.subject, words)]
             text = pronoun + text.removeprefix(phraser.subject)
@@ -52,7 +52,7 @@ def sentences(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> 
     return result
 
 
-def _names_subject(sentence: Sentence, phraser: Phraser) -> bool:
+def _introduces_subject(sentence: Sentence, phraser: Phraser) -> bool:
     noun = grammar.head(phraser.subject, phraser.words)
     return sentence.clauses[0].topic == "name" and noun in sentence.text.lower()
 
@@ -70,39 +70,38 @@ def _groups(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> It
     bound = {clause.note for clause in clauses if phraser.words.holds("all_of_them", clause.wordings[0])}
     group: list[Clause] = []
     for clause in clauses:
-        if group and not (clause.note == group[-1].note and (clause.note in bound or clause.topic == "predicate")):
-            same_note = clause.note == group[-1].note
-            if not (_may_join(group, clause) and (same_note or (flowing and _are_akin(group, clause, phraser)))):
-                yield group
-                group = []
+        same_note = bool(group) and clause.note == group[-1].note
+        is_tied = same_note and (clause.note in bound or clause.topic == "predicate")
+        if group and not is_tied and not ((same_note or flowing) and _may_join(group, clause, phraser)):
+            yield group
+            group = []
         if group or clause.topic != "predicate":
             group.append(clause)
     if group:
         yield group
 
 
+def _may_join(group: Sequence[Clause], clause: Clause, phraser: Phraser) -> bool:
+    last = group[-1]
+    if clause.owner != last.owner or clause.topic in _ALONE or last.topic in _ALONE:
+        return False
+    # An order does not coordinate with a statement, only with another way to do the same thing.
+    if _invitation(clause) or _invitation(last):
+        return len(group) == 1 and _invitation(clause) == _invitation(last)
+    texts = [each.wordings[0] for each in (*group, clause)]
+    size = sum(map(count_words, texts))
+    if len(texts) > MOST_CLAUSES or size > MOST_WORDS or any(", " in text for text in texts):
+        return False
+    is_related = clause.topic == last.topic or all(_has_subject(text, phraser) for text in texts)
+    if clause.owner or clause.note == last.note:
+        return is_related or bool(clause.owner)
+    is_simple = not any(phraser.words.holds("conjunction", text) for text in texts)
+    return is_related and is_simple and len(group) == 1 and size <= SHORT_PAIR
+
+
 def _invitation(clause: Clause) -> str:
     """The "to get in touch" of a way to get in touch."""
     return clause.wordings[0].partition(", ")[0] if clause.topic == "contact" else ""
-
-
-def _may_join(group: Sequence[Clause], clause: Clause) -> bool:
-    if _invitation(clause) and len(group) == 1:
-        return _invitation(clause) == _invitation(group[0]) and clause.owner == group[0].owner
-    size = sum(count_words(each.wordings[0]) for each in (*group, clause))
-    apart = clause.topic in _ALONE or group[-1].topic in _ALONE or clause.owner != group[0].owner
-    # An order and a statement do not coordinate, and a comma would blur where one clause ends.
-    commas = any(", " in each.wordings[0] for each in (group[-1], clause))
-    uneven = commas or "contact" in (clause.topic, group[-1].topic)
-    return not apart and not uneven and len(group) < MOST_CLAUSES and size <= MOST_WORDS
-
-
-def _are_akin(group: Sequence[Clause], clause: Clause, phraser: Phraser) -> bool:
-    texts = (group[0].wordings[0], clause.wordings[0])
-    related = clause.topic == group[0].topic or all(_has_subject(text, phraser) for text in texts)
-    simple = not any(phraser.words.holds("conjunction", text) for text in texts)
-    is_pair = len(group) == 1 and related and simple and sum(map(count_words, texts)) <= SHORT_PAIR
-    return is_pair or bool(clause.owner) or bool(_invitation(clause))
 
 
 def _has_subject(text: str, phraser: Phraser) -> bool:

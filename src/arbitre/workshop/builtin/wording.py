@@ -34,7 +34,7 @@ class Phraser:
 
     def introduction(self, label: str, text: str) -> Iterator[Wording]:
         known = self.words.label(label)
-        yield from self._framed(known.frames if known else (), text, label)
+        yield from self._framed(known.frames if known and known.topic == "name" else (), text, label)
         yield from self.staged("introduction", text, label.lower())
 
     def labelled(self, label: str, text: str) -> Iterator[Wording]:
@@ -44,7 +44,7 @@ class Phraser:
         elif self.words.equals("yes", text):
             yield from self.unlabelled(label)
         elif not self.words.equals("no", text):
-            yield from self.specific(f"{label} {text}")
+            yield from self.staged("specific", f"{label} {text}")
         for wording in self.staged("labelled", text, label):
             yield Wording(wording.text, known.topic if known else wording.topic)
 
