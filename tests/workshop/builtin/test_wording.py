@@ -130,3 +130,14 @@ def test_what_is_said_to_the_writer_is_left_out(language, facts, text):
 def test_an_order_to_the_reader_is_no_aside():
     facts = "Don't miss our sale on 3 May.\nBring your own mug."
     assert written(facts, "en") == "Don't miss our sale on 3 May. Bring your own mug."
+
+
+@pytest.mark.parametrize(
+    ("language", "prose"),
+    [
+        ("fr", "Entre deux balades, plongez dans la piscine. Artisans, simplifiez votre facturation."),
+        ("en", "Spend less time on your books. If plans change, give us notice. One rule: the dog picks the sofa."),
+    ],
+)
+def test_prose_is_left_as_it_is_whatever_its_verbs(language, prose):
+    assert written(prose, language) == prose

@@ -46,12 +46,14 @@ def _fact(note: Note, names: Sequence[str], words: Lexicon) -> Note | None:
     parts = grammar.segments(text)
     # A label vouches for the start of its value: "Colour: warm tone" is a fact.
     kept = _facts(parts, names, words, vouched=bool(label))
-    requested = not label and any(words.opens("request", part) or words.opens("wish", part) for part in parts[:2])
+    asked = (part for part in parts[:2] if part not in kept)
+    requested = not label and any(words.opens("request", part) or words.opens("wish", part) for part in asked)
     text = ", ".join(kept).rstrip(" ?") if requested else ", ".join(kept)
     # In "something for the village newsletter", what is left is only where the text will appear.
     if not text or (requested and not _DETAIL.search(text) and not words.opens("own_thing", text)):
         return None
-    return replace(note, label=_without_brackets(label, words), text=text, requested=requested)
+    label, is_prose = _without_brackets(label, words), note.is_prose and kept[0] == parts[0]
+    return replace(note, label=label, text=text, requested=requested, is_prose=is_prose)
 
 
 def _without_brackets(text: str, words: Lexicon) -> str:

@@ -7,9 +7,9 @@ from itertools import chain, islice
 
 from arbitre.workshop.builtin import grammar
 from arbitre.workshop.builtin.lexicon import Lexicon
-from arbitre.workshop.builtin.notes import Note
+from arbitre.workshop.builtin.notes import LONGEST_NOTE, Note
 from arbitre.workshop.builtin.shorthand import plain
-from arbitre.workshop.builtin.wording import LONGEST_NOTE, Phraser, Wording
+from arbitre.workshop.builtin.wording import Phraser, Wording
 
 LONGEST_SENTENCE = 5000
 """In characters. Anything longer with no full stop is left out."""
@@ -43,6 +43,9 @@ def clauses(note: Note, number: int, phraser: Phraser, *, introduces: bool) -> I
     if introduces and phraser.trade == "product":
         text = _common_noun_first(text, phraser)
     owner, phraser = _owned(note.owner, phraser)
+    if note.is_prose and not (label or any(phraser.staged("idiom", text))):
+        yield Clause((text,), "prose", number, owner)
+        return
     topic = ""
     for index, run in enumerate(_runs(label, text, phraser, introduces=introduces)):
         if index == 0 and introduces:

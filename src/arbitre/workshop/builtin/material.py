@@ -11,9 +11,9 @@ from arbitre.workshop.builtin import grammar
 from arbitre.workshop.builtin.asides import without_asides
 from arbitre.workshop.builtin.clauses import Clause, clauses
 from arbitre.workshop.builtin.lexicon import Lexicon, lexicon
-from arbitre.workshop.builtin.notes import Note, NoteReader
+from arbitre.workshop.builtin.notes import LONGEST_NOTE, Note, NoteReader
 from arbitre.workshop.builtin.shorthand import cleaned, plain
-from arbitre.workshop.builtin.wording import LONGEST_NOTE, Phraser
+from arbitre.workshop.builtin.wording import Phraser
 
 SAMPLE = 5000
 """Characters of the facts that tell their language and their trade."""
@@ -102,7 +102,7 @@ def _names_subject(note: Note, phraser: Phraser, *, is_first: bool) -> bool:
     is_named = is_first and _is_named(first, phraser)
     if is_first and _presents(note, phraser):
         return True
-    if words.opens("sentence", text) or words.opens("not_subject", first):
+    if note.is_prose or words.opens("sentence", text) or words.opens("not_subject", first):
         return False
     if known := words.label(note.label):
         introduces_itself = known.key in ("company", "provider") and phraser.trade in ("any", "business")

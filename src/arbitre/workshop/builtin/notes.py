@@ -11,6 +11,9 @@ from arbitre.workshop.builtin.keys import Key, read_key, with_units
 from arbitre.workshop.builtin.lexicon import Lexicon
 from arbitre.workshop.builtin.shorthand import cleaned, expanded, plain
 
+PROSE_ARTICLES = 2
+LONGEST_NOTE = 400
+"""In characters. A longer note is taken as prose, which also bounds the cost of matching frames."""
 LONGEST_ABBREVIATION = 5
 LONGEST_ITEM = 60
 """In characters. Anything longer is a note of its own, not an item of a list."""
@@ -30,6 +33,8 @@ class Note:
     """What the note is about, when it stands under a heading or an outer key."""
     requested: bool = False
     """It is the object of a request, as in "Leaflet for Spoke & Sprocket"."""
+    is_prose: bool = False
+    """It is a finished sentence, to be left as it is."""
 
     def as_typed(self, words: Lexicon) -> str:
         return f"{self.label}{words.grammar['colon']}{self.text}" if self.label else self.text
@@ -121,7 +126,10 @@ class NoteReader:
         pieces = self._pieces(expanded(cleaned(line), self._mentions, self._words), label)
         for piece in pieces:
             for sentence in self._sentences(piece, among_notes=len(pieces) > 2):
-                yield replace(Note(sentence, label) if label else self._labelled(sentence), owner=owner)
+                note = Note(sentence, label) if label else self._labelled(sentence)
+                if self._is_prose(sentence) and (label or not self._words.label(note.label)):
+                    note = Note(sentence, label, is_prose=True)
+                yield replace(note, owner=owner)
                 label = ""
 
     def _sentences(self, text: str, *, among_notes: bool) -> Iterator[str]:
@@ -160,6 +168,16 @@ class NoteReader:
         if self._words.equals("bare_figure", match[2]) and (key := read_key(match[1], self._words)).label:
             return Note(with_units(match[2], key.units, self._words), key.label)
         return Note(match[2], match[1])
+
+    def _is_prose(self, sentence: str) -> bool:
+        """No list holds every verb. Notes give themselves away by dropping articles and never facing the reader."""
+        if not (sentence[:1].isupper() and sentence.endswith((".", "!", "?"))):
+            return False
+        opening, words = sentence[:LONGEST_NOTE], self._words
+        if words.opens("request", opening) or words.equals("caption", opening):
+            return False
+        articles = len(words.pattern("@article").findall(opening))
+        return articles >= PROSE_ARTICLES or words.holds("reader", opening) or words.opens("late_subject", opening)
 
     def _is_item(self, text: str) -> bool:
         is_short = len(text) <= LONGEST_ITEM and not text.endswith(".") and ":" not in text

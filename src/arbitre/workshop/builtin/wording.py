@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from arbitre.workshop.builtin import grammar
 from arbitre.workshop.builtin.lexicon import Frame, Label, Lexicon, fold
+from arbitre.workshop.builtin.notes import LONGEST_NOTE
 
-LONGEST_NOTE = 400
-"""In characters. A longer note is taken as prose, which also bounds the cost of matching frames."""
 LONGEST_LABEL = 4
 """In words, for a label that no colon marks."""
 
