@@ -35,7 +35,7 @@ class Ending:
 def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluation: Evaluation | None) -> Ruling:
     """Accept when there is no error, no unsupported claim, and every score reaches the pass mark."""
     said = evaluation or Evaluation()
-    findings = (*verdict.findings, *_unsupported(brief, draft, said.unsupported))
+    findings = (*verdict.findings, *unsupported(brief, draft, said.unsupported))
     errors = [finding for finding in findings if finding.severity == "error"]
     weak = {name: score for name, score in said.scores.items() if score < brief.pass_mark}
     satisfied = said.approved if said.approved is not None else bool(said.scores) and not weak
@@ -94,7 +94,7 @@ def best(history: Sequence[Round]) -> Round | None:
     return max(history, key=merit, default=None)
 
 
-def _unsupported(brief: Brief, draft: Draft, quotes: Sequence[str]) -> Iterator[Finding]:
+def unsupported(brief: Brief, draft: Draft, quotes: Sequence[str]) -> Iterator[Finding]:
     """A quote counts only if it is in the draft: a critic invents too."""
     level = brief.severity.get("claim")
     texts = [(None, draft)] if isinstance(draft, str) else list(draft.items())
