@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arbitre.cli import ask, batch, doctor, init, terminal, traces, write
+from arbitre.cli import ask, batch, doctor, init, serve, terminal, traces, write
 from arbitre.errors import ArbitreError
 from arbitre.version import VERSION
 
@@ -18,6 +18,7 @@ app.command()(ask.approve)
 app.command()(ask.deny)
 app.command()(batch.batch)
 app.command()(ask.mcp)
+app.command()(serve.serve)
 app.command()(batch.worker)
 app.command()(traces.audit)
 app.command()(traces.show)

@@ -23,6 +23,7 @@ Tools = Annotated[
     list[Path] | None,
     typer.Option("--tools", metavar="FILE.py", help="Add the tools that this file declares. It is run. Repeatable."),
 ]
+MaxCalls = Annotated[int, typer.Option(help="How many tool calls may be attempted, refused ones included.")]
 CallId = Annotated[str | None, typer.Argument(metavar="ID", help="The pending call. Leave it out to list them.")]
 SameModel = Annotated[str | None, typer.Option("--model", metavar="SPEC", help="Default: the model that asked.")]
 SameTrace = Annotated[Path | None, typer.Option("--trace", metavar="PATH", help="Default: the trace of the request.")]
@@ -35,7 +36,7 @@ def ask(
     catalogue: Catalogue = None,
     tools: Tools = None,
     model: options.Model = None,
-    max_calls: Annotated[int, typer.Option(help="How many tool calls may be attempted, refused ones included.")] = 8,
+    max_calls: MaxCalls = 8,
     demo: Annotated[bool, typer.Option("--demo", help="A scripted tour: no model, no key, real tools.")] = False,
     timeout: options.Timeout = None,
     as_json: options.AsJson = False,

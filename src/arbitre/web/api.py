@@ -1,0 +1,123 @@
+"""The public routes. Each returns the object that its command prints with `--json`."""
+
+from typing import Annotated, Any, get_args
+
+from fastapi import APIRouter, Response, Security
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, Field, WithJsonSchema
+
+from arbitre import checks
+from arbitre.assistant.answer import Answer
+from arbitre.brief import Brief
+from arbitre.verdict import Evidence, Finding, Rule
+from arbitre.web.bodies import Body, JsonRoute, reply
+from arbitre.web.jobs import Running
+from arbitre.workshop.result import Result
+
+_TEXT = {"type": "string"}
+_TERMS = {"type": "array", "items": _TEXT}
+_RANGE = {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems": 2, "maxItems": 2}
+_FIELD = {
+    "task": _TEXT,
+    "words": _RANGE,
+    "characters": _RANGE,
+    "must_include": _TERMS,
+    "must_avoid": _TERMS,
+    "format": {"enum": ["plain", "markdown"]},
+}
+# This only describes. `Brief` validates, so that a request and a file get the same messages.
+_BRIEF = {
+    "type": "object",
+    "title": "Brief",
+    "required": ["facts"],
+    "additionalProperties": False,
+    "properties": {
+        "facts": {"type": ["string", "object", "array"], "description": "Prose, notes, or data nested to any depth."},
+        "language": {"type": "string", "description": "Of the text to write: fr or en. Detected when absent."},
+        **_FIELD,
+        "voice": _TEXT,
+        "rubric": {"type": "object", "additionalProperties": _TEXT},
+        "pass_mark": {"type": "integer", "minimum": 1, "maximum": 5},
+        "severity": {
+            "type": "object",
+            "propertyNames": {"enum": list(get_args(Rule))},
+            "additionalProperties": {"enum": ["error", "warning", "off"]},
+        },
+        "fields": {
+            "type": "object",
+            "additionalProperties": {"type": "object", "properties": _FIELD, "additionalProperties": False},
+        },
+        "version": {"const": 1},
+    },
+    "examples": [{"facts": "£89 a month, for up to 20 seats", "words": [5, 40]}],
+}
+BriefKeys = Annotated[dict[str, Any], WithJsonSchema(_BRIEF)]
+
+
+class CheckRequest(Body):
+    text: str | dict[str, str] = Field(description="With a brief that has fields, each field's text by its name.")
+    brief: BriefKeys
+
+
+class WriteRequest(Body):
+    brief: BriefKeys
+
+
+class AskRequest(Body):
+    question: str = Field(examples=["What is the average of 12, 15 and 18?"])
+
+
+# Pydantic would describe `arbitre.Verdict` without `passed`, which its constructor does not take.
+class Verdict(BaseModel):
+    """The findings and the evidence for one text."""
+
+    passed: bool = Field(description="No finding is an error.")
+    findings: list[Finding]
+    evidence: list[Evidence]
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="The cause and the fix.")
+
+
+_PROBLEMS = {
+    400: "The body is not valid JSON.",
+    401: "The server has a token, and the request does not.",
+    403: "The Host or the Origin is foreign.",
+    413: "The body is too large.",
+    415: "The Content-Type is not application/json.",
+    422: "A key is missing, unknown or wrong, or no text can meet the brief.",
+    500: "The server cannot use its trace, its store or another of its files.",
+}
+_BUSY: dict[int | str, dict[str, Any]] = {
+    429: {"model": Problem, "description": "Too many jobs are running."},
+    503: {"model": Problem, "description": "The server is stopping."},
+}
+
+router = APIRouter(
+    prefix="/api",
+    route_class=JsonRoute,
+    responses={status: {"model": Problem, "description": text} for status, text in _PROBLEMS.items()},
+    # This only describes too: the guards enforce it.
+    dependencies=[Security(HTTPBearer(auto_error=False, description="Needed when the server has a token."))],
+    generate_unique_id_function=lambda route: route.name,
+)
+
+
+@router.post("/check", response_model=Verdict)
+def check(body: CheckRequest) -> Response:
+    """Hold a text against its brief. No model is called. A text with errors is a 200 whose `passed` is false."""
+    return reply(checks.check(body.text, Brief(**body.brief)))
+
+
+@router.post("/write", response_model=Result, responses=_BUSY)
+def write(body: WriteRequest, jobs: Running) -> Response:
+    """Write a text from a brief, and have it judged. Only a result whose `status` is `accepted` is fit to publish."""
+    brief = Brief(**body.brief)
+    return reply(jobs.run(lambda: jobs.write(brief)))
+
+
+@router.post("/ask", response_model=Answer, responses=_BUSY)
+def ask(body: AskRequest, jobs: Running) -> Response:
+    """Answer a question from the server's tools. A `pending` call is settled on the page, or by `arbitre approve`."""
+    return reply(jobs.run(lambda: jobs.ask(body.question)))

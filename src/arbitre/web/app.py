@@ -1,0 +1,93 @@
+"""The application: guards, routes, and what becomes of an error."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import get_args
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from arbitre.assistant.asking import opening
+from arbitre.blocking import wait
+from arbitre.errors import ArbitreError, FileError
+from arbitre.keys import redact
+from arbitre.models.casting import Models
+from arbitre.models.specs import Role
+from arbitre.store.database import connect
+from arbitre.version import VERSION
+from arbitre.web import api
+from arbitre.web.bodies import explain, reply
+from arbitre.web.guards import PAGE, STATIC, UPLOADS, Guards
+from arbitre.web.jobs import Jobs
+from arbitre.web.page import asking, batches, launching, reviewing, visiting, writing
+from arbitre.web.page.rendering import Page, Refusal
+from arbitre.web.settings import Settings
+from arbitre.workshop.writing import Workshop
+
+# Some Windows machines call scripts "text/plain", and a browser then refuses to run them.
+mimetypes.add_type("text/javascript", ".js")
+
+
+def create_app(settings: Settings) -> FastAPI:
+    wait(_try(settings))
+    jobs = Jobs(settings)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with jobs:
+            yield
+
+    app = FastAPI(
+        title="arbitre",
+        version=VERSION,
+        summary="The model proposes, Python decides.",
+        lifespan=lifespan,
+        # Swagger UI and ReDoc load their scripts from elsewhere.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.settings, app.state.jobs = settings, jobs
+    app.include_router(api.router)
+    for screen in (writing, reviewing, batches, launching, asking, visiting):
+        app.include_router(screen.router, prefix=PAGE, include_in_schema=False)
+    app.add_api_route("/", lambda: RedirectResponse(f"{PAGE}/write"), include_in_schema=False)
+    app.mount(STATIC, StaticFiles(directory=Path(__file__).parent / "static"))
+    for kind in (ArbitreError, HTTPException, Refusal, RequestValidationError):
+        app.add_exception_handler(kind, _problem)
+    app.add_middleware(Guards, settings=settings)
+    return app
+
+
+async def _try(settings: Settings) -> None:
+    """A wrong option or a missing key should stop the command, not each request. Nothing is sent."""
+    opening("?", settings.max_calls)
+    with connect(settings.store):
+        pass
+    async with Models(settings.model, settings.writer_model, timeout=settings.timeout) as models:
+        Workshop(models, max_rounds=settings.max_rounds)
+        for role in get_args(Role):
+            models.llm(role)
+
+
+def _problem(request: Request, error: Exception) -> Response:
+    page = Page(request)
+    if isinstance(error, Refusal):
+        status, message = error.status, page.say(f"refusals.{error.key}", **error.values)
+    elif isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, RequestValidationError):
+        status, message = 422, explain(error.errors())
+    else:
+        # Uploads aside, a request names no file, so one that fails is the server's own.
+        ours = isinstance(error, FileError) and not request.scope["path"].startswith(UPLOADS)
+        status, message = 500 if ours else 422, redact(str(error))
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        return page.show("problem.html", status, problem=page.say("refusals.not_found") if status == 404 else message)
+    response = reply({"detail": message}, status)
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response

@@ -1,0 +1,33 @@
+"""What `arbitre serve` was started with. No request can change any of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str | None = None
+    writer_model: str | None = None
+    max_rounds: int = 4
+    timeout: float | None = None
+    catalogue: Path | None = None
+    tools: tuple[Path, ...] = ()
+    max_calls: int = 8
+    trace: Path | None = None
+    store: Path | None = None
+    token: str | None = field(default=None, repr=False)
+    hosts: tuple[str, ...] = ()
+    """Names that the server answers to, beside loopback and the address that a connection came in on."""
+    max_jobs: int = 4
+    """Writings, questions and batches that may run at once."""
+
+
+async def _settings(request: Request) -> Settings:
+    settings: Settings = request.app.state.settings
+    return settings
+
+
+Served = Annotated[Settings, Depends(_settings)]

@@ -1,0 +1,75 @@
+// Talking to the server. It sends HTML that its templates have escaped; no text is turned into HTML here.
+
+const toast = document.getElementById("problem");
+toast.querySelector("button").addEventListener("click", () => (toast.hidden = true));
+
+export function complain(error) {
+  toast.querySelector("span").textContent = error instanceof Refusal ? error.message : document.body.dataset.offline;
+  toast.hidden = false;
+}
+
+export class Refusal extends Error {}
+
+export async function send(url, body = {}) {
+  const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(url, { method: "POST", ...(body instanceof FormData ? { body } : json) });
+  if (!response.ok) throw new Refusal((await response.json()).detail);
+  toast.hidden = true;
+  return response;
+}
+
+/** Send, then go where the server says. */
+export async function follow(url, body) {
+  location.assign((await (await send(url, body)).json()).next);
+}
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+/** Put each element in the place of the one that has its id. One that is unchanged stays, and keeps a click under way. */
+export function swap(elements) {
+  for (const element of [...elements.children]) {
+    const old = document.getElementById(element.id);
+    if (old && !old.isEqualNode(element)) old.replaceWith(element);
+  }
+}
+
+export function valuesOf(form) {
+  return Object.fromEntries(new FormData(form));
+}
+
+/** Run `work` with the button off, so that a double click is not paid for twice, and show what goes wrong. */
+export async function busy(button, work) {
+  button.disabled = true;
+  try {
+    await work();
+  } catch (error) {
+    complain(error);
+  } finally {
+    button.disabled = false;
+  }
+}
+
+/** Listen on the document, so that swapped elements need no listeners of their own. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (!element) return;
+    if (type === "submit") event.preventDefault();
+    handle(element, event);
+  });
+}
+
+/** Show the page's `#working` line for as long as `work` takes. */
+export async function waiting(work) {
+  const working = document.getElementById("working");
+  working.hidden = false;
+  try {
+    return await work();
+  } finally {
+    working.hidden = true;
+  }
+}

@@ -1,0 +1,244 @@
+"""The page in Chromium, against a server on loopback. A script error or a breach of the policy fails any test."""
+
+import shutil
+import socket
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+import uvicorn
+
+import arbitre
+from arbitre.web.app import create_app
+from arbitre.web.settings import Settings
+from tests.offer import EXAMPLES, PASS, events, script
+from tests.web.visitor import FACTS, GOOD, SHEET, WRONG, rows_of
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+expect.set_options(timeout=20_000)
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+MARKUP = '</textarea><img src=x onerror="document.title=1"><b class="injected">{{ 7 * 7 }}</b>'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not executable:
+        pytest.skip("Chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=executable, args=FLAGS)
+
+
+@pytest.fixture
+def visit(browser):
+    faults = []
+    with ExitStack() as stack:
+
+        def open_page(path, *, context=None, **settings):
+            app = create_app(Settings(trace=Path("trace.jsonl"), **settings))
+            listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+            server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+            thread = threading.Thread(target=server.run, args=([listener],))
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(setattr, server, "should_exit", True)
+
+            home = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            page = stack.enter_context(browser.new_context(base_url=home, **context or {})).new_page()
+            page.on("pageerror", faults.append)
+            page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
+            page.on("request", lambda request: request.url.startswith(home) or faults.append(request.url))
+            page.goto(path)
+            return page
+
+        yield open_page
+    assert faults == []
+
+
+def paste(page, text, facts=FACTS):
+    page.fill("[name=facts]", facts)
+    page.get_by_text("I already have a text").click()
+    page.fill("[name=text]", text)
+    page.get_by_role("button", name="Check this text").click()
+    page.wait_for_url("**/texts/*")
+
+
+def point_at(page, locator):
+    box = locator.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def test_upload_a_sheet_find_a_rejected_row_fix_it_sign_it_off_and_download_it(visit):
+    Path("shop.csv").write_text(SHEET, encoding="cp1252")
+    page = visit("/")
+    page.get_by_role("link", name="Batches").click()
+    page.set_input_files("[name=sheet]", "shop.csv")
+    page.get_by_label("What to do").select_option(label="Check the texts in “copy”")
+    page.get_by_role("button", name="Start").click()
+
+    expect(page.locator("#live:not([data-running])")).to_be_visible()
+    page.get_by_role("link", name="Rejected 2").click()
+    page.wait_for_url("**status=rejected")
+    page.keyboard.press("j")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/rows/3?*")
+    expect(page.locator(".mirror mark.error")).to_contain_text("43")
+    expect(page.get_by_role("button", name="Sign off")).to_be_disabled()
+
+    page.locator(".editor textarea").fill("A teapot for £34.")
+    expect(page.locator("#standing")).to_have_text("Corrected")
+    page.keyboard.press("Escape")
+    page.keyboard.press("s")
+    page.keyboard.type("Ada\n")
+    expect(page.locator("#signing")).to_contain_text("Signed off by Ada")
+
+    page.keyboard.press("j")
+    page.wait_for_url("**/rows/5?*")
+    expect(page.locator("#signing input")).to_have_value("Ada")
+    page.keyboard.press("u")
+    expect(page.locator("#row-5")).to_be_focused()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV", exact=True).click()
+
+    teapot, pan = rows_of(Path(download.value.path()).read_bytes())[1::2]
+    assert (teapot["text"], teapot["status"]) == ("A teapot for £34.", "accepted")
+    assert "Signed off by Ada" in teapot["findings"]
+    assert (pan["text"], pan["status"]) == ("", "rejected")
+    assert [event["reviewer"] for event in events() if event["event"] == "sign_off"] == ["Ada"]
+    assert arbitre.audit("trace.jsonl").ok
+
+
+@pytest.mark.parametrize("provider", ["openai"], indirect=True)
+def test_a_round_is_shown_while_the_next_is_still_being_written(visit, provider):
+    go_on = threading.Event()
+    replies = iter([WRONG, GOOD, PASS])
+    provider.answer = lambda _: (len(provider.requests) == 1 or go_on.wait(30)) and next(replies)
+    page = visit("/", model=provider.spec)
+    page.fill("[name=facts]", FACTS)
+    page.get_by_role("button", name="Write").click()
+    expect(page.locator(".round")).to_contain_text(["1 error"])
+    expect(page.locator("#working")).to_be_visible()
+    go_on.set()
+    page.get_by_role("link", name="Review this text").click()
+    expect(page.locator(".chart")).to_have_count(3)
+    expect(page.locator(".history del")).to_have_text("£98.")
+
+
+def test_a_figure_lights_its_fact_however_it_is_reached_even_after_emoji(visit):
+    page = visit("/")
+    paste(page, "🫖🫖🫖🫖 A kettle for £89. It holds 2 litres.", f"🇬🇧 {FACTS}")
+    price, capacity = page.locator(".mirror mark.supported").all()
+    lit = page.locator(".fact.lit")
+    point_at(page, price)
+    expect(lit).to_contain_text("89")
+    expect(page.locator("#tip")).to_contain_text("In the brief")
+    page.mouse.move(0, 0)
+    expect(lit).to_have_count(0)
+
+    capacity.focus()
+    expect(lit).to_contain_text("2")
+    page.keyboard.press("Enter")
+    selected = page.locator(".editor textarea").evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
+    assert selected == capacity.text_content()
+
+
+def test_marks_keep_to_their_words_while_the_check_is_on_its_way(visit):
+    page = visit("/")
+    paste(page, GOOD)
+    marked = page.locator(".mirror mark").all_text_contents()
+    page.route("**/edit", lambda _: None)
+    page.keyboard.press("e")
+    page.keyboard.press("Control+Home")
+    page.keyboard.type("😀 New!\nxx")
+    page.keyboard.press("Backspace")
+    assert page.locator(".mirror").text_content() == f"😀 New!\nx{GOOD}"
+    assert page.locator(".mirror mark").all_text_contents() == marked
+
+
+def test_waive_sign_off_then_see_it_lapse_on_an_edit(visit):
+    page = visit("/")
+    paste(page, WRONG)
+    page.get_by_role("button", name="Waive…").click()
+    page.keyboard.type("New price from Monday")
+    page.keyboard.press("Tab")
+    page.keyboard.type("Ada\n")
+    expect(page.locator(".findings")).to_contain_text("Waived by Ada: New price from Monday")
+    page.get_by_role("button", name="Sign off").click()
+    expect(page.locator("#standing")).to_have_text("Signed off")
+    page.locator(".editor textarea").fill(f"{WRONG} Enjoy.")
+    expect(page.locator("#signing")).to_contain_text("The sign-off by Ada has lapsed")
+    page.get_by_role("button", name="Restore the original").click()
+    expect(page.locator("#standing")).to_have_text("Signed off")
+
+
+def test_leaving_at_once_loses_no_typing_and_a_failed_save_says_so(visit):
+    page = visit("/")
+    paste(page, WRONG)
+    page.route("**/edit", lambda route: route.abort())
+    page.locator(".editor textarea").fill("A kettle.")
+    expect(page.locator("#problem")).to_contain_text("The server did not answer")
+    expect(page.locator("#saving")).to_have_text("Not saved")
+    page.unroute("**/edit")
+    page.locator(".editor textarea").fill(GOOD)
+    page.click("#up")
+    expect(page.locator(".rows")).to_contain_text(GOOD)
+
+
+def test_markup_in_a_brief_or_from_a_model_stays_text(visit):
+    replies = {"writer": [MARKUP], "critic": [PASS], "assistant": [{"tool": MARKUP, "arguments": {MARKUP: 1}}, MARKUP]}
+    page = visit("/", model=script(**replies), max_rounds=1)
+
+    def assert_shown_as_text(selector):
+        expect(page.locator(selector).first).to_contain_text('<b class="injected">')
+        assert page.locator("main :is(img, .injected)").count() == 0
+
+    for name in ("task", "facts", "voice", "must_include"):
+        page.fill(f"[name={name}]", MARKUP)
+    page.get_by_role("button", name="Write").click()
+    assert_shown_as_text(".round")
+    page.get_by_role("link", name="Review this text").click()
+    assert_shown_as_text(".facts")
+    expect(page.locator(".editor textarea")).to_have_value(MARKUP)
+    page.goto("/page/batches")
+    page.set_input_files(
+        "[name=sheet]", {"name": "a.csv", "mimeType": "text/csv", "buffer": f"a,{MARKUP}\n1,2".encode()}
+    )
+    assert_shown_as_text(".sample")
+    page.goto("/page/ask")
+    page.fill("[name=question]", MARKUP)
+    page.keyboard.press("Enter")
+    assert_shown_as_text(".exchange")
+
+
+def test_enter_with_the_token_ask_and_approve_in_french_on_a_narrow_screen(visit):
+    token, folder = "a-token-of-some-length", EXAMPLES / "assistant"
+    phone = {"locale": "fr-FR", "viewport": {"width": 340, "height": 700}, "color_scheme": "dark"}
+    page = visit(
+        "/", context=phone, token=token, tools=(folder / "enrol.py",), model=f"script:{folder}/enrol-script.yaml"
+    )
+    page.get_by_label("Jeton").fill(token)
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Demander").click()
+    page.wait_for_url("**/ask")
+    page.get_by_label("Votre question").fill("Enrol Ada Lovelace on the Docker course")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Autoriser").click()
+    expect(page.locator(".exchange").first).to_contain_text("Ada Lovelace is enrolled")
+    assert "INF-402" in Path("outputs/enrolments.jsonl").read_text()
+
+    widths = [page.evaluate("document.documentElement.scrollWidth")]
+    page.goto("/page/write?example=faulty")
+    widths.append(page.evaluate("document.documentElement.scrollWidth"))
+    page.get_by_role("button", name="Vérifier ce texte").click()
+    page.get_by_role("button", name="Déroger…").first.click()
+    assert [*widths, page.evaluate("document.documentElement.scrollWidth")] == [340] * 3
