@@ -117,7 +117,8 @@ def _items(text: str, words: Lexicon) -> list[str]:
     """The last two items of a list are parted too, when the second is a noun of its own."""
     *items, last = segments(text) or [""]
     before, joint, after = last.rpartition(f" {words.grammar['and']} ")
-    is_noun = head(after, words).lower().removesuffix("s") in words.nouns or " " not in before + after
+    heads = (head(side, words).lower().removesuffix("s") for side in (before, after))
+    is_noun = any(noun in words.nouns for noun in heads) or " " not in before + after
     is_pair = joint and is_noun and "(" not in before
     return [*items, before, after] if is_pair and not words.holds("preposition", before) else [*items, last]
 
