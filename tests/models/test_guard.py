@@ -120,7 +120,7 @@ def test_an_unusable_evaluation_is_never_an_approval(provider, reply):
 
 
 def test_the_critic_is_told_what_was_wrong_and_its_wrapping_is_forgiven(provider):
-    wrapped = f'<think>{{"scores": 1}}</think>My verdict:\n```json\n{json.dumps(PASS)}\n```'
+    wrapped = f'<think>{{"scores": 1}}</think>My verdict:\n```json\n{json.dumps(PASS | {"remarks": None})}\n```'
     assert write(provider, GOOD, {"scores": {"clarity": 5}}, wrapped).status == "accepted"
     assert "'relevance' is a required property" in provider.requests[2].user
 

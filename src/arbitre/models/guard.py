@@ -111,10 +111,8 @@ class Guarded(BaseLlm):
 
     async def _send(self, request: LlmRequest) -> LlmResponse:
         try:
-            async with (
-                timeout(self.timeout),
-                aclosing(self.backend.llm.generate_content_async(request)) as stream,
-            ):
+            stream = self.backend.llm.generate_content_async(request, stream=False)
+            async with timeout(self.timeout), aclosing(stream):
                 responses = [response async for response in stream if not response.partial]
         except ModelError:
             raise

@@ -16,7 +16,7 @@ _MOST_OPENINGS = 50
 
 
 def find_object(text: str) -> dict[str, Json] | None:
-    """The last whole object in `text`, whatever preamble or fence surrounds it."""
+    """The last whole object in `text`, whatever preamble or fence surrounds it. A null stands for an absent key."""
     found, end = None, 0
     for opening in islice(_OPENING.finditer(text), _MOST_OPENINGS):
         if opening.start() >= end:
@@ -24,7 +24,7 @@ def find_object(text: str) -> dict[str, Json] | None:
                 found, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
             except (ValueError, RecursionError):
                 continue
-    return found
+    return found and {key: value for key, value in found.items() if value is not None}
 
 
 def fault(text: str, schema: Schema) -> str | None:
