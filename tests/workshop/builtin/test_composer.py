@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import arbitre
 from arbitre import Brief, check
 from arbitre.reading.words import count_words
+from arbitre.verdict import Finding, Verdict
 from arbitre.workshop.builtin import compose
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -64,11 +65,20 @@ def test_a_frame_that_holds_a_forbidden_term_gives_way_to_another():
     assert compose(Brief(facts="Warranty: 2 years", must_avoid=["last"])).text == "The warranty is 2 years."
 
 
-def test_a_fact_that_the_checks_refuse_is_left_out():
-    made = compose(
-        Brief(facts="We sell tents. As an AI language model, I cannot camp.", must_avoid=["camping", "camp"])
+def test_a_mention_inside_another_word_does_not_count():
+    brief = Brief(facts="The pattern is woven.", must_include=["Tern"], must_avoid=["discover"])
+    assert compose(brief).text == "This is Tern. The pattern is woven."
+
+
+def test_a_wording_that_the_checks_refuse_gives_way_to_the_next(monkeypatch):
+    def strict(text, brief):
+        start = text.find("lasts")
+        return Verdict((Finding("claim", "error", "no", None, start, start + 5, "lasts"),) if start >= 0 else ())
+
+    monkeypatch.setattr("arbitre.workshop.builtin.composer.check_stated", strict)
+    assert compose(Brief(facts="Warranty: 2 years\nThe paint lasts.\nPrice: £9")).text == (
+        "The warranty is 2 years. The price is £9."
     )
-    assert (made.text, made.obstacle) == ("We sell tents.", None)
 
 
 def test_thin_facts_are_refused_and_not_padded():

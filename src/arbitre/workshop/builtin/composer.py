@@ -12,7 +12,7 @@ from arbitre.workshop.builtin.clauses import Clause
 from arbitre.workshop.builtin.fitting import USUAL_WORDS, Size, fit
 from arbitre.workshop.builtin.material import Material, foreign_language, gather
 from arbitre.workshop.builtin.sentences import Sentence, sentences
-from arbitre.workshop.builtin.shorthand import cleaned, plain
+from arbitre.workshop.builtin.shorthand import cleaned, holds, plain
 from arbitre.workshop.builtin.titles import is_title, title
 from arbitre.workshop.builtin.wording import Phraser
 
@@ -68,7 +68,7 @@ def _prose(material: Material, mentions: Sequence[str], brief: Brief, field: str
     phraser = material.phraser
 
     def allowed(clause: Clause) -> tuple[str, ...]:
-        return tuple(each for each in clause.wordings if not occurrences(each, part.must_avoid, brief.language))
+        return tuple(each for each in clause.wordings if _is_allowed(each, part, phraser))
 
     worded = material.clauses(enough=SPARE * max(_room(part), USUAL_WORDS))
     clauses = _surviving((replace(clause, wordings=allowed(clause)) for clause in worded), phraser)
@@ -101,8 +101,8 @@ def _draft(
     """Flowing sentences if they fit; else separate ones; else with the mentions out of their long sentences."""
     available = Size()
     for flowing, apart in ((True, False), (False, False), (False, True)):
-        kept = [each for each in clauses if not (apart and _holds_any(each.wordings[0], mentions))]
-        every = sentences(_with_mentions(kept, mentions, phraser), phraser, flowing=flowing)
+        kept = [each for each in clauses if not (apart and any(holds(each.wordings[0], one) for one in mentions))]
+        every = sentences(_with_mentions(kept, mentions, part, phraser), phraser, flowing=flowing)
         whole = Size().plus(sentence.text for sentence in every)
         available = max(available, whole, key=lambda size: size.words)
         chosen = fit(every, mentions, part)
@@ -112,22 +112,22 @@ def _draft(
     return chosen, available
 
 
-def _holds_any(text: str, mentions: Sequence[str]) -> bool:
-    return any(plain(mention) in plain(text) for mention in mentions)
-
-
-def _with_mentions(clauses: Sequence[Clause], mentions: Sequence[str], phraser: Phraser) -> list[Clause]:
+def _with_mentions(clauses: Sequence[Clause], mentions: Sequence[str], part: Field, phraser: Phraser) -> list[Clause]:
     """A mention that no fact holds gets a sentence of its own: a name first, anything else last."""
-    said = plain("\n".join(f"{clause.owner} {clause.wordings[0]}" for clause in clauses))
     result = list(clauses)
     for number, mention in enumerate(map(cleaned, mentions), 1):
-        if plain(mention) not in said:
-            wordings = phraser.mention(mention.removesuffix("."))
-            if wording := next((each for each in wordings if plain(mention) in plain(f"{each.text}.")), None):
+        if any(holds(f"{clause.owner} {clause.wordings[0]}.", mention) for clause in result):
+            continue
+        for wording in phraser.mention(mention.removesuffix(".")):
+            if holds(f"{wording.text}.", mention) and _is_allowed(wording.text, part, phraser):
                 is_first = wording.topic == "name" and not (result and result[0].topic == "name")
                 result.insert(0 if is_first else len(result), Clause((wording.text,), wording.topic, -number))
-                said += plain(f" {wording.text}.")
+                break
     return result
+
+
+def _is_allowed(wording: str, part: Field, phraser: Phraser) -> bool:
+    return not occurrences(wording, part.must_avoid, phraser.words.code)
 
 
 def _errors(text: str, brief: Brief, field: str | None) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from arbitre.brief import Field
 from arbitre.checks import MAX_CHARACTERS
 from arbitre.reading.words import count_characters, count_words
 from arbitre.workshop.builtin.sentences import Sentence
-from arbitre.workshop.builtin.shorthand import plain
+from arbitre.workshop.builtin.shorthand import holds
 
 USUAL_WORDS = 400
 """The most that is written when the brief sets no length."""
@@ -66,10 +66,9 @@ def fit(sentences: Sequence[Sentence], mentions: Sequence[str], part: Field) -> 
 
 
 def _covering(sentences: Sequence[Sentence], mentions: Sequence[str]) -> set[int]:
-    texts = [plain(sentence.text) for sentence in sentences]
     chosen: set[int] = set()
-    for mention in map(plain, mentions):
-        holders = [index for index, text in enumerate(texts) if mention in text]
+    for mention in mentions:
+        holders = [index for index, sentence in enumerate(sentences) if holds(sentence.text, mention)]
         if holders and chosen.isdisjoint(holders):
             chosen |= _with_antecedents(holders[0], sentences)
     return chosen

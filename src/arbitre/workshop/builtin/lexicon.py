@@ -95,9 +95,10 @@ class Lexicon:
 
     @cached_property
     def labels(self) -> Mapping[str, Label]:
+        entries = languages.load(self.code, "builtin/labels") | languages.load(self.code, "builtin/practical")
         return {
             key: Label(key, tuple(entry["names"].split(", ")), entry["topic"], tuple(_frames(entry, entry["topic"])))
-            for key, entry in languages.load(self.code, "builtin/labels").items()
+            for key, entry in entries.items()
         }
 
     @cached_property

@@ -48,7 +48,7 @@ def sentences(clauses: Sequence[Clause], phraser: Phraser, *, flowing: bool) -> 
         text = grammar.capitalised(f"{group[0].owner} {text}".strip())
         rank = 0 if not result else min(_rank(clause, phraser) for clause in group)
         leans = bool(result) and words.opens("anaphor", text)
-        result.append(Sentence(text if text.endswith(("?", "…")) else f"{text}.", tuple(group), rank, leans))
+        result.append(Sentence(text if text.endswith(("?", "!", "…")) else f"{text}.", tuple(group), rank, leans))
     return result
 
 

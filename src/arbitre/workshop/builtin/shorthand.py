@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from arbitre.reading.phrases import find_phrase
 from arbitre.workshop.builtin.lexicon import Lexicon
 
 _FIRST_MASK, _MASKS = 0xF0000, 0xFFFE
@@ -24,6 +25,11 @@ def cleaned(line: str) -> str:
 def plain(text: str) -> str:
     """The form in which a mention is looked for."""
     return " ".join(unicodedata.normalize("NFC", text).replace("’", "'").casefold().split())
+
+
+def holds(text: str, mention: str) -> bool:
+    """As the checks see it: "Tern" is not in "pattern"."""
+    return plain(mention) in plain(text) and find_phrase(text, mention) is not None
 
 
 def expanded(text: str, mentions: Sequence[str], words: Lexicon) -> str:

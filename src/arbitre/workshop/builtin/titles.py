@@ -9,7 +9,7 @@ from arbitre.workshop.builtin.fitting import Size
 from arbitre.workshop.builtin.lexicon import Lexicon, fold
 from arbitre.workshop.builtin.material import Material
 from arbitre.workshop.builtin.notes import LONGEST_ITEM, Note
-from arbitre.workshop.builtin.shorthand import cleaned, plain
+from arbitre.workshop.builtin.shorthand import cleaned, holds, plain
 
 TITLE_CHARACTERS = 80
 TITLE_WORDS = 12
@@ -31,7 +31,7 @@ def title(material: Material, mentions: Sequence[str], part: Field, is_allowed: 
     for piece in islice(_pieces(material), TRIED_PIECES):
         if len(chosen) >= USUAL_PIECES and not Size().plus([_joined(chosen + pieces)]).falls_short(part):
             break
-        left = [mention for mention in pieces if plain(mention) not in plain(piece)]
+        left = [mention for mention in pieces if not holds(piece, mention)]
         longer = _joined([*chosen, piece, *left])
         is_new = plain(piece) not in plain(_joined(chosen))
         if is_new and not Size().plus([longer]).exceeds(part) and is_allowed(_joined([*chosen, piece])):
