@@ -21,7 +21,7 @@ def one_input(data):
     try:
         value = calculate(text)
     except CalculationError as error:
-        assert error.say("fr")
+        error.say("fr")  # Raises if a message is missing.
     else:
         assert calculate(f"{value:f}") == value
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import arbitre
+from arbitre.errors import FileError
 from tests.provider import KEY, Say
 
 SIX_SEVENS = ("calculate", {"expression": "6*7"})
@@ -40,6 +41,7 @@ def ask(provider):
             (call.id, call.status) for call in answer.calls
         ]
         assert [event["status"] for event in events("end")] == [answer.status]
+        assert arbitre.audit("trace.jsonl").problems == ()
         return answer
 
     return asking
@@ -190,6 +192,18 @@ def test_a_model_that_fails_leaves_the_results_so_far(ask):
     answer = ask(calling(SIX_SEVENS), Say(status=401))
     assert (answer.status, answer.failure.kind) == ("failed", "auth")
     assert answer.text == "6×7 = 42\nThe model failed before it could answer."
+
+
+def test_a_call_that_cannot_be_recorded_does_not_run(provider, count, ran, monkeypatch):
+    def full_disk(self, events):
+        if events[0]["event"] == "call":
+            raise FileError("no room")
+
+    monkeypatch.setattr("arbitre.trace.TraceFile.append", full_disk)
+    provider.says(calling(("count", {"seats": 1})))
+    with pytest.raises(FileError, match="no room"):
+        arbitre.ask("Count", tools=[count], model=provider.spec, trace="trace.jsonl")
+    assert ran == []
 
 
 class TestSensitiveCalls:

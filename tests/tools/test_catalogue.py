@@ -54,6 +54,10 @@ def test_nothing_is_found_when_nothing_fits(topic):
     assert titles(topic) == []
 
 
+def test_a_subject_that_is_absent_is_not_made_up_for_by_the_word_beside_it():
+    assert loaded("titre\nCharpentier de marine\n").find("plongée sous-marine") == []
+
+
 def test_a_topic_that_one_course_covers_whole_finds_no_other():
     assert titles("Python pandas") == ["Analyse de données avec pandas"]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import pytest
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from arbitre import ArbitreError, Toolbox, tool
 from arbitre.tools.declaring import load_tools
@@ -49,6 +49,17 @@ def test_the_function_gets_the_types_that_it_asks_for():
     arguments = {"day": "2026-03-12", "price": "0.1", "json": 3.0, "learner": {"name": "Zoé"}}
     assert box.call("quote", arguments).result == [2026, Decimal("0.3"), "int", "Zoé"]
     assert box.call("quote", arguments | {"learner": {"name": "Zoé", "admin": True}}).status == "refused"
+
+
+def test_a_tool_may_return_pydantic_models():
+    class Session(BaseModel):
+        day: datetime.date
+
+    @tool
+    def sessions() -> list[Session]:
+        return [Session(day="2026-03-12")]
+
+    assert Toolbox([sessions]).call("sessions", {}).result == [{"day": "2026-03-12"}]
 
 
 def untyped(value): ...

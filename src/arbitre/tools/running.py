@@ -27,6 +27,7 @@ async def outcome(tool: Tool, call: Call) -> Call:
             result = await _in_thread(partial(tool.function, **copy.deepcopy(call.arguments)))
             if inspect.isawaitable(result):
                 result = await result
+            result = _without_models(result)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - a tool's failure is a result
         if deadline.expired():
             return _failed(call, f"No result within {tool.timeout:g} s. Its effect, if it has one, is unknown.")
@@ -38,6 +39,14 @@ async def outcome(tool: Tool, call: Call) -> Call:
     if size > tool.max_result:
         return _failed(call, f"The tool ran, but its result has {size:,} characters; the limit is {tool.max_result:,}.")
     return replace(call, status="ok", result=result, reason=None)
+
+
+def _without_models(result: object) -> object:
+    """Whoever takes pydantic models as arguments returns one too, or a list of them."""
+    if isinstance(result, list):
+        return [_without_models(item) for item in result]
+    dump = getattr(result, "model_dump", None)
+    return dump(mode="json") if callable(dump) else result
 
 
 def _failed(call: Call, reason: str) -> Call:

@@ -81,13 +81,14 @@ class CourseIndex:
     def _partial_fit(self, needed: list[Term]) -> Query:
         """Half of the terms, or one that tells enough alone.
 
-        A known phrase does anywhere. A word does in the headline, if it is a known subject or one term of two.
+        A known phrase does anywhere. A word does in the headline, if it is a known subject or one of two unknown ones.
         """
         fits = [self._at_least(max(math.ceil(len(needed) / 2), 2), needed)]
+        is_a_pair = len(needed) == 2 and not any(term.is_subject or term.is_general for term in needed)
         for term in needed:
             if term.is_subject and len(term.words) > 1:
                 fits.append(self._query(term, _WEIGHTS))
-            elif term.is_subject or (len(needed) == 2 and not term.is_general):
+            elif term.is_subject or is_a_pair:
                 fits.append(self._query(term, _HEADLINE))
         return Query.disjunction_max_query(fits)
 
