@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from arbitre import ArbitreError
+from arbitre import ArbitreError, audit
 from tests.batch.shop import drafts, faithful, mug, one_client, output, start, statuses, stock, until
 from tests.provider import KEY
 
@@ -88,7 +88,7 @@ def test_each_row_comes_back_once_though_a_worker_and_the_submitter_are_killed(
     assert Counter(drafts(provider).values()) == {1: 10, 2: 2}
     events = [json.loads(line) for line in Path("outputs/trace.jsonl").read_text().splitlines()]
     assert sorted(event["text"] for event in events if event["event"] == "end") == sorted(r["text"] for r in output())
-    assert list(Path("worker").iterdir()) == []
+    assert (audit("outputs/trace.jsonl").problems, list(Path("worker").iterdir())) == ((), [])
     sent = [event.SerializeToString() for history in asyncio.run(histories(temporal)) for event in history.events]
     assert [any(word.encode() in event for event in sent) for word in ("Mug1", KEY)] == [True, False]
 

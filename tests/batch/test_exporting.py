@@ -96,3 +96,9 @@ def test_a_persons_edit_takes_the_place_of_a_result():
         ("Wren costs £34.", "signed"),
         ("", "rejected"),
     ]
+
+
+def test_a_runaway_draft_does_not_cost_the_others_their_workbook():
+    runaway = Edit("word " * 10_000, "rejected", (), publishable=False)
+    export(checked(), Path("out.xlsx"), edit=lambda row: runaway if row.number == 3 else None)
+    assert openpyxl.load_workbook("out.xlsx").active["H3"].value.endswith("word …")

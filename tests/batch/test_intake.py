@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from arbitre import ArbitreError
@@ -146,3 +147,14 @@ def test_a_date_that_nothing_settles_is_pointed_out():
 def test_a_barcode_that_excel_shortened_is_no_fact():
     with pytest.raises(ArbitreError, match="row 2: ean: a spreadsheet has shortened"):
         rows('name,ean\nA,"3,76012E+12"\n')
+
+
+def test_a_workbooks_formatted_number_takes_the_decimal_mark_of_the_brief():
+    book = openpyxl.Workbook()
+    for row in (["weight", "brief.language"], [1.25, "fr"], [1.25, "en"]):
+        book.active.append(row)
+    book.active["A2"].number_format = book.active["A3"].number_format = '0.000" kg"'
+    book.save("book.xlsx")
+    batch = prepare(Source(Path("book.xlsx")), Setup()).batch.id
+    with open_records() as records:
+        assert [row.brief.facts["weight"] for row in records.rows(batch)] == ["1,250 kg", "1.250 kg"]

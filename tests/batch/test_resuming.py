@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import arbitre
 from tests.batch.shop import drafts, faithful, mug, one_client, start, statuses, stock, until
 
 
@@ -29,6 +30,7 @@ def test_only_the_rows_in_flight_are_paid_for_again(cli, provider, how, status):
     if how == signal.SIGINT:
         assert statuses() == ["accepted"] * 6 + ["pending"] * 6
     assert (cli(*command).status, statuses()) == (0, ["accepted"] * 12)
+    assert arbitre.audit("outputs/trace.jsonl").problems == ()
     assert drafts(provider) == {number: 2 if 7 <= number <= 9 else 1 for number in range(1, 13)}
 
 
@@ -43,4 +45,4 @@ def test_a_full_disk_stops_the_batch_with_a_message_and_loses_one_row_at_most(cl
     assert 1 < len(drafts(provider)) < 30
     assert not Path("out.csv").exists()
     assert (cli(*command).status, statuses()) == (0, ["accepted"] * 30)
-    assert drafts(provider).total() <= 31
+    assert (drafts(provider).total() <= 31, arbitre.audit("outputs/trace.jsonl").problems) == (True, ())

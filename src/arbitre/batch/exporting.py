@@ -15,6 +15,8 @@ from arbitre.store.database import StorePath
 from arbitre.verdict import Finding
 
 _MOST_FINDINGS = 30
+_LONGEST_NOTE = 32_000
+"""A runaway draft must not make the whole output too long for Excel. The store keeps all of it."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,13 @@ def _line(row: BatchRow, outcome: Edit, layout: Layout) -> tuple[Row, bool]:
     explained = outcome.status == "rejected" and any(finding.severity == "error" for finding in outcome.findings)
     said = "\n".join([outcome.reason, *_advice(row), *findings] if outcome.reason and not explained else findings)
     rounds = row.result.rounds if row.result else 0
-    cells = (*row.input.cells, *kept, outcome.status, str(rounds), said, *refused)
+    cells = (*row.input.cells, *kept, outcome.status, str(rounds), *map(_shortened, (said, *refused)))
     values = {**row.input.values, len(row.input.cells) + len(texts) + 1: Value(rounds)}
     return Row(row.number, cells, values), not outcome.publishable and outcome.status != "pending"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…"
 
 
 def _advice(row: BatchRow) -> tuple[str, ...]:

@@ -171,6 +171,8 @@ class Summary:
     done: int
     usage: Usage
     """Of the rows that this run finished."""
+    models: Mapping[str, str]
+    """On a cluster, those that the workers were last seen to use."""
     stopped: Stop | None = None
     failure: Failure | None = None
     """The latest."""

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from functools import cache
+
+from babel.numbers import get_decimal_symbol
 
 from arbitre.errors import BriefError
 from arbitre.files.sheets import Row
@@ -68,6 +71,17 @@ class Notation:
             number, cell = self._serial
             doubts.append(f"row {number}, {self._name}: {cell} is read as a number; if it is a date, format it as one")
         return doubts
+
+
+def localised(shown: str, language: str) -> str:
+    """A workbook's formatted number with the language's decimal mark, as a spreadsheet in that language shows it."""
+    changed, points = re.subn(r"(?<=\d)\.(?=\d)", _decimal_mark(language), shown)
+    return changed if points == 1 else shown
+
+
+@cache
+def _decimal_mark(language: str) -> str:
+    return get_decimal_symbol(language)
 
 
 def learn(rows: Iterable[Row], names: Sequence[str], indexes: Iterable[int]) -> dict[int, Notation]:

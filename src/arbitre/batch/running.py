@@ -76,11 +76,11 @@ class _Driver:
         self._counts = Counter(self._batch.counts)
         self._to_do = sum(self._counts[status] for status in statuses)
         self._done = 0
+        self._models = self._batch.layout.models
 
     def summary(self, stopped: Stop | None = None) -> Summary:
-        brakes = self._brakes
-        counts = dict(self._counts)
-        return Summary(self._batch.id, counts, self._to_do, self._done, brakes.usage, stopped, brakes.failure)
+        counts, usage, failure = dict(self._counts), self._brakes.usage, self._brakes.failure
+        return Summary(self._batch.id, counts, self._to_do, self._done, usage, self._models, stopped, failure)
 
     async def drive(self, doer: Doer) -> Summary:
         self._on_progress(self.summary())
@@ -115,6 +115,7 @@ class _Driver:
         self._counts[row.status] -= copies
         self._counts[result.status] += copies
         self._done += copies
+        self._models = result.models or self._models
         self._on_progress(self.summary())
 
 

@@ -100,10 +100,17 @@ class Briefs:
         cells = {self._names[i]: self._fact(row, i) for i in self.facts if row.cells[i] not in _MISSING}
         if not cells and not own:
             raise BriefError("no facts: every cell that could hold one is empty. Fill the row, or delete it.")
-        keys["facts"] = _joined([part for part in (own.get("facts"), cells, shared) if part])
-        if not keys.get("language"):
-            keys["language"] = _sure_language(f"{keys.get('task') or ''} {keys['facts']}") or self.language
-        return Brief(**keys)
+        told = (
+            keys.get("language")
+            or _sure_language(f"{keys.get('task') or ''} {own.get('facts', '')} {cells}")
+            or self.language
+        )
+        language = settings.language(told, "language")
+        for index in self.facts:
+            if index in row.values and row.values[index].format and row.cells[index]:
+                cells[self._names[index]] = notation.localised(row.cells[index], language)
+        facts = _joined([part for part in (own.get("facts"), cells, shared) if part])
+        return Brief(**keys | {"facts": facts, "language": language})
 
     def _fact(self, row: Row, index: int) -> object:
         """A number is given as one, so that 1.234 cannot be read as a thousand."""

@@ -46,7 +46,7 @@ def batch(
     max_tokens: Annotated[int | None, Option(help="Stop this run before it uses more.", rich_help_panel=_PACE)] = None,
     concurrency: Concurrency = None,
     rpm: Rpm = None,
-    temporal: Annotated[str | None, Option(metavar="HOST:PORT", help="Send the rows to 'arbitre worker's.")] = None,
+    temporal: Annotated[str | None, Option(metavar="HOST:PORT", help="Send the rows to workers, by Temporal.")] = None,
     as_json: options.AsJson = False,
     trace: options.Trace = options.DEFAULT_TRACE,
 ) -> None:
@@ -62,7 +62,7 @@ def batch(
         progress.show_estimate(estimate(source, setup, retry_rejected=retry_rejected), max_rounds, as_json=as_json)
         return
     output = _usable(output, sheet, brief, trace)
-    with terminal.console(stderr=True).status(terminal.safe(str(sheet))):
+    with progress.reading(sheet):
         plan = prepare(source, setup)
     summary = progress.watch(plan, limits, retry_rejected=retry_rejected, trace=trace)
     # A run that achieved nothing must not replace the output of one that did.

@@ -10,6 +10,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+from rich.status import Status
+from rich.text import Text
 
 from arbitre.batch import Limits, Plan, RowStatus, Summary, open_records, run
 from arbitre.batch.estimating import Estimate
@@ -21,6 +23,10 @@ _LOG_EVERY = 30
 """Seconds between two lines of progress, where there is no terminal for a bar."""
 _WORKERS_PATIENCE = 30
 _MOST_RULES = 5
+
+
+def reading(sheet: Path) -> Status:
+    return terminal.console(stderr=True).status(Text(terminal.safe(str(sheet))))
 
 
 def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> Summary:
@@ -54,6 +60,8 @@ def show_summary(plan: Plan, summary: Summary, output: Path | None, *, as_json: 
         size = say(language, "batch.shown.rows", count=plan.batch.size)
         terminal.out(" · ".join((size, *_counts(summary.counts, language), spent(summary.usage, language))))
         _show_findings(plan)
+    if summary.models != plan.batch.layout.models and (notice := stand_ins(summary.models, language)):
+        terminal.note(notice)
     if summary.failure:
         terminal.note(summary.failure.message)
     if summary.stopped:
@@ -112,11 +120,10 @@ class _Bar:
             gc.freeze()  # ADK is loaded by now, and each full collection of it would stall every row in flight.
             rows = say(self._language, "batch.shown.rows", count=self._size)
             terminal.note(say(self._language, "batch.shown.start", rows=rows, to_do=summary.to_do))
-            if live:
-                self._progress.start()
         self.latest = summary
         if live:
             self._progress.update(self._task, total=summary.to_do, completed=summary.done, description=self._line(now))
+            self._progress.start()
         elif now - self._logged >= _LOG_EVERY:
             self._logged = now
             terminal.note(f"{summary.done}/{summary.to_do} · {self._line(now)}")
