@@ -30,6 +30,11 @@ def test_the_answer_goes_to_standard_output_and_the_calls_to_standard_error(cli)
     assert ran.err.startswith("No model is set")
 
 
+def test_accents_survive_an_ascii_locale(cli):
+    undecoded = "cours de pâtisserie".encode().decode("ascii", "surrogateescape")
+    assert "« pâtisserie »" in cli("ask", undecoded).out
+
+
 def test_json_has_the_python_names_and_exact_numbers(cli):
     answer = json.loads(cli("ask", "0,1 + 0,2", "--json").out)
     assert (answer["status"], answer["calls"][0]["result"]) == ("answered", "0.3")

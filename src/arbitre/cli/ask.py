@@ -32,7 +32,10 @@ _EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed":
 
 
 def ask(
-    words: Annotated[list[str] | None, typer.Argument(metavar="QUESTION", help="In French or English.")] = None,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="QUESTION", help="In French or English. Put -- before one that starts with a minus."),
+    ] = None,
     catalogue: Catalogue = None,
     tools: Tools = None,
     model: options.Model = None,
@@ -56,7 +59,7 @@ def ask(
 
         answers.show_tour(*wait(tour(trace)), as_json=as_json, trace=trace)
         return
-    question = " ".join(words or ())
+    question = _as_typed(" ".join(words or ()))
     # What a user's tool prints is no part of the result.
     with redirect_stdout(sys.stderr):
         answer = asking.ask(
@@ -86,7 +89,7 @@ def call(
 
     with redirect_stdout(sys.stderr):
         toolbox, setup = equip(catalogue, tools, trace)
-        made = wait(call_once(toolbox, tool, parsed(arguments), Run(sink_for(trace)), None, setup))
+        made = wait(call_once(toolbox, tool, parsed(_as_typed(arguments)), Run(sink_for(trace)), None, setup))
         if made.status == "pending" and (approved := answers.confirm(made, DEFAULT)) is not None:
             made = wait(asking.settle(made.id, approved=approved)).calls[0]
     answers.show_call(made, as_json=as_json)
@@ -125,6 +128,11 @@ def mcp(catalogue: Catalogue = None, trace: options.Trace = options.DEFAULT_TRAC
     from arbitre.mcp import build, serve
 
     wait(serve(build(catalogue, trace)))
+
+
+def _as_typed(argument: str) -> str:
+    """Under an ASCII locale, Python hands over the bytes of an accented letter undecoded."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _settle(

@@ -64,7 +64,8 @@ def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
 
 def _from_courses(tokens: Tokens, language: str, searches: Sequence[object]) -> str | None:
     """A calculation on the best course of each search."""
-    if tokens.has("bound", "factor"):
+    compares_content = tokens.has("difference") and not tokens.has("price") and not prices.is_about_time(tokens)
+    if tokens.has("bound", "factor") or compares_content:
         return None
     courses: list[Mapping[str, object]] = []
     for rows in searches:

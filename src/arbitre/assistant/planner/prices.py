@@ -3,7 +3,7 @@
 from arbitre.assistant.planner import percentages
 from arbitre.assistant.planner.arithmetic import grouped
 from arbitre.assistant.planner.lists import size
-from arbitre.assistant.planner.tokens import Token, Tokens
+from arbitre.assistant.planner.tokens import LINKS, Token, Tokens
 from arbitre.assistant.planner.topics import is_in_a_name
 
 _TIME = ("minute", "hour", "day", "week", "month", "year")
@@ -103,7 +103,7 @@ def _amounts(tokens: Tokens) -> list[int]:
 
 
 def _is_for_people(tokens: Tokens) -> bool:
-    return any(_is_headcount(tokens, place) for place in _quantities(tokens))
+    return any(tokens[at].unit == "person" or tokens.at(at - 1).kind in ("for", "group") for at in _quantities(tokens))
 
 
 def _is_money(tokens: Tokens, place: int) -> bool:
@@ -127,7 +127,11 @@ def _is_shared(tokens: Tokens, place: int) -> bool:
 
 def _asks_for(tokens: Tokens) -> str:
     """The unit of "how many days"."""
-    asked = (tokens[place] for place in tokens.places("unit") if tokens.before(place).kind in ("compute", "in"))
+    asked = (
+        tokens[place]
+        for place in tokens.places("unit")
+        if tokens.before(place).kind == "in" or tokens.before(place, (*LINKS, "number")).kind == "compute"
+    )
     return next((token.unit for token in asked if token.unit not in ("money", "percent")), "")
 
 

@@ -48,7 +48,9 @@ def _asks_for_a_course(tokens: Tokens, topic: str) -> bool:
         return True
     opening = tokens.after(-1, ("polite", "pause", "asking_you", "speaker"))
     is_trivia = opening.kind == "knowledge"
-    if tokens.has("price", "duration", "seeking") or (tokens.has("compute") and tokens.has("number", "per", "unit")):
+    if tokens.has("price", "duration", "seeking") or (
+        tokens.has("compute") and tokens.has("number", "per", "unit", "sum")
+    ):
         return _names_a_subject(topic) and not (is_trivia and not tokens.has("price", "seeking"))
     is_yes_or_no = tokens[0].kind in ("is", "small") and tokens[-1].text == "?"
     if is_trivia or tokens.has("compute", "asking_you") or is_yes_or_no:
