@@ -157,3 +157,9 @@ def test_each_field_has_its_own_editor_and_verdict(client):
 def test_an_unknown_text_is_said_in_the_readers_language(client):
     response = client.get("/page/texts/nothing", headers={"Accept": "text/html", "Accept-Language": "de, fr-CH;q=0.9"})
     assert (response.status_code, "Il n'y a rien à cette adresse." in words(response.text)) == (404, True)
+
+
+def test_a_long_list_of_findings_is_cut_and_the_rest_still_block(client):
+    screen = Screen.pasted(client, " ".join(f"It costs £{price}." for price in range(1001, 1104)))
+    assert (len(screen.findings), "3 more findings are marked" in screen.html) == (100, True)
+    assert screen.sign().json()["detail"].startswith("103 errors")

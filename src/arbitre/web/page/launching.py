@@ -159,7 +159,7 @@ def _require_size(rows: int) -> None:
 
 def _name(upload: UploadFile) -> str:
     """For messages and for the list. It is never used as a path."""
-    return PureWindowsPath(upload.filename or "").name[-200:] or "sheet"
+    return "".join(filter(str.isprintable, PureWindowsPath(upload.filename or "").name[-200:])) or "sheet"
 
 
 @contextmanager
