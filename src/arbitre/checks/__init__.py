@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from decimal import Context, localcontext
 
 from arbitre.brief import Brief, Field, parts
-from arbitre.checks import figure, forbidden, format, length, mention
+from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
+from arbitre.checks.sources import sources
 from arbitre.errors import UsageError, suggest
-from arbitre.languages import quoted, say
+from arbitre.languages import clues, quoted, say
+from arbitre.reading.lexicon import lexicon
+from arbitre.reading.reader import read
 from arbitre.verdict import Evidence, Finding, Verdict
 
 VERSION = 1
@@ -14,6 +18,9 @@ VERSION = 1
 
 MAX_CHARACTERS = 200_000
 """Of a text, all its fields together."""
+
+_EXACT = Context(prec=200)
+"""Holds the longest number that the reader takes, whatever the caller's own decimal context."""
 
 
 def check(text: str | Mapping[str, str], brief: Brief) -> Verdict:
@@ -34,7 +41,9 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
         if not texts.get(name, "").strip():
             findings.append(_absence(name, name in texts, brief.language))
             continue
-        for outcome in sorted(_outcomes(texts[name], part, brief, derive), key=lambda one: one.start or 0):
+        with localcontext(_EXACT):
+            outcomes = sorted(_outcomes(texts[name], part, brief, derive), key=lambda one: one.start or 0)
+        for outcome in outcomes:
             if isinstance(outcome, Evidence):
                 evidence.append(replace(outcome, field=name) if name else outcome)
             else:
@@ -46,12 +55,22 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
 
 
 def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Finding | Evidence]:
-    said = "\n".join((brief.facts_text, brief.task, part.task, *brief.must_include, *part.must_include))
+    stated = sources(brief)
+    reading = read(text, lexicon(_language_of(text, brief)))
     yield from length.findings(text, part, brief.language)
     yield from mention.findings([text], part.must_include, brief.language)
     yield from forbidden.findings(text, part.must_avoid, brief.language)
-    yield from format.findings(text, part.format == "markdown", said, brief.language)
-    yield from figure.judge(text, brief, derive=derive)
+    yield from format.findings(text, part.format == "markdown", stated.reading.text, brief.language)
+    yield from figure.judge(reading, stated, brief.language, derive=derive)
+    yield from reference.judge(reading, stated, brief.language)
+    yield from claim.findings(reading, stated, brief.language)
+
+
+def _language_of(text: str, brief: Brief) -> str:
+    """The brief's, unless the text is plainly in another: a brief's language is often only that of its facts."""
+    counts = clues(text[:600])
+    likeliest = max(counts, key=counts.__getitem__)
+    return likeliest if counts[likeliest] > 2 * counts[brief.language] + 1 else brief.language
 
 
 def _graded(finding: Finding, brief: Brief) -> list[Finding]:

@@ -1,0 +1,97 @@
+"""Each figure of the text means what a figure of the brief means, or follows from them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from arbitre.checks.figure import amounts, swaps
+from arbitre.checks.figure.dates import Calendar
+from arbitre.checks.figure.derivation import derived
+from arbitre.checks.figure.rulings import Grade, Ruling
+from arbitre.checks.figure.strays import stray
+from arbitre.checks.figure.terms import Setting
+from arbitre.checks.sources import Sources
+from arbitre.checks.wording import cite, located
+from arbitre.languages import say
+from arbitre.reading.figures import Figure, Firmness
+from arbitre.reading.reader import Reading
+from arbitre.verdict import Evidence, Finding, Severity
+
+_calendar = lru_cache(2)(Calendar)
+_LONGEST_QUOTE = 80
+_OPEN_TO_DERIVATION = ("unit", "noun", "rounded", "currency")
+
+
+def judge(reading: Reading, sources: Sources, language: str, *, derive: bool) -> Iterator[Finding | Evidence]:
+    figures = [figure for figure in reading.figures if figure.firmness > Firmness.IMPLIED]
+    rulings: dict[Figure, Ruling | None] = {}
+    supported: dict[Figure, list[Figure]] = {}
+    for figure in figures:
+        found = sorted(_rulings(figure, sources), key=lambda one: (one.grade, -swaps.affinity(figure, one.facts[0])))
+        rulings[figure] = found[0] if found else None
+        if facts := [ruling.facts[0] for ruling in found if ruling.grade < Grade.WRONG]:
+            supported[figure] = list(dict.fromkeys(facts))
+
+    suspects = dict(swaps.misplaced(supported, sources))
+    for figure in figures:
+        ruling = rulings[figure]
+        if figure in suspects and (not ruling or ruling.grade < suspects[figure].grade):
+            ruling = suspects[figure]
+        if derive and (not ruling or ruling.reason in (*_OPEN_TO_DERIVATION, "misplaced")):
+            ruling = _derivation(figure, Setting(figure, reading, sources, supported)) or ruling
+        if not ruling or ruling.reason in ("unit", "noun"):
+            ruling = stray(figure, ruling, reading, sources)
+        if ruling:
+            yield from _outcomes(figure, ruling, reading, sources, language)
+
+
+def _rulings(figure: Figure, sources: Sources) -> Iterator[Ruling]:
+    calendar = _calendar(sources)
+    for date in figure.dates:
+        yield from calendar.rulings(figure, date)
+    for amount in figure.amounts:
+        yield from amounts.rulings(figure, amount, sources)
+        alone = not amount.unit and (figure.ordinal or not figure.surely_counts or amount.number > 31)
+        if alone and amount.step == 1 and (fact := calendar.numbers.get(int(amount.number))):
+            yield Ruling(Grade.FITS, (fact,))
+    fits = [next((one for one in _rulings(part, sources) if _fits_as_part(part, one)), None) for part in figure.parts]
+    if fits and all(fits):
+        yield Ruling(Grade.FITS, tuple(fact for ruling in fits if ruling for fact in ruling.facts))
+
+
+def _fits_as_part(part: Figure, ruling: Ruling) -> bool:
+    """Two loose numbers must not vouch for a wrong date: "6 days" and "3 kg" do not make 6/3 right."""
+    fact = ruling.facts[0]
+    return ruling.grade <= Grade.FITS and bool(part.kinds & fact.kinds) and not fact.dates
+
+
+def _derivation(figure: Figure, setting: Setting) -> Ruling | None:
+    if figure.ordinal:
+        return None
+    found = [ruling for amount in figure.amounts if (ruling := derived(figure, amount, setting))]
+    return min(found, key=lambda ruling: ruling.grade, default=None)
+
+
+def _outcomes(
+    figure: Figure, ruling: Ruling, reading: Reading, sources: Sources, language: str
+) -> Iterator[Finding | Evidence]:
+    start, end = figure.span
+    if ruling.grade <= Grade.FITS or (ruling.grade == Grade.DOUBTFUL and ruling.reason.startswith("basis")):
+        facts = tuple(sources.fact(fact.span) for fact in ruling.facts)
+        yield Evidence(reading.text[start:end], start, end, facts, ruling.formula)
+    if ruling.grade <= Grade.FITS or (figure.firmness == Firmness.FAINT and ruling.grade == Grade.DOUBTFUL):
+        return
+    if ruling.span:
+        start, end = min(start, ruling.span[0]), max(end, ruling.span[1])
+    fact = sources.fact(_whole(ruling.facts[0])) if ruling.facts else None
+    said = cite(fact.quote, language) if fact else ""
+    advice = say(language, f"findings.figure.{ruling.reason}", fact=said, formula=ruling.formula)
+    severity: Severity = "error" if ruling.grade == Grade.WRONG else "warning"
+    yield located("figure", severity, reading.text, (start, end), advice, language, fact)
+
+
+def _whole(fact: Figure) -> tuple[int, int]:
+    """A fact is quoted with its range, and with the qualifiers of its clause."""
+    spans = [one.span for one in fact.series or (fact,)]
+    spans += [span for span in fact.afar.values() if abs(span[0] - fact.span[0]) < _LONGEST_QUOTE]
+    return min(span[0] for span in spans), max(span[1] for span in spans)

@@ -1,0 +1,97 @@
+"""A date or a weekday of the text against those of the brief."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+
+from arbitre.checks.figure.qualifiers import qualified
+from arbitre.checks.figure.rulings import Grade, Ruling
+from arbitre.checks.sources import CROWD, Sources
+from arbitre.reading.calendar import as_day
+from arbitre.reading.figures import Amount, Date, Figure, Firmness
+
+
+class Calendar:
+    """The brief's dates, under each way that a text may cite them: in full, with no year, by month or by weekday."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._cited: dict[Date, list[Figure]] = defaultdict(list)
+        self._covered: dict[Date, Figure] = {}
+        self.numbers: dict[int, Figure] = {}
+        """Years and days of the month, which a text may cite alone."""
+        for fact in dict.fromkeys(sources.by_measure["date"] + sources.by_measure["weekday"]):
+            for date in fact.dates:
+                self._add(fact, date)
+            if fact.edge == "min" and fact.series[-1].dates:
+                self._covered |= dict.fromkeys(between(fact.dates[0], fact.series[-1].dates[0]), fact)
+        self._ranges = [one for one in sources.by_measure["weekday"] if one.edge == "min"][:CROWD]
+
+    def _add(self, fact: Figure, date: Date) -> None:
+        year, month, day, weekday = date
+        if real := as_day(date):
+            self._covered.setdefault(Date(weekday=real.weekday()), fact)
+        forms = {Date(year, month, day), Date(None, month, day), Date(year, month), Date(None, month)}
+        for form in {*forms, Date(weekday=weekday)} - {Date()}:
+            if len(self._cited[form]) < CROWD:
+                self._cited[form].append(fact)
+        for number in filter(None, (year, day)):
+            self.numbers.setdefault(number, fact)
+
+    def rulings(self, figure: Figure, date: Date) -> Iterator[Ruling]:
+        if not date.month:
+            yield from self._weekday(figure, date)
+            return
+        for fact in self._cited.get(date._replace(weekday=None), ()):
+            yield self._on_weekday(figure, date, fact)
+        for fact in self._cited.get(Date(None, date.month, date.day), ()) if date.year else ():
+            if not fact.dates[0].year:
+                known = date.year in self.numbers or Decimal(date.year or 0) in self._sources.by_number
+                yield self._on_weekday(figure, date, fact) if known else Ruling(Grade.DOUBTFUL, (fact,), "year_added")
+        if not date.day and not figure.edge and (span := self._covered.get(date)):
+            yield Ruling(Grade.FITS, (span,))
+
+    def _on_weekday(self, figure: Figure, date: Date, fact: Figure) -> Ruling:
+        stated = fact.dates[0]
+        real = as_day(stated) or as_day(date)
+        weekday = stated.weekday if stated.weekday is not None or not real else real.weekday()
+        if date.weekday is not None and weekday is not None and date.weekday != weekday:
+            return Ruling(Grade.WRONG, (fact,), "weekday")
+        return qualified(figure, fact) if date.day else Ruling(Grade.SAME, (fact,))
+
+    def _weekday(self, figure: Figure, date: Date) -> Iterator[Ruling]:
+        if figure.edge and (moved := self._moved_end(figure)):
+            yield Ruling(Grade.WRONG, (moved,), "changed")
+        elif date in self._cited:
+            for fact in self._cited[date]:
+                closed = fact.negated and not figure.negated and figure.edge
+                yield Ruling(Grade.WRONG, (fact,), "changed") if closed else Ruling(Grade.SAME, (fact,))
+        elif date in self._covered:
+            yield Ruling(Grade.FITS, (self._covered[date],))
+        elif week := [fact for fact, days in self._sources.by_number.get(Decimal(7), ()) if _is_all_week(fact, days)]:
+            yield Ruling(Grade.FITS, (week[0],))
+        elif stated := [one for one in self._sources.by_measure["weekday"][:CROWD] if one.firmness > Firmness.IMPLIED]:
+            # A day that the brief leaves out may well be cited as the closing day.
+            sure = not figure.negated and not all(one.negated for one in stated) and figure.firmness > Firmness.FAINT
+            yield Ruling(Grade.WRONG if sure else Grade.DOUBTFUL, (stated[0],), "changed")
+
+    def _moved_end(self, figure: Figure) -> Figure | None:
+        """The brief's range of weekdays, if the text keeps one of its ends and puts the other on a day never named."""
+        if figure.dates[0] in self._cited:
+            return None
+        kept = 0 if figure.edge == "max" else -1
+        return next((one for one in self._ranges if one.series[kept].dates == figure.series[kept].dates), None)
+
+
+def between(first: Date, last: Date) -> list[Date]:
+    """The weekdays of a range of weekdays, or the months of a range of dates, ends included."""
+    if not first.month and first.weekday is not None and last.weekday is not None:
+        return [Date(weekday=(first.weekday + step) % 7) for step in range((last.weekday - first.weekday) % 7 + 1)]
+    if not first.month or not last.month:
+        return []
+    months = range(first.month - 1, first.month + (last.month - first.month) % 12)
+    return [Date(year, month % 12 + 1) for month in months for year in {None, first.year and first.year + month // 12}]
+
+
+def _is_all_week(fact: Figure, days: Amount) -> bool:
+    return days.measures == "duration" and (fact.spelled or "@week" in fact.per)

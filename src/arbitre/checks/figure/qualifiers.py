@@ -1,0 +1,78 @@
+"""A right value may still be wrong: its tax basis, its period or its bound may have changed."""
+
+from collections.abc import Iterator
+
+from arbitre.checks.figure.rulings import Grade, Ruling
+from arbitre.reading.figures import Figure
+from arbitre.reading.labels import topics
+from arbitre.reading.qualifiers import ONCE, PERIODS
+
+_WHEN = PERIODS | {ONCE}
+_ALIKE = {"@night", "@day"}
+
+
+def qualified(figure: Figure, fact: Figure, grade: Grade = Grade.SAME) -> Ruling:
+    """The ruling on a figure whose value is that of `fact`: the worst of its departures, if it has any."""
+    departures = (*_bases(figure, fact), *_rates(figure, fact), *_bounds(figure, fact))
+    if not departures:
+        return Ruling(grade, (fact,))
+    worst, reason, qualifier = max(departures, key=lambda departure: departure[0])
+    return Ruling(worst, (fact,), reason, span=figure.afar.get(qualifier))
+
+
+_Departure = tuple[Grade, str, str]
+"""How grave it is, its reason, and the qualifier at fault."""
+
+
+def _bases(figure: Figure, fact: Figure) -> Iterator[_Departure]:
+    for axis in sorted(figure.basis.keys() | fact.basis.keys()):
+        written, stated = figure.basis.get(axis), fact.basis.get(axis)
+        if written and stated and written != stated:
+            yield Grade.WRONG, "basis", axis
+        elif not written and axis in ("tax", "days"):
+            yield Grade.DOUBTFUL, "basis_dropped", axis
+        elif not stated and axis in ("tax", "days", "bills"):
+            yield Grade.DOUBTFUL, "basis_added", axis
+
+
+def _rates(figure: Figure, fact: Figure) -> Iterator[_Departure]:
+    written, stated = figure.per & _WHEN, fact.per & _WHEN
+    if written and stated and not written & stated:
+        far = "per" in figure.afar or "per" in fact.afar
+        unsure = written | stated == _ALIKE or (far and (ONCE in written | stated or figure.measures == "duration"))
+        yield Grade.DOUBTFUL if unsure else Grade.WRONG, "rate", "per"
+        return
+    each, stated_each = figure.per - _WHEN - {"@each"}, fact.per - _WHEN - {"@each"}
+    if each & stated_each:
+        each = stated_each = frozenset()
+    added = each | (written - stated - {ONCE} if "per" not in figure.afar else frozenset())
+    dropped = stated_each | (stated - written if "per" not in fact.afar else frozenset())
+    if added & (fact.near | fact.wide) or not added:
+        return
+    if dropped and not dropped & (figure.near | figure.wide):
+        yield Grade.WRONG if topics(added) and topics(dropped) else Grade.DOUBTFUL, "rate", "per"
+    elif added & PERIODS and figure.measures == "money":
+        yield Grade.DOUBTFUL, "rate_added", "per"
+
+
+def _bounds(figure: Figure, fact: Figure) -> Iterator[_Departure]:
+    written, stated = figure.bound, fact.bound
+    side = stated.side if stated else fact.edge
+    if not written or written.side == "about":
+        if stated and side == "min" and not stated.strict and not figure.edge and figure.measures == "money":
+            yield Grade.DOUBTFUL, "bound_dropped", "bound"
+    elif side in ("min", "max") and side != written.side:
+        # "Free from £50" also means "not free under £50".
+        other_side = written.strict != bool(stated and stated.strict) and not stated_for_same_thing(figure, fact)
+        unsure = written.loose or (stated and stated.loose) or figure.negated != fact.negated or other_side
+        yield Grade.DOUBTFUL if unsure else Grade.WRONG, "bound", "bound"
+    elif written.strict and not written.loose and not side:
+        yield Grade.DOUBTFUL, "bound", "bound"
+
+
+def stated_for_same_thing(figure: Figure, fact: Figure) -> bool:
+    """False where the figure's clause brings an amount of its own: "under £50, delivery is £4"."""
+    written, stated = ({label for label in one.near | one.wide if label[0] == "#"} for one in (figure, fact))
+    return (
+        written <= stated or bool(written & stated) or not figure.bound or bool(figure.near & fact.near - figure.nouns)
+    )

@@ -1,0 +1,65 @@
+"""How a written number stands to the exact one."""
+
+from decimal import Decimal
+
+from arbitre.checks.figure.rulings import Grade
+from arbitre.reading.figures import Amount, Bound
+
+_NEGLIGIBLE = Decimal("1e-40")
+"""Left by a division that does not end."""
+_ABOUT = Decimal("0.11")
+_MORE_THAN = Decimal("0.25")
+_CONVERSION = Decimal("0.08")
+_ZEROS = Decimal("0.025")
+"""These four are shares of the written number: how far off each way of rounding may be."""
+
+
+def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: Amount | None = None) -> Grade:
+    """`exact` is in the unit of `written`; `source` is what it was converted from. DOUBTFUL is an unmarked rounding."""
+    number, gap = written.number, abs(written.number - exact)
+    if gap <= _NEGLIGIBLE:
+        return Grade.SAME
+    if not number or _is_year(written):
+        return Grade.WRONG
+    if bound and (marked := _marked(number, exact, bound)) is not None:
+        return marked
+    share = gap / abs(number)
+    nearest = 2 * gap < written.step or (2 * gap == written.step and share <= _ZEROS)
+    nearest_with_zeros = 2 * gap < _power_of_ten(number) and share <= _ZEROS * (2 if abs(number) >= 1000 else 1)
+    if source and source.unit and written.unit and source.unit.size != written.unit.size:
+        if share > _CONVERSION and not (nearest and written.step < 1):
+            return Grade.WRONG
+        if source.unit.system != written.unit.system and written.measures != "duration":
+            return Grade.FITS if nearest or nearest_with_zeros or share <= _ZEROS else Grade.WRONG
+    return Grade.DOUBTFUL if nearest or nearest_with_zeros else Grade.WRONG
+
+
+def _marked(number: Decimal, exact: Decimal, bound: Bound) -> Grade | None:
+    """A marked rounding is rounder than the exact number, and on the side that it says."""
+    if bound.vague:
+        return Grade.FITS if number <= exact < 10 * number else None
+    share = abs((number - exact) / number)
+    if _roundness(number) <= _roundness(exact):
+        return None
+    if bound.side == "about":
+        near = share <= _ABOUT or 2 * abs(number - exact) <= min(_roundness(number), Decimal(1))
+        return Grade.FITS if near else None
+    if (exact > number) != (bound.side == "min"):
+        return None
+    if bound.strict:
+        return Grade.FITS if share <= _MORE_THAN or abs(number - exact) < 1 else None
+    return Grade.DOUBTFUL if share <= _ZEROS else None
+
+
+def _is_year(amount: Amount) -> bool:
+    return not amount.unit and amount.step == 1 and 1800 < amount.number < 2100 and amount.number != 2000
+
+
+def _power_of_ten(number: Decimal) -> Decimal:
+    """The place of its last digit that is not a zero: 100 for 1,200."""
+    return Decimal(1).scaleb(int(number.normalize().as_tuple().exponent))
+
+
+def _roundness(number: Decimal) -> Decimal:
+    """As `_power_of_ten`, but 45 is rounder than 44."""
+    return _power_of_ten(number) * (5 if number.normalize().as_tuple().digits[-1] == 5 else 1)

@@ -1,0 +1,29 @@
+"""What the arbiter makes of one figure."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from arbitre.reading.figures import Figure
+from arbitre.reading.phrases import Span
+
+
+class Grade(IntEnum):
+    """Best first."""
+
+    SAME = 0
+    FITS = 1
+    """Nothing speaks against it: a marked rounding, a number that the brief gives no unit."""
+    DOUBTFUL = 2
+    WRONG = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    grade: Grade
+    facts: tuple[Figure, ...] = ()
+    """The figures of the brief that support it, or the one that it departs from."""
+    reason: str = ""
+    """The name of its message in `findings.toml`, if it is doubtful or wrong."""
+    formula: str | None = None
+    span: Span | None = None
+    """Where the fault is, if it reaches beyond the figure."""

@@ -1,0 +1,75 @@
+"""What lies between two facts: the hours from opening to closing, the days of a stay, the area of a room."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from arbitre.checks.figure.dates import between
+from arbitre.checks.figure.terms import Setting, Term
+from arbitre.reading.calendar import HOUR, as_day
+from arbitre.reading.figures import Amount, Figure
+from arbitre.reading.lexicon import units
+
+_DAY = 24 * HOUR
+_PRESENT = range(2025, 2029)
+"""A verdict may not depend on the clock, so an age counted from a year is only plausible: worth a warning."""
+_COMMON_YEAR = 2001
+
+
+def spans(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
+    if amount.measures == "area":
+        yield from _areas(setting)
+    elif amount.measures == "clock" and "@end" in figure.near | figure.wide:
+        for start in setting.terms_of("clock"):
+            yield from (start.plus(length) for length in setting.terms_of("duration"))
+    elif amount.unit and amount.unit.name == "year":
+        yield from _ages(setting)
+    elif amount.measures in ("duration", "stay"):
+        yield from _lengths(figure, amount, setting)
+
+
+def _areas(setting: Setting) -> Iterator[Term]:
+    sides = {term.facts[0]: term for term in setting.terms_of("length")}
+    for fact, term in sides.items():
+        if fact.series and fact is fact.series[0] and not fact.edge and fact.series[1] in sides:
+            yield term.times(sides[fact.series[1]])
+
+
+def _ages(setting: Setting) -> Iterator[Term]:
+    years = [(fact, fact.amounts[0].number) for fact in setting.facts("count") if not fact.surely_counts]
+    years += [(fact, Decimal(fact.dates[0].year or 0)) for fact in setting.facts("date")]
+    for fact, year in years:
+        for now in _PRESENT if 1000 < year < _PRESENT[0] else ():
+            formula = f"{now} − {setting.term(fact, year).formula}"
+            yield Term((now - year) * units()["year"].size, formula, (fact,), assumed=True)
+
+
+def _lengths(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
+    for measures in ("clock", "date", "weekday"):
+        for first in setting.facts(measures):
+            if first.edge != "min" or measures not in (last := first.series[1]).kinds:
+                continue
+            formula = f"{setting.term(first, Decimal(0)).formula} → {setting.term(last, Decimal(0)).formula}"
+            term = Term(Decimal(0), formula, (first, last))
+            if measures == "weekday" and "@week" not in figure.per:
+                continue
+            yield from (replace(term, value=value) for value in _between(first, last, measures, amount))
+
+
+def _between(first: Figure, last: Figure, measures: str, amount: Amount) -> Iterator[Decimal]:
+    if measures == "clock":
+        start, end = (next(one.base for one in end.amounts if one.measures == "clock") for end in (first, last))
+        yield (end - start + _DAY) % _DAY if amount.measures == "duration" else Decimal(0)
+    elif measures == "weekday":
+        yield Decimal(len(between(first.dates[0], last.dates[0])) * _DAY)
+    elif amount.unit and amount.unit.name == "month":
+        months = {date.month for date in between(first.dates[0], last.dates[0])}
+        yield from (amount.unit.size * count for count in (len(months), len(months) - 1))
+    else:
+        early, late = (as_day(one.dates[0]._replace(year=one.dates[0].year or _COMMON_YEAR)) for one in (first, last))
+        nights = (late - early).days if early and late else 0
+        if amount.measures == "stay":
+            yield Decimal(nights)
+        elif nights:
+            yield Decimal((nights + 1) * _DAY)
+            yield Decimal(nights * _DAY if nights % 7 == 0 else 0)

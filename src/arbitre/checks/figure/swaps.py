@@ -1,0 +1,101 @@
+"""Values that the brief has, put on the wrong thing: the deposit given as the rent.
+
+A figure leans to another fact when the words around it are that fact's and not its own fact's.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arbitre.checks.figure.rulings import Grade, Ruling
+from arbitre.checks.sources import CROWD, Sources
+from arbitre.reading.figures import Figure, Firmness
+
+_CLOSE = 2
+"""The weight of a word in the figure's own clause; one elsewhere in its sentence weighs 1."""
+
+
+class _Lean(NamedTuple):
+    rival: Figure
+    pull: int
+    """The weight of the words that point to the rival."""
+    hold: int
+    """And of those that point to the figure's own facts."""
+
+
+def misplaced(supported: Mapping[Figure, Sequence[Figure]], sources: Sources) -> Iterator[tuple[Figure, Ruling]]:
+    """`supported` maps figures of the text to all the facts that have their value."""
+    citing: dict[Figure, list[Figure]] = defaultdict(list)
+    for figure, facts in supported.items():
+        for fact in facts:
+            citing[fact].append(figure)
+    for figure, facts in supported.items():
+        if len(facts) >= CROWD or figure.firmness < Firmness.SOFT or figure.measures == "weekday":
+            continue
+        others = rivals(figure, sources, frozenset(facts[0].kinds))
+        leans = [_lean(figure, facts, rival) for rival in others if _competes(rival, facts)]
+        rulings = [_rule(figure, facts, lean, citing[lean.rival][:CROWD], supported) for lean in leans]
+        worst = max(filter(None, rulings), key=lambda ruling: ruling.grade, default=None)
+        if worst and not sources.is_data:
+            yield figure, worst
+        elif worst and worst.reason == "swapped" and worst.facts[0].measures != "count":
+            yield figure, replace(worst, grade=Grade.DOUBTFUL)
+
+
+def rivals(figure: Figure, sources: Sources, also: frozenset[str] = frozenset()) -> list[Figure]:
+    """The facts of the figure's kind that share a label with it, the closest first."""
+    kinds = figure.kinds | also
+    sharing = (sources.by_label.get(label, ()) for label in sorted(figure.near | figure.wide))
+    found = {fact: None for facts in sharing if len(facts) < CROWD for fact in facts if fact.kinds & kinds}
+    return sorted(found, key=lambda fact: -affinity(figure, fact))[:CROWD]
+
+
+def affinity(figure: Figure, fact: Figure) -> int:
+    return sum(_weight(figure, label) * _weight(fact, label) for label in _shared(figure, fact))
+
+
+def _shared(figure: Figure, fact: Figure) -> frozenset[str]:
+    return (figure.near | figure.wide) & (fact.near | fact.wide)
+
+
+def _weight(figure: Figure, label: str) -> int:
+    return _CLOSE if label in figure.near else label in figure.wide
+
+
+def _competes(rival: Figure, facts: Sequence[Figure]) -> bool:
+    if rival in facts or rival.firmness < Firmness.SOFT:
+        return False
+    if not any(rival.kinds & fact.kinds for fact in facts):
+        return False
+    return all(rival not in fact.series and rival.edge in (None, fact.edge or rival.edge) for fact in facts)
+
+
+def _lean(figure: Figure, facts: Sequence[Figure], rival: Figure) -> _Lean:
+    pull = hold = 0
+    for label in figure.near | figure.wide:
+        lead = _weight(rival, label) - max(_weight(fact, label) for fact in facts)
+        pull += max(lead, 0) * _weight(figure, label)
+        hold += max(-lead, 0) * _weight(figure, label)
+    return _Lean(rival, pull, hold)
+
+
+def _rule(
+    figure: Figure,
+    facts: Sequence[Figure],
+    lean: _Lean,
+    others: Sequence[Figure],
+    supported: Mapping[Figure, Sequence[Figure]],
+) -> Ruling | None:
+    """`others` are the figures of the text that have the rival's value."""
+    if lean.pull <= lean.hold or figure in others or set(lean.rival.values) & set(facts[0].values):
+        return None
+    backs = [_lean(other, supported[other], fact) for other in others for fact in facts[:3]]
+    if any(back.pull > back.hold for back in backs) and all(back.pull >= back.hold for back in backs):
+        return Ruling(Grade.WRONG, (lean.rival,), "swapped")
+    if lean.hold or lean.pull < _CLOSE**2 or any(back.hold > back.pull for back in backs):
+        return None
+    if lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns:
+        return None
+    named = any(fact.near for fact in facts) and lean.pull > _CLOSE**2
+    return Ruling(Grade.WRONG if named else Grade.DOUBTFUL, (lean.rival,), "misplaced")

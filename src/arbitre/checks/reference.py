@@ -1,0 +1,76 @@
+"""Each address, phone number, code and standard of the text is the brief's, to the letter."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
+
+from arbitre.checks.sources import Sources
+from arbitre.checks.wording import cite, located
+from arbitre.languages import say
+from arbitre.reading.figures import Reference
+from arbitre.reading.phrases import Span
+from arbitre.reading.reader import Reading
+from arbitre.reading.references import same_phone
+from arbitre.verdict import Evidence, Finding, Severity
+
+_CODES = ("code", "promo", "standard")
+_MOST_COMPARED = 50
+_LIKENESS = 0.6
+
+
+def judge(reading: Reading, sources: Sources, language: str) -> Iterator[Finding | Evidence]:
+    for reference in reading.references:
+        start, end = reference.span
+        if span := _support(reference, sources):
+            yield Evidence(reading.text[start:end], start, end, (sources.fact(span),))
+            continue
+        nearest = _nearest(reference, sources)
+        fact = sources.fact(nearest.span) if nearest else None
+        said = cite(fact.quote, language) if fact else ""
+        advice = say(language, f"findings.reference.{'changed' if fact else 'invented'}", fact=said)
+        severity = _severity(reference, nearest, sources)
+        yield located("reference", severity, reading.text, reference.span, advice, language, fact)
+
+
+def _support(reference: Reference, sources: Sources) -> Span | None:
+    kind, key = reference.kind, reference.key
+    if known := sources.references.get(kind, {}).get(key):
+        return known.span
+    if kind in _CODES:
+        return sources.runs.get(key) or sources.runs.get(key.removesuffix("s")) or _as_count(key, sources)
+    if kind == "phone":
+        phones = sources.phones.get(key[-7:], ())
+        # A spreadsheet drops the leading zero of a phone number.
+        return next((one.span for one in phones if same_phone(key, one.key)), sources.runs.get(key.lstrip("0")))
+    return None
+
+
+def _as_count(code: str, sources: Sources) -> Span | None:
+    """ "T3" is a flat of three rooms."""
+    tokens = sources.reading.lexicon.coded_counts
+    if noun := tokens.get(code.rstrip("0123456789")):
+        for fact in sources.by_noun.get(noun, [])[:_MOST_COMPARED]:
+            if code.endswith(str(fact.amounts[0].number)):
+                return fact.span
+    return None
+
+
+def _nearest(reference: Reference, sources: Sources) -> Reference | None:
+    kinds = _CODES if reference.kind in _CODES else (reference.kind,)
+    known = {
+        one.key: one for kind in kinds for one in islice(sources.references.get(kind, {}).values(), _MOST_COMPARED)
+    }
+    if reference.kind == "grade":
+        return next((one for key, one in known.items() if key.split("/")[0] == reference.key.split("/")[0]), None)
+    cutoff = _LIKENESS * (reference.kind == "code") * (0.8 if len(reference.key) <= 2 else 1)
+    close = get_close_matches(reference.key[:100], [key for key in known if len(key) <= 200], n=1, cutoff=cutoff)
+    return known[close[0]] if close else None
+
+
+def _severity(reference: Reference, nearest: Reference | None, sources: Sources) -> Severity:
+    if reference.kind == "url":
+        # The site of the brief's page or e-mail address is not invented, though it may not be the link that is wanted.
+        return "warning" if reference.key in sources.hosts else "error"
+    if reference.kind == "grade" and not nearest:
+        return "warning" if reference.key.partition("/")[2].lower() in sources.labels else "error"
+    return "error"

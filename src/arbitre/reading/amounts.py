@@ -1,0 +1,293 @@
+"""One amount, and what it measures or counts.
+
+amount  = [sign] [currency] numeral [scale] [unit [remainder] | noun]
+numeral = number [fraction] | article | fraction
+"""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from arbitre.reading.calendar import HOUR, clock
+from arbitre.reading.figures import ONE, PERCENT, Amount, Bound, Figure, Firmness, Unit
+from arbitre.reading.labels import is_content, labels
+from arbitre.reading.lexicon import Lexicon
+from arbitre.reading.tokens import Number, Tokens, is_hyphen
+from arbitre.reading.vocabulary import Match
+
+VULGAR_FRACTIONS = frozenset("¼½¾⅓⅔⅕⅛")
+_LONGEST_NOUN = 3
+_YEAR = re.compile(r"1[89]\d\d|20\d\d")
+_FINEST = Decimal("0.01")
+
+
+class _Numeral(NamedTuple):
+    number: Number
+    end: int
+    firmness: Firmness = Firmness.FIRM
+    """If no unit follows."""
+    bound: Bound | None = None
+
+
+def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
+    if named := lexicon.named.at(tokens, first):
+        amounts, firmness, noun = named.meaning
+        figure = Figure(first, named.end, amounts, firmness=firmness, spelled=True)
+        figure.nouns = frozenset([noun] if noun else ())
+        return figure
+    prefix = lexicon.unit_prefixes.at(tokens, first)
+    at = prefix.end if prefix else first
+    numeral = _numeral(tokens, at + (bool(prefix) and tokens[at].key == "-" and tokens[at + 1].glued), lexicon)
+    if not numeral or (prefix and numeral.number.spelled):
+        return None
+    numeral = _scaled(tokens, numeral, lexicon, priced=bool(prefix))
+    number = numeral.number
+    figure = Figure(first, numeral.end, (), ordinal=number.ordinal, spelled=number.spelled, bound=numeral.bound)
+    numbers = [number.value] if number.other is None else [number.value, number.other]
+    unit = _unit_after(tokens, figure, lexicon, prefix)
+    figure.values = tuple(Amount(one, None, number.step) for one in numbers)
+    if unit:
+        figure.values = tuple(Amount(one, kind, number.step) for kind in unit for one in numbers)
+        _add_remainder(tokens, figure, lexicon)
+        _add_time_of_day(tokens, figure, lexicon)
+        figure.firmness = _firmness_with_unit(tokens, figure, numeral, lexicon)
+    elif not _count(tokens, figure, numeral, lexicon):
+        return None
+    _add_sign(tokens, figure, lexicon)
+    return figure
+
+
+def _numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> _Numeral | None:
+    token = tokens[at]
+    if fraction := lexicon.fractions.at(tokens, at):
+        return _Numeral(Number(fraction.meaning, _FINEST, spelled=True), fraction.end, Firmness.SOFT)
+    if token.text in VULGAR_FRACTIONS:
+        return _Numeral(Number(Decimal(str(unicodedata.numeric(token.text))), _FINEST), at + 1)
+    if vague := lexicon.vague.at(tokens, at):
+        return _Numeral(Number(vague.meaning, spelled=True), vague.end, Firmness.SOFT, Bound("min", vague=True))
+    if not token.number:
+        article = token.text.isascii() and lexicon.words["article"].at(tokens, at)
+        if article or (token.kind == "word" and lexicon.words["lone_scales"].at(tokens, at)):
+            return _Numeral(Number(ONE, spelled=True), at + bool(article), Firmness.IMPLIED)
+        return None
+    number, end = token.number, at + 1
+    if added := lexicon.added_fractions.at(tokens, end + is_hyphen(tokens, end)):
+        return _Numeral(Number(number.value + added.meaning, _FINEST, spelled=number.spelled), added.end)
+    if not number.spelled:
+        return _Numeral(number, end)
+    if lexicon.words["article"].at(tokens, at):
+        return _Numeral(number, end, Firmness.IMPLIED)
+    if lexicon.words["faint"].at(tokens, at):
+        return _Numeral(number, end, Firmness.FAINT)
+    return _Numeral(number, end, Firmness.SOFT if number.ordinal or not number.value else Firmness.FIRM)
+
+
+def _scaled(tokens: Tokens, numeral: _Numeral, lexicon: Lexicon, *, priced: bool) -> _Numeral:
+    """ "1.2 million", "two dozen", "32 k€". The "m" of "£5m" is a million, that of "5m" is not."""
+    for _ in range(2):
+        number, at = numeral.number, numeral.end + is_hyphen(tokens, numeral.end)
+        scale = lexicon.scales.at(tokens, at) or lexicon.rough_scales.at(tokens, at)
+        if not scale or number.ordinal or (number.spelled and lexicon.words["digit_scales"].at(tokens, at)):
+            break
+        if (unit := lexicon.units.at(tokens, at)) and unit.end >= scale.end:
+            currency = lexicon.units.at(tokens, scale.end)
+            if not priced and not (currency and currency.meaning.measures == "money"):
+                break
+        size = scale.meaning
+        other = None if number.other is None else number.other * size
+        step = ONE if size < 1000 else number.step * size
+        bound = Bound("about") if lexicon.rough_scales.at(tokens, at) else numeral.bound
+        numeral = _Numeral(Number(number.value * size, step, other, spelled=number.spelled), scale.end, bound=bound)
+    return numeral
+
+
+def _unit_after(tokens: Tokens, figure: Figure, lexicon: Lexicon, prefix: Match[Unit] | None) -> list[Unit]:
+    """The units that the figure may have. It grows to take them in."""
+    at = figure.last + is_hyphen(tokens, figure.last)
+    if tokens[at].key == "+" and tokens[at].glued and lexicon.units.at(tokens, at + 1):
+        figure.bound, at = Bound("min"), at + 1
+    unit = None if figure.ordinal else _unit_at(tokens, at, lexicon)
+    if prefix:
+        if unit and unit.meaning.currencies & prefix.meaning.currencies and not tokens[unit.end].number:
+            figure.last = unit.end
+            return [min(prefix.meaning, unit.meaning, key=lambda one: len(one.currencies))]
+        return prefix.meanings
+    if not unit and not figure.ordinal and tokens[figure.last - 1].kind == "word":
+        unit = _unit_at(tokens, lexicon.words["of"].skip(tokens, at), lexicon)
+    if not unit and not figure.ordinal and (adjective := lexicon.words["before_unit"].at(tokens, at)):
+        unit = _unit_at(tokens, adjective.end + is_hyphen(tokens, adjective.end), lexicon)
+    if not unit or (figure.spelled and _is_symbol(tokens, unit, figure)):
+        return []
+    figure.last = unit.end
+    return unit.meanings
+
+
+def _is_symbol(tokens: Tokens, unit: Match[Unit], figure: Figure) -> bool:
+    """Words take no symbol, as a rule: "a £25 pass" holds one figure."""
+    written = tokens[unit.start]
+    if written.kind == "sign":
+        return bool(tokens[unit.end].number) or not tokens[figure.last - 1].number
+    return len(written.text) == 1 or (len(written.text) == 2 and not tokens[figure.last - 1].number)
+
+
+def _unit_at(tokens: Tokens, at: int, lexicon: Lexicon) -> Match[Unit] | None:
+    unit = lexicon.units.at(tokens, at)
+    if unit and not tokens[at].glued and tokens[at + 1].glued and lexicon.unit_prefixes.at(tokens, at):
+        return None if tokens[at + 1].number else unit
+    if unit and unit.end == at + 1 and lexicon.words["shy_units"].at(tokens, at) and not tokens[at].glued:
+        following = tokens[unit.end]
+        is_word = tokens[at].kind == "word" and (following.kind == "sign" or following.key == "x")
+        return unit if is_word and not lexicon.unit_prefixes.at(tokens, unit.end) else None
+    return unit
+
+
+def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
+    """ "An hour and a half", "1 h 30", "29€90", "5 ft 6 in"."""
+    whole = figure.amounts[0]
+    if not whole.unit or whole.step != 1:
+        return
+    if added := lexicon.added_fractions.at(tokens, figure.last + is_hyphen(tokens, figure.last)):
+        figure.values, figure.last = (Amount(whole.number + added.meaning, whole.unit, _FINEST),), added.end
+        return
+    at = lexicon.words["and"].skip(tokens, figure.last)
+    rest = tokens[at].number
+    if not rest or rest.ordinal or rest.step != 1 or tokens[figure.last - 1].number:
+        return
+    unit = _unit_at(tokens, at + 1, lexicon)
+    if unit and unit.meaning.measures == whole.measures and 0 < rest.value * unit.meaning.size < whole.unit.size:
+        if whole.unit.name not in ("hour", "minute") and whole.measures != "money":
+            figure.parts = (
+                Figure(figure.first, figure.last, figure.values),
+                Figure(at, unit.end, (Amount(rest.value, unit.meaning),)),
+            )
+        total = Amount(whole.base + rest.value * unit.meaning.size, whole.unit, ONE)
+        figure.values, figure.last = (Amount(total.number / unit.meaning.size, unit.meaning),), unit.end
+        if whole.measures == "money":
+            figure.values = (Amount(total.number, whole.unit, _FINEST),)
+    elif at == figure.last and rest.value < whole.unit.parts and _is_bare_remainder(tokens, at, whole.unit, lexicon):
+        number = whole.number + rest.value / whole.unit.parts
+        figure.values, figure.last = (Amount(number, whole.unit, _FINEST),), at + 1
+        if whole.unit.parts == 60:
+            figure.values = (Amount(whole.number * 60 + rest.value, lexicon.sixtieth(whole.unit)),)
+
+
+def _is_bare_remainder(tokens: Tokens, at: int, unit: Unit, lexicon: Lexicon) -> bool:
+    rest, following = tokens[at], tokens[at + 1]
+    if rest.kind == "digits" and len(rest.text) != 2:
+        return False
+    if rest.glued:
+        return True
+    if lexicon.words["article"].at(tokens, at) or (following.glued and following.key in "/:"):
+        return False
+    if _unit_at(tokens, at + 1, lexicon) or lexicon.counted.at(tokens, at + 1):
+        return False
+    return not lexicon.calendar["month"].at(tokens, at + 1) and (unit.parts == 60 or not is_content(following, lexicon))
+
+
+def _add_time_of_day(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
+    amount = figure.amounts[0]
+    hours = (at for at in range(figure.first + 1, figure.last) if lexicon.words["clock_unit"].at(tokens, at))
+    if amount.measures != "duration" or amount.base > 24 * HOUR or not any(hours):
+        return
+    times = [clock(amount.base)]
+    if figure.spelled and amount.base < 12 * HOUR:
+        times.append(clock(amount.base + 12 * HOUR))
+    is_time = lexicon.words["before_time"].before(tokens, figure.first) or tokens[figure.first].text[0] == "0"
+    figure.values = (*times, amount) if is_time else (amount, *times)
+
+
+def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: _Numeral, lexicon: Lexicon) -> Firmness:
+    """ "A year" may be a manner of speaking, "un an" hardly is."""
+    if figure.bound and figure.bound.vague:
+        return Firmness.FAINT
+    if numeral.firmness == Firmness.SOFT:
+        return Firmness.SOFT if figure.amounts[0].base >= 6 * HOUR else Firmness.FIRM
+    if numeral.firmness != Firmness.IMPLIED or figure.last > numeral.end + 1 + is_hyphen(tokens, numeral.end):
+        return Firmness.FIRM
+    if lexicon.words["loose_units"].before(tokens, figure.last):
+        return Firmness.FAINT
+    return Firmness.FIRM if tokens[figure.first].number else Firmness.SOFT
+
+
+def _count(tokens: Tokens, figure: Figure, numeral: _Numeral, lexicon: Lexicon) -> bool:
+    """Give a number with no unit its noun. False if it turns out to be no number at all."""
+    figure.firmness = numeral.firmness
+    amount = figure.amounts[0]
+    if numeral.firmness == Firmness.SOFT and 0 < amount.number < 1:
+        figure.values = (Amount(amount.number * 100, PERCENT), amount)
+        figure.firmness = Firmness.FAINT if lexicon.words["faint"].at(tokens, figure.first) else Firmness.SOFT
+        return True
+    start = figure.last + is_hyphen(tokens, figure.last)
+    if tokens[start].key == "+" and tokens[start].glued and not tokens[start + 1].number:
+        figure.bound, start = Bound("min"), start + 1
+        figure.last = start
+    if lexicon.words["lone_scales"].before(tokens, figure.last) or (figure.bound and figure.bound.vague):
+        start = lexicon.words["of"].skip(tokens, start)
+    end = _noun_end(tokens, start, figure, lexicon)
+    if end > start:
+        figure.nouns = frozenset(labels(tokens, start, end, lexicon))
+        words = [token for token in tokens[start:end] if token.kind == "word" and len(token.key) > 3]
+        # What follows a year or a name is more likely a verb: "2026 marks", "the Fellway 28 carries".
+        is_name = tokens[figure.first - 1].text.istitle() and is_content(tokens[figure.first - 1], lexicon)
+        is_name = (is_name and tokens[figure.first - 2].kind != "sign") or bool(
+            _YEAR.fullmatch(tokens[figure.first].text)
+        )
+        plural = not is_name and any(word.key.endswith(lexicon.plural_endings) for word in words)
+        known = any(lexicon.counted.within(tokens, start, end))
+        figure.surely_counts = bool(figure.nouns) and (plural or known or is_hyphen(tokens, start - 1))
+        figure.last = end
+        _add_late_unit(tokens, figure, start, lexicon)
+    elif figure.spelled and figure.firmness == Firmness.FIRM and amount.number <= 10:
+        figure.firmness = Firmness.SOFT
+    if lexicon.words["homonyms"].at(tokens, figure.first) and not figure.surely_counts:
+        figure.firmness = Firmness.IMPLIED
+    return figure.firmness != Firmness.IMPLIED or bool(tokens[figure.first].number) or (lexicon.mixed and end > start)
+
+
+def _add_late_unit(tokens: Tokens, figure: Figure, start: int, lexicon: Lexicon) -> None:
+    """ "5 meeting-room hours" counts hours."""
+    for at in range(start + 1, figure.last + 1) if not figure.ordinal and figure.firmness > Firmness.IMPLIED else ():
+        unit = lexicon.units.at(tokens, at)
+        if unit and unit.meaning.measures in ("duration", "stay") and len(tokens[at].key) > 3:
+            figure.values += (figure.amounts[0]._replace(unit=unit.meaning),)
+            return
+
+
+def _noun_end(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> int:
+    """Where the words end that say what is counted. They stop at a known noun, or before a qualifier."""
+    start = at
+    for _ in range(_LONGEST_NOUN):
+        token = tokens[at]
+        if token.key == "x" and (tokens[at + 1].number or lexicon.unit_prefixes.at(tokens, at + 1)):
+            break
+        if known := lexicon.counted.at(tokens, at):
+            at = known.end
+            break
+        if token.number and token.number.ordinal and token.number.spelled and at == start:
+            at += 1
+            continue
+        if not is_content(token, lexicon) or lexicon.qualifies(tokens, at):
+            break
+        at += 1 + is_hyphen(tokens, at + 1)
+    return at - (at > start and tokens[at - 1].key == "-")
+
+
+def _add_sign(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
+    """The sign of "-20 %" says "off", and a hyphen that opens a line may be a bullet."""
+    sign = tokens[figure.first - 1]
+    is_symbol = sign.key == "-" and tokens[figure.first].glued and sign.text not in "–—"
+    if is_symbol and sign.glued and (tokens[figure.first - 2].kind != "sign" or tokens[figure.first - 2].key in "%€°"):
+        return
+    if not is_symbol and not lexicon.words["minus"].before(tokens, figure.first):
+        return
+    negative = tuple(amount._replace(number=-amount.number) for amount in figure.amounts if amount.measures != "clock")
+    if (figure.measures == "temperature" and not lexicon.bounds_before.before(tokens, figure.first)) or (
+        figure.measures == "count" and not figure.nouns and not lexicon.bounds_before.before(tokens, figure.first)
+    ):
+        figure.values, figure.first = negative, figure.first - 1
+    else:
+        figure.values += negative
+        if is_symbol:
+            figure.first -= 1
+            figure.bound = Bound("max", strict=True, loose=True) if figure.measures == "duration" else figure.bound

@@ -1,0 +1,73 @@
+"""Commitments made in words: free delivery, money back, certified."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arbitre.reading.clauses import Clause
+from arbitre.reading.phrases import Span
+from arbitre.reading.reader import Reading
+from arbitre.reading.vocabulary import Match
+
+_REACH = 4
+"""In tokens: how far before a claim a negation may stand."""
+
+
+class Claim(NamedTuple):
+    family: str
+    span: Span
+    near: frozenset[str]
+    """Labels of its clause."""
+    wide: frozenset[str]
+    """And of its sentence."""
+
+
+@dataclass(frozen=True)
+class Claims:
+    backed: dict[str, list[Claim]]
+    """By family, the claims of a brief and the other words that back them."""
+    denied: dict[str, Span]
+
+
+def claims_made(reading: Reading) -> list[Claim]:
+    matches = reading.lexicon.claims.within(reading.tokens, 0, reading.tokens.size)
+    made = (match for match in matches if match.meaning != "none" and not _is_denied(reading, match))
+    return [_claim(reading, match, match.meaning) for match in made]
+
+
+def read_claims(reading: Reading) -> Claims:
+    claims = Claims({}, {})
+    for vocabulary in (reading.lexicon.claims, reading.lexicon.backing):
+        for match in vocabulary.within(reading.tokens, 0, reading.tokens.size):
+            for family in match.meanings:
+                if _is_denied(reading, match):
+                    claims.denied.setdefault(family, _clause_span(reading, match))
+                else:
+                    claims.backed.setdefault(family, []).append(_claim(reading, match, family))
+    return claims
+
+
+def _claim(reading: Reading, match: Match[str], family: str) -> Claim:
+    clauses = reading.clauses
+    clause = clauses.around(match.start)
+    wide = frozenset().union(*map(clauses.all_labels, clauses.sentences[clause.sentence]))
+    return Claim(family, reading.span(match.start, match.end), clauses.all_labels(clause), wide)
+
+
+def _is_denied(reading: Reading, match: Match[str]) -> bool:
+    """ "Not waterproof", "do not say organic", "organic: no"."""
+    tokens, words = reading.tokens, reading.lexicon.words
+    clause: Clause = reading.clauses.around(match.start)
+    if any(words["denial"].within(tokens, max(clause.first, match.start - _REACH), match.start)):
+        return True
+    if not reading.lexicon.mixed:
+        return False
+    colon = next((at for at in range(match.end, clause.last) if tokens[at].key == ":"), None)
+    answer = words["no"].at(tokens, colon + 1) if colon else None
+    return bool(answer and tokens[answer.end].kind == "sign") or any(
+        words["ban"].within(tokens, clause.first, match.start)
+    )
+
+
+def _clause_span(reading: Reading, match: Match[str]) -> Span:
+    clause = reading.clauses.around(match.start)
+    return reading.span(clause.first, max(clause.last - (reading.tokens[clause.last - 1].kind == "sign"), match.end))

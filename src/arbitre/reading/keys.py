@@ -1,0 +1,126 @@
+"""What a key says of the figures under it: `weight_kg: 1.1`, `Prix TTC (€): 49`, `Bedrooms: 2`."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from arbitre.reading.figures import ONE, Amount, Bound, Figure
+from arbitre.reading.labels import labels
+from arbitre.reading.lexicon import Lexicon
+from arbitre.reading.numbers import tokenize
+from arbitre.reading.qualifiers import ONCE, PERIODS, read_rate
+from arbitre.reading.tokens import Tokens
+
+_KEY = re.compile(r"([ \t]*)([-*•] ?)?(?:([^:\n.!?]{1,70}?(?:\.[^:\n.!?]{0,12}){0,2}):(?=\s|$))?")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_LONGEST_KEY = 9
+_LONGEST_NAME = 40
+_DEEPEST = 3
+
+
+@dataclass(slots=True)
+class _Key:
+    labels: frozenset[str] = frozenset()
+    unit: Amount | None = None
+    """What 1 stands for under this key."""
+    nouns: frozenset[str] = frozenset()
+    per: frozenset[str] = frozenset()
+    basis: dict[str, str] = field(default_factory=dict)
+    bound: Bound | None = None
+
+
+def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
+    """Keys are read from the layout, so a mapping and notes typed as "key: value" lines read alike."""
+    above: list[tuple[int, _Key]] = []
+    waiting = figures[::-1]
+    start = 0
+    for line in text.split("\n") if ":" in text else ():
+        end = start + len(line)
+        match = _KEY.match(line)
+        assert match, "every part of the pattern is optional"
+        indent, value = len(match[1]) + bool(match[2]), line[match.end() :].strip()
+        while above and above[-1][0] >= indent:
+            above.pop()
+        own = _read_key(match[3], lexicon) if match[3] else None
+        keys = [*([own] if own else []), *(key for _, key in reversed(above[-_DEEPEST:]))]
+        opening = None
+        while waiting and waiting[-1].span[0] <= end:
+            figure = waiting.pop()
+            if figure.span[0] >= start + match.end():
+                opening = opening or figure
+                _apply(keys, figure, opens=figure is opening or opening in figure.series, alone=len(value) < 24)
+        if not value:
+            above.append((indent, own or _Key()))
+        elif own and above and "@name" in own.labels and len(value) <= _LONGEST_NAME:
+            # In a list of records, "name: Basic" tells what the lines beside it are about.
+            depth, record = above[-1]
+            above[-1] = depth, replace(record, labels=record.labels | _read_key(value, lexicon).labels)
+        start = end + 1
+
+
+def _apply(keys: list[_Key], figure: Figure, *, opens: bool, alone: bool) -> None:
+    for key in keys:
+        if opens or key is not keys[0]:
+            figure.near |= key.labels
+        else:
+            figure.wide |= key.labels
+        if figure.dates:
+            continue
+        if opens and figure.measures == "count" and not figure.nouns:
+            if key.unit and not figure.ordinal:
+                size, unit, _ = key.unit
+                figure.values = tuple(Amount(one.number * size, unit, one.step * size) for one in figure.amounts)
+            elif key.nouns and alone and key is keys[0]:
+                figure.nouns, figure.surely_counts = key.nouns, True
+        if opens and key.bound and not figure.bound and not figure.edge:
+            figure.bound = key.bound
+        if opens and not figure.per & (PERIODS | {ONCE}):
+            figure.per |= key.per
+        if figure.measures == "money" or opens:
+            figure.basis = key.basis | figure.basis
+
+
+@lru_cache(maxsize=1024)
+def _read_key(written: str, lexicon: Lexicon) -> _Key:
+    tokens = tokenize(_CAMEL.sub(" ", written), lexicon)
+    if tokens.size > _LONGEST_KEY:
+        return _Key()
+    key = _Key(frozenset(labels(tokens, 0, tokens.size, lexicon)))
+    key.basis = {basis.meaning[0]: basis.meaning[1] for basis in lexicon.bases.within(tokens, 0, tokens.size)}
+    if any(token.number for token in tokens):
+        return key
+    at = 0
+    while at < tokens.size:
+        at = _read_word(tokens, at, key, lexicon)
+    priced = "@price" in key.labels or (key.unit is not None and key.unit.measures == "money")
+    if priced:
+        key.nouns = frozenset()
+        if key.unit and key.unit.unit and key.unit.measures not in ("money", "share"):
+            key.per, key.unit = key.per | {f"@{key.unit.unit.name}"} & PERIODS, None
+    return key
+
+
+def _read_word(tokens: Tokens, at: int, key: _Key, lexicon: Lexicon) -> int:
+    if (rate := read_rate(tokens, at, lexicon, priced=False)) and tokens[at].key != "a":
+        key.per |= rate[0]
+        return rate[1]
+    size, start = ONE, at
+    if (scale := lexicon.scales.at(tokens, at)) and (currency := lexicon.units.at(tokens, scale.end)):
+        size, start = (scale.meaning, scale.end) if currency.meaning.measures == "money" else (ONE, at)
+    unit, bound = lexicon.units.at(tokens, start), lexicon.bounds_after.at(tokens, at)
+    if bound and not (unit and key.labels & {"@duration"} and not key.unit) and tokens[at].kind == "word":
+        key.bound = None if unit and not key.unit and not key.nouns and "@price" not in key.labels else bound.meaning
+        return bound.end
+    if unit and (at > 0 or len(tokens[at].key) > 3) and (at > 0 or tokens.size > 1 or tokens[at].key[-1] == "s"):
+        if key.unit and f"@{unit.meaning.name}" in PERIODS:
+            key.per |= {f"@{unit.meaning.name}"}
+        elif tokens[unit.end].kind == "sign" or len(tokens[start].key) > 1:
+            if key.unit and key.unit.unit:
+                key.per |= {f"@{key.unit.unit.name}"} & PERIODS
+            key.unit = Amount(size, unit.meaning)
+        return unit.end
+    if noun := lexicon.counted.at(tokens, at):
+        if tokens[noun.end - 1].key.endswith(lexicon.plural_endings) or "@floor" in noun.meanings:
+            key.nouns |= labels(tokens, at, noun.end, lexicon)
+        return noun.end
+    return at + 1

@@ -1,0 +1,115 @@
+"""Tokens that know their value: digits with any separators, and runs of number words joined into one."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+
+from text_to_num import alpha2digit  # type: ignore[import-untyped]
+
+from arbitre.reading.lexicon import Lexicon
+from arbitre.reading.phrases import plain
+from arbitre.reading.tokens import Number, Token, Tokens, is_hyphen, scan
+
+_GAPS = re.compile(r"[\s'’]")
+_SIMPLE = re.compile(r"\d+(?:[.,]\d+)?")
+_EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"([1-9]\d{0,2}(?:,\d\d)*([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_CONVERTED = re.compile(r"(\d+(?:[.,]\d+)?)([^\W\d]*)\.?")
+_LONGEST_RUN = 20
+"""In tokens, of a number in words."""
+
+
+def tokenize(text: str, lexicon: Lexicon) -> Tokens:
+    raw = Tokens(scan(text)).close(len(text))
+    tokens = Tokens()
+    at, size = 0, raw.size
+    while at < size:
+        token = raw[at]
+        at += 1
+        if token.kind == "word":
+            if token.key in lexicon.accented_keys:
+                token.key = lexicon.accented.get(unicodedata.normalize("NFC", token.text), token.key)
+            if _in_words(token.text, lexicon.language):
+                token, at = _spelled(raw, at - 1, text, lexicon)
+            tokens.append(token)
+        elif token.kind == "digits":
+            tokens.extend(_digits(token, lexicon))
+            if (ending := raw[at]).glued and ending.key in lexicon.ordinal_endings and (last := tokens[-1]).number:
+                last.number, last.end = replace(last.number, ordinal=True), ending.end
+                at += 1
+        elif token.key != "." or not _abbreviates(raw, at - 1, lexicon):
+            tokens.append(token)
+    return tokens.close(len(text))
+
+
+def _abbreviates(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    """Whether this full stop only shortens a word, as in "excl. VAT" or "p.m.", and so is no token."""
+    word, following = tokens[at - 1], tokens[at + 1]
+    if word.kind != "word" or not tokens[at].glued:
+        return False
+    if len(word.key) == 1 and following.glued and len(following.key) == 1:
+        return True
+    opens_sentence = following.text.istitle() and not following.glued
+    return (word.key in lexicon.abbreviations or (len(word.key) == 1 and word.glued)) and not opens_sentence
+
+
+def _digits(token: Token, lexicon: Lexicon) -> Iterator[Token]:
+    """What is no single number, such as "13.03.2027" or "1,2,3", comes apart at its separators."""
+    token.number = _value(token.text, lexicon.decimal_mark, lexicon.mixed)
+    if token.number:
+        yield token
+        return
+    start = token.start
+    for piece in re.split("(,)" if "," in token.text else r"(\.)", token.text):
+        part = Token("sign", piece, piece, start, start + len(piece), start > token.start or token.glued)
+        start = part.end
+        yield from [part] if piece in ".," else _digits(replace(part, kind="digits"), lexicon)
+
+
+@lru_cache(maxsize=4096)
+def _value(written: str, decimal_mark: str, unsure: bool) -> Number | None:
+    digits = _GAPS.sub("", written)
+    if digits == written and _EITHER.fullmatch(digits):
+        whole, fraction = Decimal(digits[:-4] + digits[-3:]), Decimal(digits.replace(",", "."))
+        if digits[-4] == decimal_mark:
+            return Number(fraction, Decimal("0.001"), other=whole)
+        return Number(whole, other=fraction if unsure or digits[-4] == "." else None)
+    if _SIMPLE.fullmatch(digits):
+        return _decimal(digits.replace(",", "."))
+    if grouped := _GROUPED.fullmatch(digits):
+        return _decimal(re.sub("[.,]", "", grouped[1]) + "." + (grouped[3] or ""))
+    return None
+
+
+def _decimal(digits: str) -> Number:
+    return Number(Decimal(digits), Decimal(1).scaleb(-len(digits.partition(".")[2])))
+
+
+def _spelled(tokens: Tokens, first: int, text: str, lexicon: Lexicon) -> tuple[Token, int]:
+    """The longest number that the words from `first` on make, as one token, and the index after it."""
+    ends = [first + 1]
+    for at in range(first + 1, min(first + _LONGEST_RUN, tokens.size)):
+        if tokens[at].kind == "word" and _in_words(tokens[at].text, lexicon.language):
+            ends.append(at + 1)
+        elif not is_hyphen(tokens, at) and tokens[at].key not in lexicon.number_joints:
+            break
+    for end in reversed(ends):
+        words = [token for token in tokens[first:end] if token.kind == "word"]
+        # In "between one hundred and two hundred", the "two" opens the second number.
+        cut_short = end + 1 in ends and len(words) > 2 and words[-2].key in lexicon.number_joints
+        if not cut_short and (number := _in_words(" ".join(word.text for word in words), lexicon.language)):
+            start, stop = words[0].start, words[-1].end
+            key = " ".join(word.key for word in words)
+            return Token("word", text[start:stop], key, start, stop, words[0].glued, number), end
+    return tokens[first], first + 1
+
+
+@lru_cache(maxsize=16384)
+def _in_words(words: str, language: str) -> Number | None:
+    converted = _CONVERTED.fullmatch(alpha2digit(plain(words), language, 0)) if 1 < len(words) < 200 else None
+    if not converted or not words[0].isalpha():
+        return None
+    return replace(_decimal(converted[1].replace(",", ".")), ordinal=converted[0] != converted[1], spelled=True)
