@@ -141,9 +141,9 @@ _large = lru_cache(1)(Sources)
 
 def _add(stated: list[Stated], figure: Figure, amount: Amount) -> None:
     """In a crowd, keep only what differs from the figures already there."""
-    if len(stated) < CROWD or (
-        len(stated) < 4 * CROWD and all(_meaning(*one) != _meaning(figure, amount) for one in reversed(stated))
-    ):
+    if len(stated) >= 4 * CROWD:
+        return
+    if len(stated) < CROWD or _meaning(figure, amount) not in (_meaning(*one) for one in stated):
         stated.append((figure, amount))
 
 

@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from arbitre.cli import ask, batch, doctor, init, serve, terminal, traces, write
+from arbitre.cli import ask, batch, check, doctor, init, serve, terminal, traces, write
 from arbitre.errors import ArbitreError
 from arbitre.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(write.write)
+app.command()(check.check)
 app.command()(ask.ask)
 app.command()(ask.call)
 app.command()(ask.approve)

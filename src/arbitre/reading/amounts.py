@@ -282,9 +282,8 @@ def _add_sign(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
     if not is_symbol and not lexicon.words["minus"].before(tokens, figure.first):
         return
     negative = tuple(amount._replace(number=-amount.number) for amount in figure.amounts if amount.measures != "clock")
-    if (figure.measures == "temperature" and not lexicon.bounds_before.before(tokens, figure.first)) or (
-        figure.measures == "count" and not figure.nouns and not lexicon.bounds_before.before(tokens, figure.first)
-    ):
+    can_be_negative = figure.measures in ("temperature", "count") and not figure.nouns
+    if can_be_negative and not lexicon.bounds_before.before(tokens, figure.first):
         figure.values, figure.first = negative, figure.first - 1
     else:
         figure.values += negative

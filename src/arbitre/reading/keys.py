@@ -111,6 +111,8 @@ def _read_word(tokens: Tokens, at: int, key: _Key, lexicon: Lexicon) -> int:
     if bound and not (unit and key.labels & {"@duration"} and not key.unit) and tokens[at].kind == "word":
         key.bound = None if unit and not key.unit and not key.nouns and "@price" not in key.labels else bound.meaning
         return bound.end
+    if tokens[at].key in lexicon.stop_words and tokens[at + 1].kind == "word":
+        unit = None
     if unit and (at > 0 or len(tokens[at].key) > 3) and (at > 0 or tokens.size > 1 or tokens[at].key[-1] == "s"):
         if key.unit and f"@{unit.meaning.name}" in PERIODS:
             key.per |= {f"@{unit.meaning.name}"}

@@ -46,7 +46,8 @@ class Vocabulary(Generic[T]):
                 if meaning not in table.setdefault(entry, []):
                     table[entry].append(meaning)
                 self._beginnings.update(keys[:size] for size in range(1, len(keys)))
-                self.firsts.add(keys[0])
+                # A number in words is one token, however many words it has.
+                self.firsts.update(" ".join(keys[:size]) for size in range(1, len(keys) + 1))
                 self._lasts[keys[-1]] = max(self._lasts.get(keys[-1], 0), 2 * len(keys) - 1)
 
     def at(self, tokens: Tokens, start: int) -> Match[T] | None:
@@ -58,7 +59,7 @@ class Vocabulary(Generic[T]):
         written: _Words = ()
         at = start
         while True:
-            keys += (tokens[at].key,)
+            keys += tuple(tokens[at].key.split(" "))
             written += (tokens[at].text,)
             at += 1
             if meanings := self._cased.get(written) or self._meanings.get(keys):

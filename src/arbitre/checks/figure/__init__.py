@@ -1,7 +1,6 @@
 """Each figure of the text means what a figure of the brief means, or follows from them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 from arbitre.checks.figure import amounts, swaps

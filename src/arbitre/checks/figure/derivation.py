@@ -92,15 +92,21 @@ class _Search:
 
     def _sums(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
         sums = [one.plus(other) for one, other in combinations(singles, 2)]
-        yield from (total for total in sums if self._asks("total", total) or self._counts_alike(total))
+        yield from (total for total in sums if self._asks("total", total) or self._go_together(total))
         if "total" in self.setting.cues:
             yield from (one.plus(two).plus(three) for one, two, three in combinations(singles, 3))
         totals = (product.plus(single) for product in products for single in singles)
         yield from (total for total in totals if self._asks("total", total))
 
-    def _counts_alike(self, total: Term) -> bool:
-        """ "2 double rooms" and "1 twin room" are three rooms."""
-        return all(self.figure.nouns & fact.nouns for fact in total.facts)
+    def _go_together(self, total: Term) -> bool:
+        """Two double rooms and a twin room are three rooms, and a brief's own "60 min + 15 min" is a sum."""
+        if all(self.figure.nouns & fact.nouns for fact in total.facts):
+            return True
+        early, late = sorted(total.facts, key=lambda fact: fact.first)
+        if early.sentence != late.sentence or early.series:
+            return False
+        between = self.setting.sources.reading.tokens[early.last : late.first]
+        return "link" in self.setting.cues or any(token.key == "+" for token in between)
 
     def _differences(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
         if not self.setting.cues & {"difference", "reduced"}:

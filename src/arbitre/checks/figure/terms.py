@@ -173,7 +173,7 @@ class Setting:
                 yield replace(operand, value=count, period=target, converts=converts, called_for=True)
             elif other.measures == "count" and ("@time" in other.nouns or other in self.beside):
                 yield replace(operand, called_for=other in self.beside and "@time" in other.nouns)
-            elif other.measures == "count" and figure.per - PERIODS and other.sentence == fact.sentence:
+            elif figure.per - PERIODS and other.sentence == fact.sentence and other not in self.beside:
                 yield operand
             elif other.measures == "duration" and "share" in self.cues and (count := _how_many(other, {"@month"})):
                 yield replace(operand, value=count)
