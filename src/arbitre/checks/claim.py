@@ -8,25 +8,27 @@ from arbitre.languages import say
 from arbitre.reading.claims import Claim, claims_made
 from arbitre.reading.lexicon import group
 from arbitre.reading.reader import Reading
-from arbitre.verdict import Finding
+from arbitre.verdict import Finding, Severity
 
 
 def findings(reading: Reading, sources: Sources, language: str) -> Iterator[Finding]:
     for claim in claims_made(reading):
-        if _is_backed(claim, sources):
+        if not (severity := _severity(claim, sources)):
             continue
         denial = sources.claims.denied.get(claim.family)
         fact = sources.fact(denial) if denial else None
         said = cite(fact.quote, language) if fact else ""
         advice = say(language, f"findings.claim.{'denied' if fact else 'invented'}", fact=said)
-        yield located("claim", "error", reading.text, claim.span, advice, language, fact)
+        yield located("claim", severity, reading.text, claim.span, advice, language, fact)
 
 
-def _is_backed(claim: Claim, sources: Sources) -> bool:
+def _severity(claim: Claim, sources: Sources) -> Severity | None:
     if claim.family not in sources.claims.backed:
-        return False
-    services = claim.near & group("services")
-    if claim.family != "free" or not services:
-        return True
-    given = sources.free
-    return bool(services & given) or (services <= group("first_contact") and not services & sources.labels)
+        return "error"
+    if claim.family != "free":
+        return None
+    # One thing given free does not make another so.
+    if services := claim.near & group("services"):
+        is_other_word = services <= group("first_contact") and not services & sources.labels
+        return None if services & sources.free or is_other_word else "error"
+    return None if claim.wide & sources.free or not claim.near else "warning"

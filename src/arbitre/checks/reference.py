@@ -36,6 +36,9 @@ def _support(reference: Reference, sources: Sources) -> Span | None:
     kind, key = reference.kind, reference.key
     if known := sources.references.get(kind, {}).get(key):
         return known.span
+    if kind == "promo" and key.isalpha():
+        span = sources.runs.get(key)
+        return span if span and (sources.fact(span).quote.isupper() or "promo" not in sources.references) else None
     if kind in _CODES:
         return sources.runs.get(key) or sources.runs.get(key.removesuffix("s")) or _as_count(key, sources)
     if kind == "phone":

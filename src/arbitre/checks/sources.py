@@ -10,6 +10,7 @@ from arbitre import languages
 from arbitre.brief import Brief, Field
 from arbitre.reading.claims import Claims, read_claims
 from arbitre.reading.figures import Amount, Figure, Firmness, Reference
+from arbitre.reading.labels import labels
 from arbitre.reading.lexicon import lexicon
 from arbitre.reading.phrases import Span
 from arbitre.reading.reader import read
@@ -19,6 +20,7 @@ from arbitre.verdict import Fact
 CROWD = 24
 """Past this many figures with one value or one label, the rest tell nothing new."""
 _NEIGHBOURS = 3
+_LONGEST_HEADING = 3
 _CACHED_BRIEFS = 64
 _LARGEST_CACHED = 20_000
 """In characters. Of larger briefs only the latest is kept, since a reading is many times their size."""
@@ -96,8 +98,12 @@ class Sources:
 
     @cached_property
     def free(self) -> frozenset[str]:
-        """Labels of the sentences that give something free."""
+        """Labels of what the brief gives free."""
         return frozenset().union(*(claim.wide for claim in self.claims.backed.get("free", ())))
+
+    @cached_property
+    def free_sentences(self) -> frozenset[int]:
+        return frozenset(claim.sentence for claim in self.claims.backed.get("free", ()))
 
     @cached_property
     def references(self) -> dict[str, dict[str, Reference]]:
@@ -122,10 +128,16 @@ class Sources:
 
     @cached_property
     def lists(self) -> list[tuple[frozenset[str], range]]:
-        """The labels of each sentence that may be a list, and how many items it may have."""
-        clauses = self.reading.clauses
-        found = [sentence for sentence in clauses.sentences if len(sentence) > 1][:CROWD]
-        return [(frozenset().union(*map(clauses.labels, one)), range(2, len(one) + 1)) for one in found]
+        """For each sentence that may be a list, the labels of its heading and how many items it may have."""
+        reading = self.reading
+        found: list[tuple[frozenset[str], range]] = []
+        for sentence in reading.clauses.sentences:
+            first, last = sentence[0].first, sentence[-1].last
+            colon = next((at for at in range(first, last) if reading.tokens[at].key in ":("), None)
+            if colon and colon - first <= _LONGEST_HEADING and len(found) < CROWD:
+                items = len(sentence) + sum(token.key == "/" for token in reading.tokens[colon:last])
+                found.append((frozenset(labels(reading.tokens, first, colon, reading.lexicon)), range(2, items + 1)))
+        return found
 
 
 def sources(brief: Brief) -> Sources:

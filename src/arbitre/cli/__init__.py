@@ -49,6 +49,8 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
+        if (status := check.run_if_plain(sys.argv[1:] if arguments is None else arguments)) is not None:
+            sys.exit(status)
         app(arguments, prog_name="arbitre")
     except ArbitreError as error:
         terminal.note(f"arbitre: {error}")

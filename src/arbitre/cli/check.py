@@ -35,6 +35,25 @@ def check(
     as_json: options.AsJson = False,
 ) -> None:
     """Check texts against a brief, with no model and no key."""
+    raise typer.Exit(_run(files, brief_path, as_json))
+
+
+def run_if_plain(arguments: list[str]) -> terminal.Exit | None:
+    """Run a well-formed `check` without typer, whose parser loads pydantic and so doubles the command's time.
+
+    Anything else, help and mistakes included, gives None and is left to typer.
+    """
+    words = [word for word in arguments[1:] if word != "--json"]
+    if arguments[:1] != ["check"] or "--brief" not in words[:-1]:
+        return None
+    at = words.index("--brief")
+    files, brief = words[:at] + words[at + 2 :], words[at + 1]
+    if not files or any(word.startswith("-") and word != "-" for word in (*files, brief)):
+        return None
+    return _run(files, Path(brief), "--json" in arguments)
+
+
+def _run(files: list[str], brief_path: Path, as_json: bool) -> terminal.Exit:
     from arbitre import checks
     from arbitre.brief import Brief
 
@@ -51,7 +70,7 @@ def check(
     else:
         terminal.out("\n".join(_report(texts, verdicts, brief.language)))
     passed = all(verdict.passed for verdict in verdicts.values())
-    raise typer.Exit(terminal.Exit.OK if passed else terminal.Exit.REFUSED)
+    return terminal.Exit.OK if passed else terminal.Exit.REFUSED
 
 
 def _read(name: str, brief: "Brief") -> _Text:

@@ -10,9 +10,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from arbitre.reading.calendar import HOUR, clock
-from arbitre.reading.figures import ONE, PERCENT, Amount, Bound, Figure, Firmness, Unit
+from arbitre.reading.figures import FRACTION_STEP, ONE, PERCENT, Amount, Bound, Figure, Firmness, Unit
 from arbitre.reading.labels import is_content, labels
-from arbitre.reading.lexicon import Lexicon
+from arbitre.reading.lexicon import Lexicon, units
 from arbitre.reading.tokens import Number, Tokens, is_hyphen
 from arbitre.reading.vocabulary import Match
 
@@ -33,6 +33,8 @@ class _Numeral(NamedTuple):
 def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
     if named := lexicon.named.at(tokens, first):
         amounts, firmness, noun = named.meaning
+        if lexicon.mixed:
+            amounts = tuple(amount for meaning in named.meanings for amount in meaning.amounts)
         figure = Figure(first, named.end, amounts, firmness=firmness, spelled=True)
         figure.nouns = frozenset([noun] if noun else ())
         return figure
@@ -49,11 +51,15 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
     figure.values = tuple(Amount(one, None, number.step) for one in numbers)
     if unit:
         figure.values = tuple(Amount(one, kind, number.step) for kind in unit for one in numbers)
+        if tokens[figure.last - 1].text == "s" and tokens[figure.last - 1].glued:
+            figure.values += (Amount(number.value, units()["year"] if number.value < 100 else None),)  # "Under-12s".
         _add_remainder(tokens, figure, lexicon)
         _add_time_of_day(tokens, figure, lexicon)
         figure.firmness = _firmness_with_unit(tokens, figure, numeral, lexicon)
     elif not _count(tokens, figure, numeral, lexicon):
         return None
+    if not unit and tokens[numeral.end - 1].key == "k":
+        figure.values += (Amount(number.value / 1000, units()["kilometre"]),)  # "A 10k race".
     _add_sign(tokens, figure, lexicon)
     return figure
 
@@ -76,11 +82,18 @@ def _numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> _Numeral | None:
         return _Numeral(Number(number.value + added.meaning, _FINEST, spelled=number.spelled), added.end)
     if not number.spelled:
         return _Numeral(number, end)
+    if (rest := tokens[end].number) and _is_said_in_pairs(number, rest):
+        return _Numeral(Number(number.value * 100 + rest.value, spelled=True), end + 1)
     if lexicon.words["article"].at(tokens, at):
         return _Numeral(number, end, Firmness.IMPLIED)
     if lexicon.words["faint"].at(tokens, at):
         return _Numeral(number, end, Firmness.FAINT)
     return _Numeral(number, end, Firmness.SOFT if number.ordinal or not number.value else Firmness.FIRM)
+
+
+def _is_said_in_pairs(number: Number, rest: Number) -> bool:
+    """As the year "nineteen eighty-seven" is."""
+    return rest.spelled and not (number.ordinal or rest.ordinal) and 13 <= number.value <= 20 and 10 < rest.value < 100
 
 
 def _scaled(tokens: Tokens, numeral: _Numeral, lexicon: Lexicon, *, priced: bool) -> _Numeral:
@@ -169,7 +182,9 @@ def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
         number = whole.number + rest.value / whole.unit.parts
         figure.values, figure.last = (Amount(number, whole.unit, _FINEST),), at + 1
         if whole.unit.parts == 60:
-            figure.values = (Amount(whole.number * 60 + rest.value, lexicon.sixtieth(whole.unit)),)
+            figure.values = (
+                Amount(whole.number * 60 + rest.value, units()["minute" if whole.unit.name == "hour" else "second"]),
+            )
 
 
 def _is_bare_remainder(tokens: Tokens, at: int, unit: Unit, lexicon: Lexicon) -> bool:
@@ -215,7 +230,7 @@ def _count(tokens: Tokens, figure: Figure, numeral: _Numeral, lexicon: Lexicon) 
     figure.firmness = numeral.firmness
     amount = figure.amounts[0]
     if numeral.firmness == Firmness.SOFT and 0 < amount.number < 1:
-        figure.values = (Amount(amount.number * 100, PERCENT), amount)
+        figure.values = (Amount(amount.number * 100, PERCENT, FRACTION_STEP), amount)
         figure.firmness = Firmness.FAINT if lexicon.words["faint"].at(tokens, figure.first) else Firmness.SOFT
         return True
     start = figure.last + is_hyphen(tokens, figure.last)

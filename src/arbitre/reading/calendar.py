@@ -8,7 +8,7 @@ from functools import partial
 from arbitre.reading.figures import CLOCK, Amount, Date, Figure, Firmness
 from arbitre.reading.labels import is_content
 from arbitre.reading.lexicon import Lexicon
-from arbitre.reading.tokens import Token, Tokens
+from arbitre.reading.tokens import Token, Tokens, is_hyphen
 
 HOUR = 3600
 _NOON = 12
@@ -54,7 +54,7 @@ def read_time(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
     slots, end = found
     hour, minute = divmod(slots["hour_minute"], 60) if "hour_minute" in slots else (slots.get("hour", 0), 0)
     shift = minute + slots.get("minute", 0) + slots.get("minutes", 0) * (-1 if slots.get("to") == 0 else 1)
-    shift += slots.get("past", 0) - slots.get("to", 0)
+    shift += slots.get("spelled_minute", 0) + slots.get("past", 0) - slots.get("to", 0)
     if "named_hour" in slots:
         hours = [slots["named_hour"]]
     elif "meridiem" in slots:
@@ -94,6 +94,8 @@ def _date(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
     date = Date(slots.get("year"), month, slots.get("day"), slots.get("weekday"))
     if date.day and not date.year and tokens[end - 1].number and _is_measured(tokens, end, lexicon):
         return None
+    if date.weekday is not None and date.month and _ends_weekdays(tokens, at, lexicon):
+        return _lone_name(tokens, at, at + 1, Date(weekday=date.weekday), lexicon)
     if len(slots) == 1:
         return _lone_name(tokens, at, end, date, lexicon)
     figure = Figure(at, end, (date,))
@@ -101,6 +103,13 @@ def _date(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
         numbers = [(index, tokens[index].number) for index in range(at, end)]
         figure.parts = tuple(_plain(index, number.value) for index, number in numbers if number)
     return figure
+
+
+def _ends_weekdays(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    """In "Thursday to Sunday, 2 April" and "Sundays, 2 April", the weekday is not that of the date."""
+    link = lexicon.words["to"].before(tokens, at) or lexicon.words["list"].before(tokens, at)
+    follows_one = link and link.start > 0 and _slot(tokens, lexicon, "weekday", link.start - 1)
+    return bool(follows_one) or (len(tokens[at].key) > 5 and tokens[at].key.endswith(lexicon.plural_endings))
 
 
 def _lone_name(tokens: Tokens, at: int, end: int, date: Date, lexicon: Lexicon) -> Figure | None:
@@ -165,6 +174,11 @@ def _slot(tokens: Tokens, lexicon: Lexicon, name: str, at: int) -> tuple[int, in
         if name.endswith("year") and (_is_measured(tokens, at + 1, lexicon) and not tokens[at + 1].key.isalpha()):
             return None
         return value, at + 1
+    if name == "spelled_minute":
+        before = tokens[at - 1].number
+        in_words = token.number and token.number.spelled and before and before.spelled and before.value <= _NOON
+        minute = _whole(token, "minute") if in_words and not _is_measured(tokens, at + 1, lexicon) else None
+        return (minute, at + 1) if minute and minute >= 10 and not is_hyphen(tokens, at + 1) else None
     if name == "hour_minute":
         time = _DOTTED_TIME.fullmatch(token.text) if token.number else None
         return (int(time[1] or time[3]) * 60 + int(time[2] or time[4]), at + 1) if time else None

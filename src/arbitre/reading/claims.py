@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arbitre.reading.clauses import Clause
+from arbitre.reading.figures import Figure
+from arbitre.reading.labels import labels, topics
 from arbitre.reading.phrases import Span
 from arbitre.reading.reader import Reading
 from arbitre.reading.vocabulary import Match
@@ -18,7 +20,8 @@ class Claim(NamedTuple):
     near: frozenset[str]
     """Labels of its clause."""
     wide: frozenset[str]
-    """And of its sentence."""
+    """And of its sentence, less the clauses that have a price of their own."""
+    sentence: int
 
 
 @dataclass(frozen=True)
@@ -43,14 +46,30 @@ def read_claims(reading: Reading) -> Claims:
                     claims.denied.setdefault(family, _clause_span(reading, match))
                 else:
                     claims.backed.setdefault(family, []).append(_claim(reading, match, family))
+    for figure in reading.figures:
+        if figure.measures in ("money", "count") and not figure.amounts[0].number and not figure.nouns:
+            about = figure.near | figure.wide
+            if figure.measures == "money" or "@price" in about:
+                claims.backed.setdefault("free", []).append(Claim("free", figure.span, about, about, figure.sentence))
     return claims
 
 
 def _claim(reading: Reading, match: Match[str], family: str) -> Claim:
     clauses = reading.clauses
     clause = clauses.around(match.start)
-    wide = frozenset().union(*map(clauses.all_labels, clauses.sentences[clause.sentence]))
-    return Claim(family, reading.span(match.start, match.end), clauses.all_labels(clause), wide)
+    sentence = clauses.sentences[clause.sentence]
+    unpriced = [one for one in sentence if one is clause or not any(map(_is_price, one.figures))]
+    # In "delivery £4, free over £50", the clause names no topic, so it speaks of the one before.
+    if not topics(clauses.labels(clause)):
+        unpriced = sentence
+    wide = frozenset().union(*map(clauses.all_labels, unpriced))
+    own = labels(reading.tokens, match.start, match.end, reading.lexicon)
+    near = clauses.all_labels(clause) - own
+    return Claim(family, reading.span(match.start, match.end), near, wide - own, clause.sentence)
+
+
+def _is_price(figure: Figure) -> bool:
+    return figure.measures == "money" and not figure.bound and bool(figure.amounts[0].number)
 
 
 def _is_denied(reading: Reading, match: Match[str]) -> bool:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 from arbitre.reading.figures import Date, Figure, Firmness
 from arbitre.reading.labels import labels
@@ -13,6 +13,7 @@ from arbitre.reading.tokens import Tokens
 
 _STOPS = frozenset([*".!?\n;|•·", "..."])
 _PAUSES = frozenset(",()")
+_BOUND_REACH = 5
 _LONGEST_CLAUSE = 40
 _LONGEST_SENTENCE = 12
 """In tokens, and in clauses. Longer ones are cut, so that the work for one figure is bounded."""
@@ -68,8 +69,16 @@ class Clauses(list[Clause]):
                     others = [one for one in clause.figures if start <= one.first < end and not _alike(one, figure)]
                     figure.near = words.union(figure.nouns, figure.per, *map(_as_labels, others))
                     figure.wide = frozenset().union(*map(self.all_labels, _neighbours(sentence, index, figure)))
-                    figure.negated = any(self._lexicon.words["not"].within(self._tokens, clause.first, figure.first))
+                    figure.negated = self._is_negated(figure, clause)
                     self._qualify_from_afar(figure, clause)
+
+    def _is_negated(self, figure: Figure, clause: Clause) -> bool:
+        """A weekday may be shut out from either side: "any day but Monday", "Monday is our day off"."""
+        tokens, words = self._tokens, self._lexicon.words
+        if figure.measures != "weekday":
+            return any(words["not"].within(tokens, clause.first, figure.first))
+        denials = (one for role in ("not", "closed") for one in words[role].within(tokens, clause.first, clause.last))
+        return any(denials)
 
     def _between(self, start: int, end: int, figure: Figure) -> frozenset[str]:
         tokens, lexicon = self._tokens, self._lexicon
@@ -89,6 +98,7 @@ class Clauses(list[Clause]):
         end = min([clause.last, *(one.first for one in others if one.first >= figure.last)])
         priced = figure.measures == "money"
         after, before = (members[-1].last, end), (start, members[0].first)
+        self._bound_from_afar(figure, after, before)
         for low, high in (after, before) if priced or start == clause.first else (after,):
             for basis in lexicon.bases.within(tokens, low, high) if priced else ():
                 if basis.meaning[0] not in figure.basis and basis.meaning[0] != "days":
@@ -99,6 +109,16 @@ class Clauses(list[Clause]):
                     figure.per |= {rate.meaning}
                     figure.near |= {rate.meaning}
                     figure.afar["per"] = tokens[rate.start].start, tokens[rate.end - 1].end
+
+    def _bound_from_afar(self, figure: Figure, after: tuple[int, int], before: tuple[int, int]) -> None:
+        """ "400 edited photos at most", "the minimum order is £20"."""
+        tokens, lexicon = self._tokens, self._lexicon
+        later = lexicon.bounds_after.within(tokens, after[0], min(after[1], after[0] + _BOUND_REACH))
+        closing = (one for one in later if tokens[one.end].kind == "sign" and one.meaning.side != "about")
+        earlier = lexicon.limits.within(tokens, max(before[0], before[1] - _BOUND_REACH), before[1])
+        if not figure.bound and not figure.edge and (bound := next(chain(closing, earlier), None)):
+            figure.bound = bound.meaning
+            figure.afar["bound"] = tokens[bound.start].start, tokens[bound.end - 1].end
 
 
 def _is_price(figure: Figure) -> bool:
@@ -116,9 +136,13 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
         spaced = not token.glued and not tokens[at + 1].glued
         stops = token.key in _STOPS or (token.key == "/" and spaced)
         pauses = token.key in _PAUSES or (token.key in "-+" and spaced) or token.key in joints.firsts
+        if token.kind == "word" and at == first:
+            continue
         if stops or pauses or at - first > _LONGEST_CLAUSE:
-            yield Clause(first, at + 1, sentence, [], tokens[first - 1].key == "(")
-            first, count = at + 1, count + 1
+            # A word that joins two clauses opens the second.
+            end = at + (token.kind == "sign")
+            yield Clause(first, end, sentence, [], tokens[first - 1].key == "(")
+            first, count = end, count + 1
             if stops or count >= _LONGEST_SENTENCE:
                 sentence, count = sentence + 1, 0
     yield Clause(first, tokens.size, sentence, [], False)

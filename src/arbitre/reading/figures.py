@@ -30,6 +30,8 @@ class Unit:
 CLOCK = Unit("clock", "clock")
 """A time of day, in seconds since midnight."""
 PERCENT = Unit("percent", "share", Decimal("0.01"))
+FRACTION_STEP = Decimal(5)
+"""The precision, in percent, of "a third" or "nine out of ten"."""
 
 
 class Amount(NamedTuple):
@@ -127,7 +129,7 @@ class Figure:
     @property
     def kinds(self) -> set[str]:
         """What it may measure."""
-        return {value.measures for value in self.values}
+        return {value.measures for value in self.values if value.measures != "count"} or {"count"}
 
     @property
     def amounts(self) -> list[Amount]:

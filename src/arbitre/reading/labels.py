@@ -8,7 +8,7 @@ from functools import lru_cache
 from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.tokens import Token, Tokens
 
-_STEM = 6
+_STEM = 5
 
 
 def is_content(token: Token, lexicon: Lexicon) -> bool:

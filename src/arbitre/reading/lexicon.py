@@ -48,14 +48,15 @@ class Lexicon:
         self.scales = self._table("numbers", "scales", Decimal)
         self.rough_scales = self._table("numbers", "rough_scales", Decimal)
         self.vague = self._table("numbers", "vague", Decimal)
-        self.fractions = self._table("numbers", "fractions", _fraction)
-        self.added_fractions = self._table("numbers", "added_fractions", _fraction)
+        self.fractions = self._table("numbers", "fractions", fraction)
+        self.added_fractions = self._table("numbers", "added_fractions", fraction)
         self.named = Vocabulary(self._named(), self.accented)
         self.units = self._table("units", "names", units().__getitem__)
         self.unit_prefixes = self._table("units", "prefixes", units().__getitem__)
 
         self.bounds_before = self._table("qualifiers", "before", _bound)
         self.bounds_after = self._table("qualifiers", "after", _bound)
+        self.limits = self._table("qualifiers", "limits", _bound)
         self.time_bounds = self._table("qualifiers", "before_time", _bound)
         self.bases = self._table("qualifiers", "basis", lambda name: tuple(name.split()))
         self.rates = self._table("qualifiers", "rates", "@{}".format)
@@ -84,10 +85,6 @@ class Lexicon:
     def qualifies(self, tokens: Tokens, at: int) -> bool:
         tables = (self.bases, self.rates, self.bounds_after, self.bounds_before, self.words["per"])
         return any(table.at(tokens, at) for table in tables)
-
-    @staticmethod
-    def sixtieth(unit: Unit) -> Unit:
-        return units()["minute" if unit.name == "hour" else "second"]
 
     def _sections(self, topic: str, name: str) -> Iterator[Any]:
         for code in self._codes:
@@ -140,7 +137,7 @@ def units() -> dict[str, Unit]:
             found[name] = Unit(
                 name,
                 measures,
-                _fraction(str(keys["size"])),
+                fraction(str(keys["size"])),
                 Decimal(keys.get("zero", 0)),
                 keys.get("system", ""),
                 frozenset(keys.get("currencies", "").split()),
@@ -155,7 +152,7 @@ def group(name: str) -> frozenset[str]:
     return frozenset(f"@{topic}" for topic in languages.load(COMMON, "groups")[name].split())
 
 
-def _fraction(written: str) -> Decimal:
+def fraction(written: str) -> Decimal:
     top, _, bottom = written.partition("/")
     return Decimal(top) / Decimal(bottom) if bottom else Decimal(top)
 

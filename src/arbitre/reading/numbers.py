@@ -10,7 +10,7 @@ from functools import lru_cache
 from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
 from arbitre.reading.lexicon import Lexicon
-from arbitre.reading.phrases import plain
+from arbitre.reading.phrases import bare, plain
 from arbitre.reading.tokens import Number, Token, Tokens, is_hyphen, scan
 
 _GAPS = re.compile(r"[\s'’]")
@@ -18,6 +18,8 @@ _SIMPLE = re.compile(r"\d+(?:[.,]\d+)?")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:,\d\d)*([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _CONVERTED = re.compile(r"(\d+(?:[.,]\d+)?)([^\W\d]*)\.?")
+_ROMAN = re.compile(r"(X{0,3})(IX|IV|V?I{0,3})([a-zè]{1,4})")
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _LONGEST_RUN = 20
 """In tokens, of a number in words."""
 
@@ -34,6 +36,8 @@ def tokenize(text: str, lexicon: Lexicon) -> Tokens:
                 token.key = lexicon.accented.get(unicodedata.normalize("NFC", token.text), token.key)
             if _in_words(token.text, lexicon.language):
                 token, at = _spelled(raw, at - 1, text, lexicon)
+            elif token.text[0] in "IVX" and (roman := _ROMAN.fullmatch(token.text)):
+                token.number = _roman(roman, lexicon)
             tokens.append(token)
         elif token.kind == "digits":
             tokens.extend(_digits(token, lexicon))
@@ -86,6 +90,13 @@ def _value(written: str, decimal_mark: str, unsure: bool) -> Number | None:
 
 def _decimal(digits: str) -> Number:
     return Number(Decimal(digits), Decimal(1).scaleb(-len(digits.partition(".")[2])))
+
+
+def _roman(match: re.Match[str], lexicon: Lexicon) -> Number | None:
+    """Only as an ordinal of two letters or more, as in "XIXe siècle": the others are too often words."""
+    if len(match[1] + match[2]) < 2 or bare(match[3]) not in lexicon.ordinal_endings:
+        return None
+    return Number(Decimal(10 * len(match[1]) + _ROMAN_UNITS.index(match[2])), ordinal=True)
 
 
 def _spelled(tokens: Tokens, first: int, text: str, lexicon: Lexicon) -> tuple[Token, int]:

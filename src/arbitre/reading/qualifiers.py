@@ -5,7 +5,9 @@ from arbitre.reading.labels import is_content, labels
 from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.tokens import Tokens, is_hyphen
 
-PERIODS = frozenset(f"@{name}" for name in ("minute", "hour", "day", "night", "week", "month", "quarter", "year"))
+PERIODS = frozenset(
+    f"@{name}" for name in ("minute", "hour", "day", "night", "week", "month", "quarter", "term", "semester", "year")
+)
 ONCE = "@once"
 _MOST_QUALIFIERS = 6
 
@@ -38,7 +40,7 @@ def _as_meant(bound: Bound, tokens: Tokens, at: int, figure: Figure, lexicon: Le
 
 def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
     """Take in the qualifiers after the figure, in any order: "HT par poste et par mois", "(inc. VAT)"."""
-    for basis in lexicon.bases.within(tokens, figure.first, figure.last):
+    for basis in lexicon.bases.within(tokens, figure.first, figure.last) if figure.measures != "count" else ():
         figure.basis[basis.meaning[0]] = basis.meaning[1]
     for _ in range(_MOST_QUALIFIERS):
         at = figure.last
@@ -52,10 +54,11 @@ def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
 
 
 def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apart: bool) -> int | None:
-    if not figure.dates and (basis := lexicon.bases.at(tokens, at)):
+    basis = None if figure.dates else lexicon.bases.at(tokens, at)
+    if basis and (basis.meaning[0] == "days") == ("duration" in figure.kinds):
         figure.basis.setdefault(*basis.meaning)
         return basis.end
-    if (bound := lexicon.bounds_after.at(tokens, at)) and not _opens_next(tokens, at, bound.end, lexicon):
+    if (bound := lexicon.bounds_after.at(tokens, at)) and not opens_next(tokens, at, bound.end, lexicon):
         figure.bound = bound.meaning
         return bound.end
     if figure.measures in ("date", "weekday") or figure.ordinal or figure.firmness == Firmness.IMPLIED:
@@ -69,7 +72,7 @@ def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apa
     return rate[1]
 
 
-def _opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
+def opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
     """In "2 days, max 12" and "£5 or more than", the bound is the next figure's."""
     if (before := lexicon.bounds_before.at(tokens, end - 1)) and before.end > end:
         return bool(tokens[before.end].number)
@@ -81,7 +84,9 @@ def _opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
 def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tuple[frozenset[str], int] | None:
     """ "Per month", "/seat", "monthly" and, after a price, "la séance": its labels and the index after it."""
     if rate := lexicon.rates.at(tokens, at):
-        return frozenset(rate.meanings), rate.end
+        # "6 jours sur 7" is a rate, "49 € sur 7 mois" is not.
+        is_amount = tokens[rate.end - 1].number and (priced or lexicon.units.at(tokens, rate.end))
+        return None if is_amount else (frozenset(rate.meanings), rate.end)
     word = lexicon.words["per"].at(tokens, at)
     weak = not word or (tokens[at].key == "/" and not tokens[at + 1].glued)
     word = word or (lexicon.words["per_price"] if priced else lexicon.words["per_period"]).at(tokens, at)

@@ -21,13 +21,17 @@ def read_reference(tokens: Tokens, at: int, lexicon: Lexicon) -> tuple[Reference
     if not cue:
         return None
     start = cue.end
-    while start < cue.end + 3 and (tokens[start].key in ':"-(' or lexicon.words["is"].at(tokens, start)):
+    while start < cue.end + 3 and cue.meaning != "standard" and _leads_in(tokens, start, lexicon):
         start += 1
     end = _glued_end(tokens, start)
     written = "".join(one.text for one in tokens[start:end])
+    # In a line of capitals, "USE YOUR" and "EN 2027" are plain words.
+    shouted = token.text.isupper() and tokens[at - 1].text.isupper() and not lexicon.reference_cues.at(tokens, at - 1)
+    if shouted and (written.isalpha() or token.key in lexicon.stop_words):
+        return None
     if cue.meaning == "promo" and _PROMO.fullmatch(written):
         return Reference("promo", squeeze(written), (tokens[start].start, tokens[end - 1].end)), end
-    if cue.meaning == "standard" and tokens[start].kind == "digits" and tokens[cue.end].key != ":":
+    if cue.meaning == "standard" and tokens[start].kind == "digits":
         name = tokens[cue.end - 1].key
         return Reference("standard", squeeze(name + written), (token.start, tokens[end - 1].end)), end
     if cue.meaning not in ("promo", "standard") and _GRADE.fullmatch(written):
@@ -56,6 +60,10 @@ def same_phone(one: str, other: str) -> bool:
         return phonenumbers.parse(home, region).national_number == number.national_number
     except phonenumbers.NumberParseException:
         return False
+
+
+def _leads_in(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    return tokens[at].key in (":", '"', "-", "(") or bool(lexicon.words["is"].at(tokens, at))
 
 
 def _glued_end(tokens: Tokens, start: int) -> int:

@@ -4,7 +4,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from arbitre.reading.calendar import HOUR, clock
-from arbitre.reading.figures import PERCENT, Amount, Figure, Firmness, Unit
+from arbitre.reading.figures import FRACTION_STEP, PERCENT, Amount, Figure, Firmness, Unit
 from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.tokens import Tokens
 
@@ -37,7 +37,7 @@ def _ratio(top: Figure, bottom: Figure, tokens: Tokens) -> Figure | None:
             return None
         top.values += (part._replace(unit=whole.unit),)
         return Figure(top.first, bottom.last, (Amount(part.number / whole.number, whole.unit),), (top, bottom))
-    share = Amount(part.number * 100 / whole.number, PERCENT)
+    share = Amount(part.number * 100 / whole.number, PERCENT, FRACTION_STEP)
     if whole.number not in _SCALES:
         return Figure(top.first, bottom.last, (share, Amount(share.base)), (top, bottom))
     mark = part._replace(unit=Unit("mark", f"mark out of {whole.number:.0f}"))

@@ -7,8 +7,8 @@ from arbitre.checks.figure import amounts, swaps
 from arbitre.checks.figure.dates import Calendar
 from arbitre.checks.figure.derivation import derived
 from arbitre.checks.figure.rulings import Grade, Ruling
-from arbitre.checks.figure.strays import stray
-from arbitre.checks.figure.terms import Setting
+from arbitre.checks.figure.setting import Cited, Setting
+from arbitre.checks.figure.strays import outweighed, stray
 from arbitre.checks.sources import Sources
 from arbitre.checks.wording import cite, located
 from arbitre.languages import say
@@ -18,7 +18,9 @@ from arbitre.verdict import Evidence, Finding, Severity
 
 _calendar = lru_cache(2)(Calendar)
 _LONGEST_QUOTE = 80
-_OPEN_TO_DERIVATION = ("unit", "noun", "rounded", "currency")
+_MOST_DERIVED = 100
+"""Of one text. The search is the dearest step, and no faithful text needs it more often."""
+_OPEN_TO_DERIVATION = ("unit", "noun", "rounded", "currency", "misplaced")
 
 
 def judge(reading: Reading, sources: Sources, language: str, *, derive: bool) -> Iterator[Finding | Evidence]:
@@ -27,21 +29,45 @@ def judge(reading: Reading, sources: Sources, language: str, *, derive: bool) ->
     supported: dict[Figure, list[Figure]] = {}
     for figure in figures:
         found = sorted(_rulings(figure, sources), key=lambda one: (one.grade, -swaps.affinity(figure, one.facts[0])))
-        rulings[figure] = found[0] if found else None
+        rulings[figure] = _likeliest(figure, found)
         if facts := [ruling.facts[0] for ruling in found if ruling.grade < Grade.WRONG]:
             supported[figure] = list(dict.fromkeys(facts))
 
     suspects = dict(swaps.misplaced(supported, sources))
-    for figure in figures:
-        ruling = rulings[figure]
-        if figure in suspects and (not ruling or ruling.grade < suspects[figure].grade):
-            ruling = suspects[figure]
-        if derive and (not ruling or ruling.reason in (*_OPEN_TO_DERIVATION, "misplaced")):
-            ruling = _derivation(figure, Setting(figure, reading, sources, supported)) or ruling
+    for figure, ruling in rulings.items():
+        implied = all(fact.firmness == Firmness.IMPLIED for fact in supported.get(figure, [figure]))
+        objections = (suspects.get(figure), outweighed(figure, sources) if implied and figure.amounts else None)
+        rulings[figure] = max(filter(None, (ruling, *objections)), key=lambda one: one.grade, default=None)
+    suppositions = _derive(rulings, Cited(reading, supported), sources) if derive else set()
+    for figure, ruling in rulings.items():
         if not ruling or ruling.reason in ("unit", "noun"):
-            ruling = stray(figure, ruling, reading, sources)
+            ruling = stray(figure, ruling, reading, sources, supposed=figure in suppositions)
         if ruling:
             yield from _outcomes(figure, ruling, reading, sources, language)
+
+
+def _likeliest(figure: Figure, found: list[Ruling]) -> Ruling | None:
+    """The best ruling, unless it is best only because its fact is silent on what a closer fact contradicts."""
+    for other in found[1:]:
+        best = found[0].facts[0]
+        silent = {"basis": not best.basis, "rate": not best.per, "bound": not best.bound and not best.edge}
+        closer = swaps.affinity(figure, other.facts[0]) > swaps.affinity(figure, best)
+        if other.grade == Grade.WRONG and silent.get(other.reason) and closer:
+            return other
+    return found[0] if found else None
+
+
+def _derive(rulings: dict[Figure, Ruling | None], cited: Cited, sources: Sources) -> set[Figure]:
+    """Rule on the figures that follow from the facts. Returns those that they suppose: the two of "£136 for two"."""
+    suppositions: set[Figure] = set()
+    unsettled = [one for one, ruling in rulings.items() if not ruling or ruling.reason in _OPEN_TO_DERIVATION]
+    for figure in [one for one in unsettled if one.amounts and not one.ordinal][:_MOST_DERIVED]:
+        setting = Setting(figure, cited, sources)
+        found = [one for amount in figure.amounts if (one := derived(figure, amount, setting))]
+        if found:
+            rulings[figure] = best = min(found, key=lambda one: one.grade)
+            suppositions.update(best.supposed)
+    return suppositions
 
 
 def _rulings(figure: Figure, sources: Sources) -> Iterator[Ruling]:
@@ -62,13 +88,6 @@ def _fits_as_part(part: Figure, ruling: Ruling) -> bool:
     """Two loose numbers must not vouch for a wrong date: "6 days" and "3 kg" do not make 6/3 right."""
     fact = ruling.facts[0]
     return ruling.grade <= Grade.FITS and bool(part.kinds & fact.kinds) and not fact.dates
-
-
-def _derivation(figure: Figure, setting: Setting) -> Ruling | None:
-    if figure.ordinal:
-        return None
-    found = [ruling for amount in figure.amounts if (ruling := derived(figure, amount, setting))]
-    return min(found, key=lambda ruling: ruling.grade, default=None)
 
 
 def _outcomes(

@@ -7,7 +7,7 @@ from arbitre.checks.figure.qualifiers import qualified
 from arbitre.checks.figure.rounding import closeness
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.sources import CROWD, Sources
-from arbitre.reading.calendar import HOUR
+from arbitre.reading.calendar import HOUR, clock
 from arbitre.reading.figures import Amount, Figure, Firmness
 from arbitre.reading.labels import topics
 
@@ -27,9 +27,16 @@ def rulings(figure: Figure, amount: Amount, sources: Sources) -> Iterator[Ruling
     for fact, stated in sources.by_number.get(amount.number, ()):
         if stated.unit and stated.measures != "clock" and not _same_unit(amount, stated):
             yield from _other_unit(figure, amount, fact, stated)
-    if not amount.unit and not figure.surely_counts:
-        for fact, stated in sources.around("share", amount.number) if amount.number < 1 else ():
-            yield from _by_value(figure, amount, fact, stated, stated.base)
+    if not amount.unit and not figure.surely_counts and not figure.ordinal:
+        yield from _bare(figure, amount, sources)
+
+
+def _bare(figure: Figure, amount: Amount, sources: Sources) -> Iterator[Ruling]:
+    """A number with no unit may be a share, as 0.32 is, or an hour, as in "open 9 to 5"."""
+    for fact, stated in sources.around("share", amount.number) if amount.number < 1 else ():
+        yield from _by_value(figure, amount, fact, stated, stated.base)
+    for hour in (amount.number, amount.number + 12) if 0 < amount.number <= 12 and not figure.nouns else ():
+        yield from (one for one in _times(figure, clock(hour * HOUR), sources) if "clock" in one.facts[0].kinds)
 
 
 def in_unit(amount: Amount, model: Amount) -> Decimal:
@@ -47,6 +54,7 @@ def _same_unit(one: Amount, other: Amount) -> bool:
 def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exact: Decimal) -> Iterator[Ruling]:
     # A limit is no estimate: "under 26" cannot be rounded to "under 30", while "over 520 clients" can to 500.
     limit = fact.bound and fact.bound.side != "about" and (fact.bound.side == "max" or stated.unit)
+    limit = limit and stated.unit in (None, amount.unit)
     marked = None if limit and figure.bound and figure.bound.side != "about" else figure.bound
     near = closeness(amount, exact, marked, source=stated)
     if near == Grade.WRONG:
@@ -54,7 +62,7 @@ def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exac
             yield Ruling(Grade.FITS, (fact,))
         return
     fit = Grade.SAME if stated.unit else _as_counted(figure, amount, fact)
-    if near != Grade.SAME and (fit > Grade.FITS or fact.firmness < Firmness.FIRM or figure.ordinal):
+    if near != Grade.SAME and (_is_far_fetched(near, fit) or fact.firmness < Firmness.FIRM or figure.ordinal):
         return
     if fit > Grade.FITS:
         if fact.firmness > Firmness.FAINT:
@@ -68,6 +76,11 @@ def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exac
         yield Ruling(Grade.FITS, (fact,))
     else:
         yield ruling
+
+
+def _is_far_fetched(near: Grade, fit: Grade) -> bool:
+    """Another number of another thing has nothing to do with the fact."""
+    return fit == Grade.WRONG or (fit == Grade.DOUBTFUL and near == Grade.DOUBTFUL)
 
 
 def _is_same_limit(figure: Figure, gap: Decimal, fact: Figure) -> bool:
@@ -111,6 +124,8 @@ def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) ->
         yield qualified(figure, fact, Grade.FITS)
     elif fact.firmness > Firmness.FAINT:
         names_it = figure.nouns & fact.near and not topics(figure.nouns) and stated.measures != "money"
+        # A class a week for 32 weeks is 32 classes.
+        names_it = names_it or ("@session" in figure.nouns and stated.unit and stated.unit.name == "week")
         yield Ruling(Grade.DOUBTFUL if names_it else Grade.WRONG, (fact,), "unit")
 
 
@@ -121,5 +136,5 @@ def _times(figure: Figure, time: Amount, sources: Sources) -> Iterator[Ruling]:
     hours, seconds = divmod(time.base, HOUR)
     for number in {hours + seconds / 6000, hours % 12 + seconds / 6000}:
         for fact, stated in sources.by_number.get(number, [])[:CROWD]:
-            if not stated.unit and not fact.surely_counts and not fact.ordinal and (fact.edge or number >= hours):
+            if not stated.unit and not fact.surely_counts and not fact.ordinal and fact.firmness == Firmness.FIRM:
                 yield Ruling(Grade.FITS, (fact,))

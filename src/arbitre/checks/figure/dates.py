@@ -1,5 +1,6 @@
 """A date or a weekday of the text against those of the brief."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -8,7 +9,7 @@ from arbitre.checks.figure.qualifiers import qualified
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.sources import CROWD, Sources
 from arbitre.reading.calendar import as_day
-from arbitre.reading.figures import Amount, Date, Figure, Firmness
+from arbitre.reading.figures import Date, Figure, Firmness
 
 
 class Calendar:
@@ -25,6 +26,7 @@ class Calendar:
                 self._add(fact, date)
             if fact.edge == "min" and fact.series[-1].dates:
                 self._covered |= dict.fromkeys(between(fact.dates[0], fact.series[-1].dates[0]), fact)
+                self._covered |= dict.fromkeys(_days_within(fact.dates[0], fact.series[-1].dates[0]), fact)
         self._ranges = [one for one in sources.by_measure["weekday"] if one.edge == "min"][:CROWD]
 
     def _add(self, fact: Figure, date: Date) -> None:
@@ -50,6 +52,8 @@ class Calendar:
                 yield self._on_weekday(figure, date, fact) if known else Ruling(Grade.DOUBTFUL, (fact,), "year_added")
         if not date.day and not figure.edge and (span := self._covered.get(date)):
             yield Ruling(Grade.FITS, (span,))
+        elif not figure.edge and not figure.bound and (span := self._covered.get(Date(None, date.month, date.day))):
+            yield Ruling(Grade.DOUBTFUL, (span,), "changed")
 
     def _on_weekday(self, figure: Figure, date: Date, fact: Figure) -> Ruling:
         stated = fact.dates[0]
@@ -68,7 +72,7 @@ class Calendar:
                 yield Ruling(Grade.WRONG, (fact,), "changed") if closed else Ruling(Grade.SAME, (fact,))
         elif date in self._covered:
             yield Ruling(Grade.FITS, (self._covered[date],))
-        elif week := [fact for fact, days in self._sources.by_number.get(Decimal(7), ()) if _is_all_week(fact, days)]:
+        elif week := next(self._sources.around("all_days", Decimal(1)), None):
             yield Ruling(Grade.FITS, (week[0],))
         elif stated := [one for one in self._sources.by_measure["weekday"][:CROWD] if one.firmness > Firmness.IMPLIED]:
             # A day that the brief leaves out may well be cited as the closing day.
@@ -93,5 +97,10 @@ def between(first: Date, last: Date) -> list[Date]:
     return [Date(year, month % 12 + 1) for month in months for year in {None, first.year and first.year + month // 12}]
 
 
-def _is_all_week(fact: Figure, days: Amount) -> bool:
-    return days.measures == "duration" and (fact.spelled or "@week" in fact.per)
+def _days_within(first: Date, last: Date) -> list[Date]:
+    """The days inside an event of a week at most, by date and by weekday."""
+    start, end = as_day(first), as_day(last)
+    if not start or not end or (end - start).days > 7:
+        return []
+    days = [start + datetime.timedelta(step) for step in range(1, (end - start).days)]
+    return [form for day in days for form in (Date(None, day.month, day.day), Date(weekday=day.weekday()))]

@@ -5,15 +5,17 @@ a word such as "total", a difference beside one such as "save". Otherwise any nu
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, permutations
 
 from arbitre.checks.figure.amounts import in_unit
+from arbitre.checks.figure.ratios import ratios
 from arbitre.checks.figure.rounding import closeness
 from arbitre.checks.figure.rulings import Grade, Ruling
+from arbitre.checks.figure.setting import Setting
 from arbitre.checks.figure.spans import spans
-from arbitre.checks.figure.terms import Setting, Term, periods_in
+from arbitre.checks.figure.terms import Term
 from arbitre.reading.figures import ONE, Amount, Figure
 from arbitre.reading.qualifiers import PERIODS
 
@@ -43,45 +45,42 @@ def _ruling(figure: Figure, amount: Amount, term: Term) -> Ruling | None:
     if figure.basis.get("tax", term.tax) != term.tax and term.tax:
         return Ruling(Grade.WRONG, term.facts, "basis", span=figure.afar.get("tax"))
     if term.assumed:
-        return Ruling(Grade.DOUBTFUL, term.facts, "assumed", term.formula)
+        return Ruling(Grade.DOUBTFUL, term.facts, "assumed", term.formula, term.supposed)
     return Ruling(Grade.FITS, term.facts, formula=term.formula)
 
 
 @dataclass
 class _Search:
+    """Each method gives the terms of one operation that the setting calls for."""
+
     figure: Figure
     amount: Amount
     setting: Setting
 
     def terms(self) -> Iterator[Term]:
         yield from spans(self.figure, self.amount, self.setting)
-        if self.amount.measures == "share":
-            yield from self._shares()
+        yield from ratios(self.figure, self.amount, self.setting)
         if self.amount.measures == "clock":
             return
         singles = self.setting.terms(self.amount)
-        products = [product for single in singles for product in self._products(single)]
-        yield from (product for product in products if self._asks_for_product(product))
+        products = [product for single in singles for product in self.setting.products(single, self.figure)]
+        yield from filter(self._is_wanted_product, products)
         yield from (quotient for single in singles for quotient in self._quotients(single))
-        yield from self._sums(singles, products)
-        yield from self._differences(singles, products)
-        yield from self._percentages(singles, products)
-        if self.amount.measures == "money":
-            yield from self._priced_by_measure(singles)
+        steps = [*self._sums(singles, products), *self._differences(singles, products)]
+        steps += self._percentages(singles + products)
+        yield from steps
+        for step in steps:
+            if len(step.facts) == 2 and step.value > 0 and all(map(self.setting.in_play, step.facts)):
+                yield from self._second_steps(step, singles)
+        if self.amount.unit and self.setting.cues:
+            yield from self._unasked(singles, products)
 
     def _asks(self, cue: str, term: Term) -> bool:
-        """A word such as "or" or "so" will do, if the text has just given one of the operands."""
-        return cue in self.setting.cues or ("link" in self.setting.cues and self.setting.cites(term))
+        """A word such as "or" or "so" will do, if the text has just spoken of an operand."""
+        cues = self.setting.cues
+        return cue in cues or ("link" in cues and any(map(self.setting.in_play, term.facts)))
 
-    def _products(self, rate: Term) -> Iterator[Term]:
-        factors = list(self.setting.factors(rate, self.figure))
-        for factor in factors:
-            yield rate.times(factor)
-        for one, other in combinations(factors, 2):
-            if one.converts != other.converts:
-                yield rate.times(one).times(other)
-
-    def _asks_for_product(self, product: Term) -> bool:
+    def _is_wanted_product(self, product: Term) -> bool:
         return product.called_for or self._asks("total", product)
 
     def _quotients(self, whole: Term) -> Iterator[Term]:
@@ -91,73 +90,78 @@ class _Search:
                 yield quotient
 
     def _sums(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
-        sums = [one.plus(other) for one, other in combinations(singles, 2)]
-        yield from (total for total in sums if self._asks("total", total) or self._go_together(total))
-        if "total" in self.setting.cues:
-            yield from (one.plus(two).plus(three) for one, two, three in combinations(singles, 3))
-        totals = (product.plus(single) for product in products for single in singles)
-        yield from (total for total in totals if self._asks("total", total))
+        is_total = "total" in self.setting.cues
+        if is_total and self.amount.unit and self.amount.unit.name == "day":
+            # In "25 days plus 8 bank holidays", the 8 are days too.
+            counts = self.setting.terms_of("count")
+            singles = singles + [replace(count, value=count.value * self.amount.unit.size) for count in counts]
+        for one, other in combinations(singles, 2):
+            if not (one.facts[0].edge and one.facts[0] in other.facts[0].series):
+                total = one.plus(other)
+                if self._asks("total", total) or self._go_together(total):
+                    yield total
+        for one, two, three in combinations(singles, 3):
+            if is_total or all(self.setting.names(term.facts[0]) for term in (one, two, three)):
+                yield one.plus(two).plus(three)
+        for product in filter(lambda one: is_total or self._is_wanted_product(one), products):
+            yield from (product.plus(one) for one in singles if is_total or self.setting.names(one.facts[0]))
 
     def _go_together(self, total: Term) -> bool:
-        """Two double rooms and a twin room are three rooms, and a brief's own "60 min + 15 min" is a sum."""
-        if all(self.figure.nouns & fact.nouns for fact in total.facts):
+        """The text names both things, or the brief adds them itself: "60 min + 15 min", "2 rooms and 1 room"."""
+        if all(map(self.setting.names, total.facts)):
             return True
         early, late = sorted(total.facts, key=lambda fact: fact.first)
-        if early.sentence != late.sentence or early.series:
+        if early.sentence != late.sentence or any(fact.series or fact.bound for fact in total.facts):
             return False
         between = self.setting.sources.reading.tokens[early.last : late.first]
-        return "link" in self.setting.cues or any(token.key == "+" for token in between)
+        alike = all(self.figure.nouns & fact.nouns for fact in total.facts)
+        return alike or "link" in self.setting.cues or any(token.key == "+" for token in between)
 
     def _differences(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
         if not self.setting.cues & {"difference", "reduced"}:
             return
         gaps = [one.minus(other) for one, other in permutations(singles, 2)]
         yield from gaps
-        if "difference" in self.setting.cues:
-            for product in products:
+        for product in products:
+            if "difference" in self.setting.cues or product.called_for:
                 yield from (gap for one in singles for gap in (product.minus(one), one.minus(product)))
-            yield from (product for gap in gaps if gap.period for product in self._products(gap))
-            if self.amount.measures == "share":
-                yield from (Term(ONE, "100 %").minus(single) for single in singles)
-
-    def _percentages(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
-        if self.amount.measures == "share":
-            return
-        tax = self.figure.basis.get("tax")
-        rates = self.setting.terms_of("share")
-        for whole in singles + products if rates or tax else ():
-            if tax and whole.tax and tax != whole.tax:
-                for rate in rates or [Term(_USUAL_VAT, "20 %", assumed=True)]:
-                    yield whole.with_tax(rate, tax)
-                continue
-            for rate in rates:
-                part = whole.times(rate)
-                beside = self.setting.cites(rate)
-                if beside or self._asks("reduced", part):
-                    yield whole.changed_by(rate, "−")
-                if beside or self._asks("difference", part) or "reduced" in self.setting.cues:
-                    yield part
-                if beside or self._asks("total", part):
-                    yield whole.changed_by(rate, "+")
-
-    def _shares(self) -> Iterator[Term]:
-        """A saving or a rise as a percentage, or a part of a whole."""
-        prices = self.setting.terms_of("money")
-        if "difference" in self.setting.cues:
-            for whole in (*prices, *(product for price in prices for product in self._products(price))):
-                for other in prices:
-                    if whole.period == other.period or not whole.period:
-                        gap = whole.minus(other) if whole.value > other.value else other.minus(whole)
-                        if whole.value > other.value or "rise" in self.setting.cues:
-                            yield gap.share_of(whole)
-        for terms in (prices, self.setting.terms_of("count")) if "link" in self.setting.cues else ():
-            cited = [term for term in terms if self.setting.cites(term)]
-            yield from (part.share_of(whole) for part, whole in permutations(cited, 2) if part.value < whole.value)
-
-    def _priced_by_measure(self, prices: list[Term]) -> Iterator[Term]:
-        """A price by the month, less a part of it: the monthly cost of a yearly plan, against the monthly plan."""
         if "difference" not in self.setting.cues:
             return
-        for one, other in permutations(prices, 2):
-            if one.period and other.period and (count := next(periods_in(other.period, one.period), None)):
-                yield one.minus(other.over(Term(count, f"{count:.4g}", period=one.period, converts=True)))
+        yield from (product for gap in gaps if gap.period for product in self.setting.products(gap, self.figure))
+        # What the yearly plan saves a month, or the ten-class card a class.
+        for one, other in permutations(singles, 2):
+            yield from (one.minus(other.over(n)) for n in self.setting.divisors(other, self.figure) if n.called_for)
+        if self.amount.measures == "share":
+            yield from (Term(ONE, "100 %").minus(single) for single in singles)
+
+    def _percentages(self, wholes: list[Term]) -> Iterator[Term]:
+        tax = self.figure.basis.get("tax")
+        rates = self.setting.terms_of("share")
+        for whole in wholes if self.amount.measures != "share" else ():
+            if tax and whole.tax and tax != whole.tax:
+                yield from (whole.with_tax(rate, tax) for rate in (*rates, Term(_USUAL_VAT, "20 %", assumed=True)))
+                continue
+            for rate in rates:
+                part, spoken_of = whole.times(rate), self.setting.in_play(rate.facts[0])
+                if spoken_of or self._asks("reduced", part):
+                    yield whole.changed_by(rate, "−")
+                if spoken_of or self._asks("difference", part) or "reduced" in self.setting.cues:
+                    yield part
+                if spoken_of or self._asks("total", part):
+                    yield whole.changed_by(rate, "+")
+
+    def _second_steps(self, step: Term, singles: list[Term]) -> Iterator[Term]:
+        """One more operation on two facts that the text speaks of: the balance, in three instalments."""
+        yield from (product for product in self.setting.products(step, self.figure) if product.called_for)
+        yield from (step.over(divisor) for divisor in self.setting.divisors(step, self.figure) if divisor.called_for)
+        yield from (term for term in self._percentages([step]) if self.setting.in_play(term.facts[-1]))
+        if "total" in self.setting.cues:
+            yield from (step.plus(single) for single in singles if self.setting.in_play(single.facts[0]))
+
+    def _unasked(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
+        """Where the wording points to some operation on what the text speaks of, a match is worth a warning."""
+        terms = [*products, *(one.plus(other) for one, other in combinations(singles, 2))]
+        terms += [one.minus(other) for one, other in permutations(singles, 2)]
+        for term in terms:
+            if all(self.setting.in_play(fact) or fact in self.setting.cited_anywhere for fact in term.facts):
+                yield replace(term, assumed=True)

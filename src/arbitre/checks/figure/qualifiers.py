@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.reading.figures import Figure
 from arbitre.reading.labels import topics
+from arbitre.reading.lexicon import group, units
 from arbitre.reading.qualifiers import ONCE, PERIODS
 
 _WHEN = PERIODS | {ONCE}
@@ -31,15 +32,15 @@ def _bases(figure: Figure, fact: Figure) -> Iterator[_Departure]:
             yield Grade.WRONG, "basis", axis
         elif not written and axis in ("tax", "days"):
             yield Grade.DOUBTFUL, "basis_dropped", axis
-        elif not stated and axis in ("tax", "days", "bills"):
+        elif not stated and axis not in figure.afar and axis in ("tax", "days", "bills"):
             yield Grade.DOUBTFUL, "basis_added", axis
 
 
 def _rates(figure: Figure, fact: Figure) -> Iterator[_Departure]:
     written, stated = figure.per & _WHEN, fact.per & _WHEN
     if written and stated and not written & stated:
-        far = "per" in figure.afar or "per" in fact.afar
-        unsure = written | stated == _ALIKE or (far and (ONCE in written | stated or figure.measures == "duration"))
+        far = "per" in figure.afar
+        unsure = written | stated == _ALIKE or (far and ONCE in written | stated)
         yield Grade.DOUBTFUL if unsure else Grade.WRONG, "rate", "per"
         return
     each, stated_each = figure.per - _WHEN - {"@each"}, fact.per - _WHEN - {"@each"}
@@ -50,9 +51,17 @@ def _rates(figure: Figure, fact: Figure) -> Iterator[_Departure]:
     if added & (fact.near | fact.wide) or not added:
         return
     if dropped and not dropped & (figure.near | figure.wide):
-        yield Grade.WRONG if topics(added) and topics(dropped) else Grade.DOUBTFUL, "rate", "per"
+        yield Grade.WRONG if _excludes(added, dropped, fact) else Grade.DOUBTFUL, "rate", "per"
     elif added & PERIODS and figure.measures == "money":
         yield Grade.DOUBTFUL, "rate_added", "per"
+
+
+def _excludes(added: frozenset[str], dropped: frozenset[str], fact: Figure) -> bool:
+    """By the class is not by the month, nor by the head by the group. By the week may be by the delivery."""
+    if period := min(added & PERIODS, default=None):
+        length = units().get(period[1:])
+        return not length or f"#{length.size}" not in fact.near | fact.wide
+    return bool(topics(added) and topics(dropped) and (added | dropped) & group("payers"))
 
 
 def _bounds(figure: Figure, fact: Figure) -> Iterator[_Departure]:
@@ -62,17 +71,18 @@ def _bounds(figure: Figure, fact: Figure) -> Iterator[_Departure]:
         if stated and side == "min" and not stated.strict and not figure.edge and figure.measures == "money":
             yield Grade.DOUBTFUL, "bound_dropped", "bound"
     elif side in ("min", "max") and side != written.side:
-        # "Free from £50" also means "not free under £50".
-        other_side = written.strict != bool(stated and stated.strict) and not stated_for_same_thing(figure, fact)
-        unsure = written.loose or (stated and stated.loose) or figure.negated != fact.negated or other_side
-        yield Grade.DOUBTFUL if unsure else Grade.WRONG, "bound", "bound"
-    elif written.strict and not written.loose and not side:
+        unsure = written.loose or (stated and stated.loose) or figure.negated != fact.negated
+        if not (written.loose and not written.strict):
+            yield Grade.DOUBTFUL if unsure or _is_other_side(figure, fact) else Grade.WRONG, "bound", "bound"
+    elif written.strict and not written.loose and not side and not figure.kinds & {"clock", "date"}:
         yield Grade.DOUBTFUL, "bound", "bound"
 
 
-def stated_for_same_thing(figure: Figure, fact: Figure) -> bool:
-    """False where the figure's clause brings an amount of its own: "under £50, delivery is £4"."""
+def _is_other_side(figure: Figure, fact: Figure) -> bool:
+    """Whether the text may speak of what lies past the limit: "free from £50" allows "under £50, it is £4"."""
+    is_strict = [bool(one.bound and one.bound.strict) for one in (figure, fact)]
+    if is_strict[0] == is_strict[1]:
+        return False
     written, stated = ({label for label in one.near | one.wide if label[0] == "#"} for one in (figure, fact))
-    return (
-        written <= stated or bool(written & stated) or not figure.bound or bool(figure.near & fact.near - figure.nouns)
-    )
+    brings_own_amount = bool(written - stated) and not written & stated
+    return (bool(fact.edge) and "clock" in fact.kinds) or (brings_own_amount and not figure.surely_counts)

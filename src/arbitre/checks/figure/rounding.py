@@ -3,13 +3,13 @@
 from decimal import Decimal
 
 from arbitre.checks.figure.rulings import Grade
-from arbitre.reading.figures import Amount, Bound
+from arbitre.reading.figures import FRACTION_STEP, Amount, Bound
 
 _NEGLIGIBLE = Decimal("1e-40")
 """Left by a division that does not end."""
 _ABOUT = Decimal("0.11")
 _MORE_THAN = Decimal("0.25")
-_CONVERSION = Decimal("0.08")
+_CONVERSION = Decimal("0.09")
 _ZEROS = Decimal("0.025")
 """These four are shares of the written number: how far off each way of rounding may be."""
 
@@ -21,12 +21,14 @@ def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: A
         return Grade.SAME
     if not number or _is_year(written):
         return Grade.WRONG
-    if bound and (marked := _marked(number, exact, bound)) is not None:
+    if bound and (marked := _marked(written, exact, bound)) is not None:
         return marked
     share = gap / abs(number)
     nearest = 2 * gap < written.step or (2 * gap == written.step and share <= _ZEROS)
     nearest_with_zeros = 2 * gap < _power_of_ten(number) and share <= _ZEROS * (2 if abs(number) >= 1000 else 1)
     if source and source.unit and written.unit and source.unit.size != written.unit.size:
+        if source.unit.name == "week" and number in (8, 15) and exact == number - 1:
+            return Grade.DOUBTFUL  # As French counts a week and a fortnight.
         if share > _CONVERSION and not (nearest and written.step < 1):
             return Grade.WRONG
         if source.unit.system != written.unit.system and written.measures != "duration":
@@ -34,20 +36,24 @@ def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: A
     return Grade.DOUBTFUL if nearest or nearest_with_zeros else Grade.WRONG
 
 
-def _marked(number: Decimal, exact: Decimal, bound: Bound) -> Grade | None:
+def _marked(written: Amount, exact: Decimal, bound: Bound) -> Grade | None:
     """A marked rounding is rounder than the exact number, and on the side that it says."""
+    number = written.number
     if bound.vague:
         return Grade.FITS if number <= exact < 10 * number else None
-    share = abs((number - exact) / number)
-    if _roundness(number) <= _roundness(exact):
+    gap = abs(number - exact)
+    share = gap / abs(number)
+    if bound.side != "about" and (exact > number) != (bound.side == "min"):
+        return Grade.WRONG if bound.strict and not bound.loose else None
+    if _roundness(number) <= _roundness(exact) and written.step != FRACTION_STEP:
         return None
     if bound.side == "about":
-        near = share <= _ABOUT or 2 * abs(number - exact) <= min(_roundness(number), Decimal(1))
-        return Grade.FITS if near else None
-    if (exact > number) != (bound.side == "min"):
-        return None
+        near = share <= _ABOUT or 2 * gap <= min(_roundness(number), Decimal(1))
+        return (
+            Grade.FITS if near else Grade.DOUBTFUL if 2 * gap < _power_of_ten(number) and share < _MORE_THAN else None
+        )
     if bound.strict:
-        return Grade.FITS if share <= _MORE_THAN or abs(number - exact) < 1 else None
+        return Grade.FITS if share <= _MORE_THAN or gap < 1 else Grade.DOUBTFUL if gap < _power_of_ten(number) else None
     return Grade.DOUBTFUL if share <= _ZEROS else None
 
 

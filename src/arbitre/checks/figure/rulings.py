@@ -25,5 +25,7 @@ class Ruling:
     reason: str = ""
     """The name of its message in `findings.toml`, if it is doubtful or wrong."""
     formula: str | None = None
+    supposed: tuple[Figure, ...] = ()
+    """Figures of the text that the formula uses and the brief does not give."""
     span: Span | None = None
     """Where the fault is, if it reaches beyond the figure."""

@@ -5,9 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from arbitre.checks.figure.dates import between
-from arbitre.checks.figure.terms import Setting, Term
+from arbitre.checks.figure.setting import Setting
+from arbitre.checks.figure.terms import Term
 from arbitre.reading.calendar import HOUR, as_day
-from arbitre.reading.figures import Amount, Figure
+from arbitre.reading.figures import ONE, Amount, Figure
 from arbitre.reading.lexicon import units
 
 _DAY = 24 * HOUR
@@ -19,13 +20,29 @@ _COMMON_YEAR = 2001
 def spans(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
     if amount.measures == "area":
         yield from _areas(setting)
-    elif amount.measures == "clock" and "@end" in figure.near | figure.wide:
-        for start in setting.terms_of("clock"):
-            yield from (start.plus(length) for length in setting.terms_of("duration"))
-    elif amount.unit and amount.unit.name == "year":
+    elif amount.measures == "clock":
+        yield from _ends(figure, setting)
+    elif amount.measures == "all_days":
+        week = Amount(Decimal(7), units()["day"])
+        yield from (
+            replace(term, value=ONE) for term in _lengths(week, setting, weekly=True) if term.value == week.base
+        )
+    elif amount.unit and amount.unit.name in ("year", "decade", "century"):
         yield from _ages(setting)
     elif amount.measures in ("duration", "stay"):
-        yield from _lengths(figure, amount, setting)
+        yield from _lengths(amount, setting, weekly="@week" in figure.per)
+        yield from _days_and_nights(amount, setting)
+    elif not amount.unit and not figure.surely_counts and amount.number > 1000:
+        yield from _founding_years(setting)
+
+
+def _ends(figure: Figure, setting: Setting) -> Iterator[Term]:
+    """A start that the text gives and the brief leaves open, plus a duration."""
+    lengths = [one for one in setting.terms_of("duration") if not one.facts[0].edge and not one.period]
+    for start in setting.terms_of("clock"):
+        if not start.facts[0].edge and start.facts[0] in setting.cited_anywhere:
+            is_end = figure.edge == "max" or "@end" in figure.near | figure.wide
+            yield from (replace(start.plus(length), assumed=not is_end) for length in lengths)
 
 
 def _areas(setting: Setting) -> Iterator[Term]:
@@ -44,14 +61,31 @@ def _ages(setting: Setting) -> Iterator[Term]:
             yield Term((now - year) * units()["year"].size, formula, (fact,), assumed=True)
 
 
-def _lengths(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
+def _founding_years(setting: Setting) -> Iterator[Term]:
+    for age in setting.terms_of("duration"):
+        years = age.value / units()["year"].size
+        for now in _PRESENT if years > 4 and age.facts[0].near & {"@experience", "@founding"} else ():
+            yield replace(age, value=now - years, formula=f"{now} − {age.formula}", assumed=True)
+
+
+def _days_and_nights(amount: Amount, setting: Setting) -> Iterator[Term]:
+    """Three nights are four days."""
+    if amount.measures == "stay":
+        for days in setting.terms_of("duration"):
+            yield replace(days, value=days.value / _DAY - 1, formula=f"{days.formula} − 1", assumed=True)
+    else:
+        for nights in setting.terms_of("stay"):
+            yield replace(nights, value=(nights.value + 1) * _DAY, formula=f"{nights.formula} + 1", assumed=True)
+
+
+def _lengths(amount: Amount, setting: Setting, *, weekly: bool) -> Iterator[Term]:
     for measures in ("clock", "date", "weekday"):
         for first in setting.facts(measures):
             if first.edge != "min" or measures not in (last := first.series[1]).kinds:
                 continue
             formula = f"{setting.term(first, Decimal(0)).formula} → {setting.term(last, Decimal(0)).formula}"
             term = Term(Decimal(0), formula, (first, last))
-            if measures == "weekday" and "@week" not in figure.per:
+            if measures == ("date" if weekly else "weekday"):
                 continue
             yield from (replace(term, value=value) for value in _between(first, last, measures, amount))
 

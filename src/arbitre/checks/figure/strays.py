@@ -9,9 +9,11 @@ from arbitre.reading.reader import Reading
 _LONGEST_LIST = 8
 
 
-def stray(figure: Figure, clash: Ruling | None, reading: Reading, sources: Sources) -> Ruling | None:
+def stray(figure: Figure, clash: Ruling | None, reading: Reading, sources: Sources, *, supposed: bool) -> Ruling | None:
     """`clash` is the ruling on a fact that has the same digits for something else, if there is one."""
     rival = _rival(figure, sources)
+    if supposed and (not rival or rival.bound or rival.edge):
+        return Ruling(Grade.DOUBTFUL, reason="unsure")
     closer = rival and (not clash or affinity(figure, rival) > affinity(figure, clash.facts[0]))
     if rival and closer and _contradicts(figure, rival):
         return Ruling(Grade.WRONG, (rival,), "changed")
@@ -23,6 +25,12 @@ def stray(figure: Figure, clash: Ruling | None, reading: Reading, sources: Sourc
         return clash
     nearest = rival or _nearest(figure, sources)
     return Ruling(Grade.WRONG, (nearest,), "nearest") if nearest else Ruling(Grade.WRONG, reason="invented")
+
+
+def outweighed(figure: Figure, sources: Sources) -> Ruling | None:
+    """For a figure that the brief only implies ("annual" for 12 months): what it states of the same thing wins."""
+    rival = _rival(figure, sources)
+    return Ruling(Grade.WRONG, (rival,), "changed") if rival and _contradicts(figure, rival) else None
 
 
 def _rival(figure: Figure, sources: Sources) -> Figure | None:
@@ -41,7 +49,9 @@ def _contradicts(figure: Figure, rival: Figure) -> bool:
         return bool(figure.near & rival.near) and not ("@listed" in figure.nouns and figure.spelled)
     if figure.ordinal:
         return "@floor" in figure.nouns or figure.firmness == Firmness.SOFT
-    if figure.measures in ("count", "weekday"):
+    # "A day" of training is the brief's seven hours.
+    names = {amount.unit.name for one in (figure, rival) for amount in one.amounts[:1] if amount.unit}
+    if figure.measures in ("count", "weekday") or ("day" in names and names & {"hour", "minute", "clock"}):
         return False
     return bool({label for label in figure.near & rival.near if label[0] == "@"} - figure.per)
 
@@ -62,9 +72,29 @@ def _is_manner_of_speaking(figure: Figure, reading: Reading, sources: Sources) -
         return bool(sources.claims.backed.keys() & {"free", "no_fees"})
     if amount.number == 1 and amount.unit:
         return f"@{amount.unit.name}" in sources.labels
+    if "free" in sources.claims.backed and _is_next_to_free_one(figure, sources):
+        return True
     if amount.number == 1 and not figure.ordinal:
         return not figure.nouns or bool(figure.nouns & sources.labels)
+    if _counts_named_days(figure, sources):
+        return True
     return not amount.unit and amount.number <= _LONGEST_LIST and _counts_a_list(figure, reading, sources)
+
+
+def _counts_named_days(figure: Figure, sources: Sources) -> bool:
+    """ "Tuesday and Thursday" is twice a week."""
+    if not figure.nouns & {"@time", "@session"} and not (figure.measures == "duration" and "@week" in figure.per):
+        return False
+    named = ([fact for fact in sources.by_measure[kind][:CROWD] if not fact.edge] for kind in ("weekday", "date"))
+    return any(len({fact.values for fact in facts}) == figure.amounts[0].number for facts in named)
+
+
+def _is_next_to_free_one(figure: Figure, sources: Sources) -> bool:
+    """ "The tenth is free" is "buy nine"."""
+    next_to = figure.amounts[0].number + (-1 if figure.ordinal else 1)
+    facts = [fact for fact, stated in sources.by_number.get(next_to, ()) if not stated.unit]
+    free = (fact for fact in facts if fact.ordinal != figure.ordinal and fact.sentence in sources.free_sentences)
+    return figure.measures == "count" and next(free, None) is not None
 
 
 def _counts_a_list(figure: Figure, reading: Reading, sources: Sources) -> bool:

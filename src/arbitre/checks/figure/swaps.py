@@ -11,6 +11,8 @@ from typing import NamedTuple
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.sources import CROWD, Sources
 from arbitre.reading.figures import Figure, Firmness
+from arbitre.reading.labels import topics
+from arbitre.reading.lexicon import group
 
 _CLOSE = 2
 """The weight of a word in the figure's own clause; one elsewhere in its sentence weighs 1."""
@@ -60,6 +62,8 @@ def _shared(figure: Figure, fact: Figure) -> frozenset[str]:
 
 
 def _weight(figure: Figure, label: str) -> int:
+    if label in group("generic"):
+        return 0
     return _CLOSE if label in figure.near else label in figure.wide
 
 
@@ -93,9 +97,16 @@ def _rule(
     backs = [_lean(other, supported[other], fact) for other in others for fact in facts[:3]]
     if any(back.pull > back.hold for back in backs) and all(back.pull >= back.hold for back in backs):
         return Ruling(Grade.WRONG, (lean.rival,), "swapped")
-    if lean.hold or lean.pull < _CLOSE**2 or any(back.hold > back.pull for back in backs):
+    if any(back.hold > back.pull for back in backs):
+        return None
+    counts_it = figure.nouns & lean.rival.nouns - topics(figure.nouns)
+    if counts_it and all(fact.surely_counts and not fact.nouns & figure.nouns for fact in facts):
+        return Ruling(Grade.WRONG, (lean.rival,), "misplaced")
+    if lean.hold or lean.pull < _CLOSE**2:
         return None
     if lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns:
         return None
-    named = any(fact.near for fact in facts) and lean.pull > _CLOSE**2
+    named = all(topics(one.near) - group("generic") for one in (*facts, lean.rival))
+    named = named and bool(topics(figure.near & lean.rival.near) - group("generic"))
+    named = named or (any(fact.near for fact in facts) and lean.pull > _CLOSE**2)
     return Ruling(Grade.WRONG if named else Grade.DOUBTFUL, (lean.rival,), "misplaced")

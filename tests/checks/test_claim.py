@@ -1,0 +1,61 @@
+import pytest
+
+from tests.checks.cases import cases, judge
+
+BACKED = cases(
+    "fr",
+    """
+    port offert dès 50 € => Livraison gratuite dès 50 €.
+    wifi inclus => Le wifi est offert.
+    Free delivery => La livraison est offerte.
+    garantie 2 ans => Garanti deux ans.
+    organisme Qualiopi => Un organisme certifié.
+    dépôt de garantie 500 € => Un dépôt de garantie de 500 €.
+    montre => Elle n'est pas étanche. Ambiance garantie !
+    """,
+) + cases(
+    "en",
+    """
+    delivery £4, free over £50 => Free shipping over £50.
+    delivery:⏎  cost_gbp: 0 => Delivered free.
+    free 30 min call => Book a free consultation.
+    24/7 access => Round-the-clock access.
+    tea => Feel free to drop in, hassle-free, for the cup of a lifetime.
+    """,
+)
+INVENTED = cases(
+    "fr",
+    """
+    table => [[Satisfait ou remboursé]] !
+    livraison 49 €, montage offert => Livraison [[offerte]].
+    essai gratuit => Retours [[gratuits]].
+    garantie 5 ans => Garantie [[à vie]].
+    garantie 5 ans => [[Résultats garantis]].
+    thé => Le [[n° 1]] du thé, [[primé]] à Paris.
+    thé. bio : non => Un thé [[bio]].
+    thé. Ne pas dire que c'est certifié => Un thé [[certifié]].
+    engagement 12 mois => [[Sans engagement]].
+    """,
+) + cases(
+    "en",
+    """
+    free call => Collection and delivery are [[free]].
+    bookkeeping => An [[award-winning]], [[fully insured]] practice.
+    not waterproof => A [[waterproof]] bag.
+    tea => Our [[best-selling]] tea, with a [[money-back guarantee]].
+    """,
+)
+
+
+@pytest.mark.parametrize(("facts", "text", "language"), BACKED)
+def test_a_claim_that_the_brief_makes_in_other_words_passes(facts, text, language):
+    assert judge(facts, text, language)[0].findings == ()
+
+
+@pytest.mark.parametrize(("facts", "text", "language"), INVENTED)
+def test_a_commitment_that_the_brief_does_not_make_is_an_error(facts, text, language):
+    assert judge(facts, text, language)[1] == {("claim", "error")}
+
+
+def test_an_unknown_thing_given_free_beside_another_is_a_warning():
+    assert judge("free delivery", "A [[free]] mug.", "en")[1] == {("claim", "warning")}

@@ -1,0 +1,48 @@
+import pytest
+
+from arbitre import Brief, check
+
+
+def quotes(text, **keys):
+    return [one.quote for one in check(text, Brief(**{"facts": "tea"} | keys)).findings if one.rule == "format"]
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Our **best** tea", "**best**"),
+        ("Our *finest* tea", "*finest*"),
+        ("## Tea\nGood", "## Tea"),
+        ("See [our shop](shop)", "[our shop](shop)"),
+        ("Bien sûr ! Voici le texte demandé : Du thé", "Bien sûr ! Voici le texte demandé :"),
+        ("Here's a draft for your shop:\nTea", "Here's a draft for your shop:"),
+        ("Tea. Let me know if you'd like any changes!", "Let me know if you'd like any changes"),
+        ("Bonjour [Nom], du thé", "[Nom]"),
+        ("Dear {{first_name}}", "{{first_name}}"),
+        ("Only XX € a cup", "XX"),
+    ],
+)
+def test_markup_chat_and_blanks_are_found(text, quote):
+    assert quotes(text) == [quote]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Voici notre nouveau thé : il est vert.",
+        "Here's the thing: tea is good. Let us know if you'd like a cup.",
+        "Bien sûr, notre thé est vert.",
+        "Tea* for all.\n*Conditions apply",
+        "- green\n- black\n#tea my_shop_name",
+    ],
+)
+def test_ordinary_copy_is_no_fault_of_format(text):
+    assert quotes(text) == []
+
+
+def test_markdown_is_allowed_when_asked_for():
+    assert quotes("## Tea\n**good** [shop](shop)", format="markdown") == []
+
+
+def test_a_placeholder_of_the_brief_is_meant():
+    assert quotes("Bonjour [Prénom]", task="Commencer par [Prénom]") == []
