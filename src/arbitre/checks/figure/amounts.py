@@ -10,6 +10,7 @@ from arbitre.checks.sources import CROWD, Sources
 from arbitre.reading.calendar import HOUR, clock
 from arbitre.reading.figures import Amount, Figure, Firmness
 from arbitre.reading.labels import topics
+from arbitre.reading.lexicon import units
 
 
 def rulings(figure: Figure, amount: Amount, sources: Sources) -> Iterator[Ruling]:
@@ -123,9 +124,9 @@ def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) ->
     elif not figure.surely_counts or figure.ordinal or _counts_periods(stated, figure, fact):
         yield qualified(figure, fact, Grade.FITS)
     elif fact.firmness > Firmness.FAINT:
-        names_it = figure.nouns & fact.near and not topics(figure.nouns) and stated.measures != "money"
+        is_named = bool(figure.nouns & fact.near) and not topics(figure.nouns) and stated.measures != "money"
         # A class a week for 32 weeks is 32 classes.
-        names_it = names_it or ("@session" in figure.nouns and stated.unit and stated.unit.name == "week")
+        names_it = is_named or ("@session" in figure.nouns and stated.unit == units()["week"])
         yield Ruling(Grade.DOUBTFUL if names_it else Grade.WRONG, (fact,), "unit")
 
 
