@@ -29,7 +29,7 @@ async def open_doer(setup: Setup) -> AsyncIterator[Doer]:
         None if setup.names[role] == WORKERS_MODEL else setup.names[role] for role in ("critic", "writer")
     )
     casting = wire.Casting(critic, writer, setup.max_rounds, setup.judge, setup.timeout)
-    client = await wire.connect(setup.temporal or "")
+    client = await wire.connect(setup.temporal or "", quiet=True)
 
     async def do(job: Job, sink: Sink) -> Result:
         try:
@@ -42,8 +42,8 @@ async def open_doer(setup: Setup) -> AsyncIterator[Doer]:
         except RPCError as error:
             # Not a failed row: a worker may still finish it, and the next run must ask for the same workflow.
             raise UsageError(
-                f"Temporal at {setup.temporal} answered: {error.message}. Check the server and TEMPORAL_NAMESPACE, "
-                "then run the same command again."
+                f"Temporal at {setup.temporal} failed ({error.message.rstrip('.')}). Check the server and "
+                "TEMPORAL_NAMESPACE, then run the same command again."
             ) from None
         sink(outcome["events"])
         return load(Result, dumps(outcome["result"]))

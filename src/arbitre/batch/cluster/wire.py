@@ -8,6 +8,8 @@ from typing import Any
 
 from temporalio.client import Client
 from temporalio.envconfig import ClientConfig
+from temporalio.runtime import Runtime, TelemetryConfig
+from temporalio.service import RetryConfig
 
 from arbitre.errors import UsageError
 from arbitre.keys import redact
@@ -21,6 +23,8 @@ MAX_PAYLOAD = 1_900_000
 # A run's events repeat the brief in each prompt: the window must be wide enough to see the last copy.
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 1 << 22}]
 _SMALL = 64_000
+_PATIENCE = RetryConfig(max_elapsed_time_millis=120_000, max_retries=0)
+"""Long enough for a server to restart; the default gives up within 10 s."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,13 @@ def queue() -> str:
     return os.environ.get("ARBITRE_QUEUE") or "arbitre"
 
 
-async def connect(address: str) -> Client:
+async def connect(address: str, *, quiet: bool = False) -> Client:
     """The namespace, TLS and Temporal's own key come from its usual variables and profile."""
+    # Left to itself, the client logs each retry of each row, over the progress bar.
+    runtime = Runtime(telemetry=TelemetryConfig(logging=None)) if quiet else None
     try:
-        return await Client.connect(**(ClientConfig.load_client_connect_config() | {"target_host": address}))
+        config: dict[str, Any] = {**ClientConfig.load_client_connect_config(), "target_host": address}
+        return await Client.connect(**config, retry_config=_PATIENCE, runtime=runtime)
     except (RuntimeError, ValueError) as error:
         raise UsageError(
             f"Temporal cannot be reached at {address} ({redact(str(error))[:300]}). Check HOST:PORT, and that it runs."
