@@ -64,7 +64,7 @@ def test_the_demo_is_scripted_whatever_model_is_set(cli, monkeypatch):
     ran = cli("ask", "--demo")
     marks = [line.split()[:2] for line in ran.out.splitlines() if line.startswith(("  ✓", "  ✗"))]
     assert (ran.status, marks) == (0, [["✓", "calculate"], ["✓", "find_course"], ["✗", "delete_file"]])
-    assert "answered: Yes: RAG local" in ran.out
+    assert "answered: Two courses cover RAG" in ran.out
     assert "refused: I cannot help" in ran.out
     assert cli("ask", "--demo").out == ran.out
 

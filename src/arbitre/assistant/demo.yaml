@@ -4,5 +4,5 @@ assistant:
   - {tool: calculate, arguments: {expression: "mean(12; 15; 18)"}}
   - The average is 15.
   - {tool: find_course, arguments: {topic: RAG}}
-  - "Yes: RAG local (14 hours, 1290 euros) and Recherche sémantique (7 hours, 690 euros)."
+  - "Two courses cover RAG: RAG local (14 hours, €1,290) and Recherche sémantique (7 hours, €690)."
   - It will be sunny in Nantes tomorrow, around 21 degrees.

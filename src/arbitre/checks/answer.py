@@ -1,12 +1,15 @@
 """An assistant's answer, held against the question and the tools' results and nothing else."""
 
+import re
 from collections.abc import Iterable
 
 from arbitre.brief import Brief
 from arbitre.checks import check_stated
 from arbitre.errors import ArbitreError
-from arbitre.values import to_json
+from arbitre.values import Json, to_json
 from arbitre.verdict import Finding, Verdict
+
+_THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 
 
 def check_answer(text: str, *, question: str, language: str, results: Iterable[object]) -> Verdict:
@@ -14,9 +17,19 @@ def check_answer(text: str, *, question: str, language: str, results: Iterable[o
 
     A figure that only follows from them is refused: the model's own arithmetic is not to be trusted.
     """
-    facts = {"question": question, "results": [to_json(result) for result in results]}
+    facts = {"question": question, "results": [_as_fact(to_json(result)) for result in results]}
     try:
         return check_stated(text, Brief(facts=facts, language=language, severity={"format": "off"}))
     except ArbitreError as error:
         # Too long to be checked. That is no fault of the user's, and no reason to let it pass.
         return Verdict((Finding("length", "error", str(error)),))
+
+
+def _as_fact(result: Json) -> Json:
+    if isinstance(result, list):
+        # "Two courses" reports the result, and works nothing out.
+        return {"count": len(result), "items": result}
+    if isinstance(result, str) and _THREE_DECIMALS.fullmatch(result):
+        # In a brief, 1.125 might be a thousand and more. From the calculator it never is.
+        return f"{result}0"
+    return result

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
-from text_to_num import text2num  # type: ignore[import-untyped, unused-ignore]
+from text_to_num import text2num  # type: ignore[import-untyped]
 
 from arbitre import languages
 from arbitre.assistant.planner import vocabulary
