@@ -41,6 +41,8 @@ def test_an_answer_may_restate_round_and_count_the_results(text, results):
         ("Cela fait 3.", [Decimal(-3)], "figure"),
         ("Cela fait 1125.", [Decimal("1.125")], "figure"),
         ("J'ai trouvé 3 cours.", [COURSES], "figure"),
+        ("RAG local dure 2 jours.", [COURSES], "figure"),
+        ("Il y a 2 € de remise.", [COURSES], "figure"),
         ("RAG local dure 14 jours.", [COURSES], "figure"),
         ("Voir https://example.com/rag.", [COURSES], "reference"),
         ("mot " * 60_000, [COURSES], "length"),

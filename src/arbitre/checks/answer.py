@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from arbitre.brief import Brief
 from arbitre.checks import check_stated
 from arbitre.errors import ArbitreError
+from arbitre.languages import say
 from arbitre.values import Json, to_json
 from arbitre.verdict import Finding, Verdict
 
@@ -17,7 +18,7 @@ def check_answer(text: str, *, question: str, language: str, results: Iterable[o
 
     A figure that only follows from them is refused: the model's own arithmetic is not to be trusted.
     """
-    facts = {"question": question, "results": [_as_fact(to_json(result)) for result in results]}
+    facts = {"question": question, "results": [_as_fact(to_json(result), language) for result in results]}
     try:
         return check_stated(text, Brief(facts=facts, language=language, severity={"format": "off"}))
     except ArbitreError as error:
@@ -25,10 +26,10 @@ def check_answer(text: str, *, question: str, language: str, results: Iterable[o
         return Verdict((Finding("length", "error", str(error)),))
 
 
-def _as_fact(result: Json) -> Json:
+def _as_fact(result: Json, language: str) -> Json:
     if isinstance(result, list):
-        # "Two courses" reports the result, and works nothing out.
-        return {"count": len(result), "items": result}
+        # "Two courses" only reports the result. With its noun, the count supports no price or duration.
+        return [say(language, "assistant.counted", count=len(result)), *result]
     if isinstance(result, str) and _THREE_DECIMALS.fullmatch(result):
         # In a brief, 1.125 might be a thousand and more. From the calculator it never is.
         return f"{result}0"
