@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -18,6 +19,7 @@ _AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,20})?[eE]([+-]\d\d)")
 _SHORTENED = 11
 """From this exponent on, Excel saves only the first digits of a number in a CSV."""
+_FULL_WIDTH = re.compile("[\uff05-\uff1a]+")
 _SERIAL = re.compile(r"[345]\d{4}")
 
 
@@ -46,6 +48,8 @@ class Notation:
 
     def fact(self, cell: str) -> str | Decimal:
         """The cell as typed, unless it would be misread alone."""
+        if _FULL_WIDTH.fullmatch(cell):
+            cell = unicodedata.normalize("NFKC", cell)
         if self._orders == {"month"} and (date := _DATE.fullmatch(cell)):
             with suppress(ValueError):
                 layout = "%m %d %Y" if len(date[3]) == 4 else "%m %d %y"
