@@ -5,9 +5,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-import arbitre
 from arbitre.brief import KEYS, saved
-from arbitre.values import to_json
 from tests.offer import BRIEF, GOOD, PASS, events, faulty, script
 from tests.provider import KEY, Say
 
@@ -26,9 +24,11 @@ def without_ids(value):
     return [without_ids(item) for item in value] if isinstance(value, list) else value
 
 
-def test_check_returns_the_verdict(client):
+def test_check_returns_what_the_command_prints(client, cli):
+    Path("brief.json").write_text(json.dumps(KEYS_OF_BRIEF))
+    Path("text.txt").write_text(faulty(98), encoding="utf-8")
     verdict = client.post("/api/check", json=REQUESTS["/api/check"]).json()
-    assert verdict == to_json(arbitre.check(faulty(98), BRIEF))
+    assert verdict == json.loads(cli("check", "text.txt", "--brief", "brief.json", "--json").out)
     assert (verdict["passed"], verdict["findings"][0]["rule"]) == (False, "figure")
 
 
