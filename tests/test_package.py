@@ -1,5 +1,13 @@
+import importlib.metadata
+import os
+import re
 import subprocess
 import sys
+
+import pytest
+
+from arbitre import languages
+from tests.offer import EXAMPLES
 
 
 def test_checking_a_text_loads_neither_adk_nor_pydantic():
@@ -8,3 +16,32 @@ def test_checking_a_text_loads_neither_adk_nor_pydantic():
         "print([name for name in ('google.adk', 'openai', 'pydantic') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
+
+
+def test_the_version_is_the_package_s(cli):
+    assert cli("--version").out == f"arbitre {importlib.metadata.version('arbitre')}\n"
+
+
+def test_the_shell_can_complete_a_command():
+    words = {"_ARBITRE_COMPLETE": "complete_bash", "COMP_WORDS": "arbitre wr", "COMP_CWORD": "1"}
+    assert subprocess.check_output([sys.executable, "-m", "arbitre"], text=True, env=os.environ | words) == "write\n"
+
+
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_no_color_turns_colour_off(cli, monkeypatch, no_color, coloured):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", no_color)
+    ran = cli("write", EXAMPLES / "offer/brief.yaml")
+    assert bool(re.search(r"\x1b\[[\d;]*3\dm", ran.err)) == coloured
+
+
+@pytest.mark.parametrize("topic", ["prompts", "workshop", "findings", "assistant", "batch", "page", "starter"])
+def test_every_language_has_the_same_messages(topic):
+    def keys(table):
+        """A message may have plural forms in one language only, and a notation is no message."""
+        inner = {key: value for key, value in table.items() if isinstance(value, dict) and "other" not in value}
+        return {*table, *(f"{key}.{name}" for key in inner.keys() - {"notation"} for name in keys(inner[key]))}
+
+    first, *others = (keys(languages.load(code, topic)) for code in languages.CODES)
+    assert others == [first]

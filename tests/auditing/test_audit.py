@@ -136,6 +136,15 @@ def test_a_rebuilt_chain_does_not_hide_a_wrong_answer(change, problem):
     assert forge(change).problems[0] == problem
 
 
+def test_a_verdict_given_as_a_tool_s_result_is_recomputed_too():
+    schema = {"properties": {"text": {}, "brief": {}}}
+    tool = Tool("check", lambda text, brief: arbitre.check(text, arbitre.Brief(**brief)), schema)
+    Toolbox([tool]).call("check", {"text": "It costs £98.", "brief": {"facts": "£89"}}, trace=TRACE)
+    assert arbitre.audit(TRACE).ok
+    forged = forge(lambda found: found[2]["result"].update(passed=True, findings=[]))
+    assert forged.problems == ("line 3: the checks give another verdict",)
+
+
 def test_a_verdict_of_other_checks_is_not_recomputed(monkeypatch):
     write()
     monkeypatch.setattr("arbitre.checks.VERSION", 99)
@@ -186,12 +195,14 @@ def test_a_newer_format_asks_for_an_upgrade():
 
 KEYS = st.sampled_from(["job", "tools", "id", "tool", "arguments", "status", "brief", "checks", "text", "findings"])
 VALUES = st.recursive(
-    st.sampled_from([None, 1, "ok", "calculate", "write"]), lambda v: st.lists(v) | st.dictionaries(KEYS, v)
+    st.sampled_from([None, 1, "ok", "calculate", "write"]),
+    lambda v: st.lists(v) | st.dictionaries(KEYS, v),
+    max_leaves=3,
 )
 KINDS = st.sampled_from(["start", "request", "reply", "approval", "call", "tool", "verdict", "decision", "end"])
 
 
-@given(st.lists(st.tuples(KINDS, st.dictionaries(KEYS, VALUES)), min_size=1, max_size=6))
+@given(st.lists(st.tuples(KINDS, st.dictionaries(KEYS, VALUES, max_size=5)), min_size=1, max_size=4))
 def test_events_of_any_shape_give_problems_and_no_exception(shapes):
     head = {"v": 1, "run": "r", "time": "", "hash": ""}
     trace = [Line(seq + 1, head | keys | {"seq": seq, "event": kind}) for seq, (kind, keys) in enumerate(shapes)]

@@ -86,16 +86,16 @@ class RunAudit:
         if event["status"] != "ok":
             return None
         self._results.append(event["result"])
-        return self._calculation(event) if event["tool"] == "calculate" else None
+        if self._start["job"] == "adk":
+            return None
+        # A user's own tool of either name may take other arguments.
+        redo = {("calculate", "expression"): self._calculation, ("check", "brief", "text"): self._check}
+        again = redo.get((event["tool"], *sorted(event["arguments"])))
+        return again(event) if again and self._same_checks() else None
 
     def _on_verdict(self, event: Recorded) -> str | None:
         self._verdict = event
-        if not self._same_checks():
-            return None
-        verdict = self._recomputed(event)
-        recorded = [[finding[key] for key in _PLACE] for finding in event["findings"]]
-        found = [[getattr(finding, key) for key in _PLACE] for finding in verdict.findings]
-        return None if (event["passed"], recorded) == (verdict.passed, found) else "the checks give another verdict"
+        return _disagreement(event, self._recomputed(event)) if self._same_checks() else None
 
     def _on_decision(self, event: Recorded) -> None:
         self._decision = event
@@ -119,10 +119,12 @@ class RunAudit:
             return f"{name!r} ran. {reason}"
         return None
 
+    def _check(self, event: Recorded) -> str | None:
+        return _disagreement(
+            event["result"], checks.check(event["arguments"]["text"], Brief(**event["arguments"]["brief"]))
+        )
+
     def _calculation(self, event: Recorded) -> str | None:
-        """A user's own tool of that name may take other arguments, or expressions that ours does not read."""
-        if event["arguments"].keys() != {"expression"} or self._start["job"] == "adk" or not self._same_checks():
-            return None
         try:
             value = calculate(event["arguments"]["expression"])
         except ArbitreError:
@@ -156,3 +158,10 @@ class RunAudit:
         same: bool = self._start["checks"] == checks.VERSION
         self._tally.not_recomputed += not same
         return same
+
+
+def _disagreement(recorded: Recorded, verdict: Verdict) -> str | None:
+    """Messages are left out: rewording one changes no verdict."""
+    then = [[finding[key] for key in _PLACE] for finding in recorded["findings"]]
+    now = [[getattr(finding, key) for key in _PLACE] for finding in verdict.findings]
+    return None if (recorded["passed"], then) == (verdict.passed, now) else "the checks give another verdict"

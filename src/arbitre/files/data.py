@@ -15,6 +15,11 @@ MAX_VALUES = 200_000
 
 # "Suite #4", "#ff8800" and "#Promo" are text to whoever typed them, though YAML starts a comment there.
 _NO_COMMENT = re.compile(r" #(?:[\dA-Z]|[\da-f]{6}\b)(?:(?! # ).)*")
+# tomllib takes quadratic time over a key such as a.b.c.d…
+_DEEP_KEY = re.compile(
+    rf"""(?:^|[{{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH + 1}}}""",
+    re.MULTILINE,
+)
 _JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d{1,17})?", re.ASCII)
 
 
@@ -55,6 +60,8 @@ def parse_json(text: str, *, name: str) -> object:
 
 
 def parse_toml(text: str, *, name: str) -> object:
+    if _DEEP_KEY.search(text):
+        raise _too_deep(name)
     try:
         return tomllib.loads(text)
     except ValueError as error:
