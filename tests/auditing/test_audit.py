@@ -145,6 +145,15 @@ def test_a_verdict_given_as_a_tool_s_result_is_recomputed_too():
     assert forged.problems == ("line 3: the checks give another verdict",)
 
 
+def test_a_sign_off_needs_a_waiver_for_each_error():
+    def sign(found, waivers):
+        found[4:] = [found[4] | {"event": "sign_off", "waivers": waivers}]
+
+    write()
+    assert forge(lambda found: sign(found, [{"finding": found[3]["findings"][0], "reason": "Agreed"}])).ok
+    assert forge(lambda found: sign(found, [])).problems == ("line 5: a text was signed off with an error not waived",)
+
+
 def test_a_verdict_of_other_checks_is_not_recomputed(monkeypatch):
     write()
     monkeypatch.setattr("arbitre.checks.VERSION", 99)

@@ -100,6 +100,11 @@ class RunAudit:
     def _on_decision(self, event: Recorded) -> None:
         self._decision = event
 
+    def _on_sign_off(self, event: Recorded) -> str | None:
+        waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
+        errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
+        return None if all(error in waived for error in errors) else "a text was signed off with an error not waived"
+
     def _on_end(self, event: Recorded) -> str | None:
         if event["status"] == "interrupted":
             return None
