@@ -41,22 +41,23 @@ def parse_yaml(text: str, *, name: str, typed: bool = False) -> object:
 
 
 def parse_json(text: str, *, name: str) -> object:
-    def without_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
-        mapping: dict[str, object] = {}
-        for key, value in pairs:
-            if key in mapping:
-                raise FileError(f"{name}: the key {key!r} appears twice. Keep one.")
-            mapping[key] = value
-        return mapping
-
     try:
-        return json.loads(text, object_pairs_hook=without_duplicates)
+        return json.loads(text, object_pairs_hook=lambda pairs: unique_keys(pairs, name))
     except json.JSONDecodeError as error:
         raise FileError(f"{name}:{error.lineno}: not valid JSON ({error.msg}). Correct that line.") from None
     except RecursionError:
         raise _too_deep(name) from None
     except ValueError:
         raise FileError(f"{name}: a number has too many digits. Put it in quotes.") from None
+
+
+def unique_keys(pairs: list[tuple[str, object]], place: str) -> dict[str, object]:
+    mapping: dict[str, object] = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise FileError(f"{place}: the key {key[:60]!r} appears twice. Keep one.")
+        mapping[key] = value
+    return mapping
 
 
 def parse_toml(text: str, *, name: str) -> object:

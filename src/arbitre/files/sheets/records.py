@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import BinaryIO
 
 from arbitre.errors import FileError
-from arbitre.files.data import MAX_DEPTH
+from arbitre.files.data import MAX_DEPTH, unique_keys
 from arbitre.files.pasting import strict_json
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.model import MAX_COLUMNS, Row, Value, too_many_columns
@@ -53,7 +53,7 @@ def as_rows(records: Records, columns: dict[str, int], name: str) -> Iterator[Ro
         place = f"{name}: row {number}"
         if not isinstance(record, dict):
             raise FileError(f'{place} is not an object. Write it as {{"name": "Tern"}}.')
-        items = _unique(list(_flat(record, "", place, 0)), place)
+        items = unique_keys(list(_flat(record, "", place, 0)), place)
         by_index = {columns.setdefault(key, len(columns)): item for key, item in items.items()}
         if len(columns) > MAX_COLUMNS:
             raise too_many_columns(name, number)
@@ -71,7 +71,7 @@ def _parse(text: str, name: str, line: int, *, again: bool = False) -> object:
             text,
             parse_float=Decimal,
             parse_constant=lambda _: None,  # NaN is how data frames write a missing value.
-            object_pairs_hook=lambda pairs: _unique(pairs, f"{name}:{line}" if "\n" not in text else name),
+            object_pairs_hook=lambda pairs: unique_keys(pairs, f"{name}:{line}" if "\n" not in text else name),
             strict=False,
         )
     except json.JSONDecodeError as error:
@@ -80,15 +80,6 @@ def _parse(text: str, name: str, line: int, *, again: bool = False) -> object:
         raise FileError(f"{name}:{line + error.lineno - 1}: not valid JSON ({error.msg}). Correct that line.") from None
     except (RecursionError, ValueError, ArithmeticError):
         raise FileError(f"{name}:{line}: nested too deep, or a number has too many digits. Correct it.") from None
-
-
-def _unique(pairs: list[tuple[str, object]], place: str) -> dict[str, object]:
-    mapping: dict[str, object] = {}
-    for key, item in pairs:
-        if key in mapping:
-            raise FileError(f"{place}: the key {key[:60]!r} appears twice in one object. Keep one.")
-        mapping[key] = item
-    return mapping
 
 
 def _arrays(holder: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:
