@@ -96,6 +96,7 @@ SAME = cases(
     starts 18:45 => We start at six forty-five, at a quarter to seven.
     16-18 July 2027 => From Friday to Sunday, Saturday included.
     10 km race => A 10k race.
+    Class size: 6 max => Six students at most.
     3 bed, 2 bath => Three bedrooms and two bathrooms.
     """,
 )
@@ -129,6 +130,7 @@ DERIVED = cases(
     """
     £95 per delegate, teams of 4 => £380 for a team of four.
     £45 a month, 12-month contract, set-up £120 => £660 in the first year.
+    8 weeks, Wednesdays 18:30-21:00⏎£240 => Twenty hours in all, at £30 a session.
     £216 for 12 lessons => Just £18 a lesson.
     £27, £5 off with the code => Your first is only £22 with the code.
     40 hours a week over 4 days => Ten hours a day.
@@ -197,6 +199,11 @@ WRONG = cases(
     48,300 meals => [[Fewer than 48,000]] meals.
     exam £59 (usually £89) => The exam is [[£89]] instead of £59.
     courses: 4⏎meals_per_week: 4 => [[Four meals a month]].
+    groups of 8 max. £275 a week => Groups of [[at least eight]].
+    min_order_gbp: 25 => The maximum order is [[£25]].
+    6 sailings daily => We sail [[six times a week]].
+    3 sensors + 1 camera => Three sensors, [[four badges]] and a camera.
+    Ports: 2 AC, 4 USB => Four sockets and [[two USB ports]].
     from £55 => [[Up to £55]].
     2+ years => [[At most two years]].
     max 12 => Groups of [[more than 12]].
@@ -290,3 +297,30 @@ def test_the_task_and_the_mentions_support_figures_with_no_span():
 def test_the_callers_decimal_context_changes_nothing():
     with localcontext(Context(prec=2)):
         assert not check("1,234 kg", Brief(facts="1.235 tonnes and 7 g, said the label on the box")).evidence
+
+
+@pytest.mark.parametrize(
+    ("answer", "passed"),
+    [("It makes 42.", True), ("It makes 48.", False), ("It makes 1.", False), ("It makes nine.", False)],
+)
+def test_an_answer_states_only_what_the_tools_gave(answer, passed):
+    brief = Brief(facts={"question": "What is 6 x 7, in total?", "results": ["42"]})
+    assert check_stated(answer, brief).passed == passed
+
+
+def test_a_text_may_count_the_items_of_a_list():
+    brief = Brief(facts={"results": [{"title": "Excel", "level": "easy"}, {"title": "Word", "level": "hard"}]})
+    assert [check(f"I found {count} courses.", brief).passed for count in ("two", "three")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "quotes"),
+    [
+        ("A peak of 29.5 in March 2021.", []),
+        ("A peak of 29.5 in February 2021.", ["29.5"]),
+        ("On 3 February 2021 it stood at 12.5.", ["12.5"]),
+    ],
+)
+def test_in_a_table_a_value_belongs_to_its_date(text, quotes):
+    table = "\n".join(f"2021-{2 + day // 20:02}-{day % 20 + 1:02},{day}.5" for day in range(30))
+    assert [one.quote for one in check(text, Brief(facts=table, language="en")).errors] == quotes

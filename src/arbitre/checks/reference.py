@@ -40,7 +40,9 @@ def _support(reference: Reference, sources: Sources) -> Span | None:
         span = sources.runs.get(key)
         return span if span and (sources.fact(span).quote.isupper() or "promo" not in sources.references) else None
     if kind in _CODES:
-        return sources.runs.get(key) or sources.runs.get(key.removesuffix("s")) or _as_count(key, sources)
+        # Its plural, or a version that the brief writes with no "v".
+        forms = (key, key.removesuffix("s"), key.removeprefix("v") if key[1:].isdigit() else key)
+        return next(filter(None, map(sources.runs.get, forms)), None) or _as_count(key, sources)
     if kind == "phone":
         phones = sources.phones.get(key[-7:], ())
         # A spreadsheet drops the leading zero of a phone number.

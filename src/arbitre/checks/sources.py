@@ -1,17 +1,20 @@
 """A brief, read once and indexed, so that judging a figure does not depend on how long the brief is."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from arbitre import languages
 from arbitre.brief import Brief, Field
 from arbitre.reading.claims import Claims, read_claims
 from arbitre.reading.figures import Amount, Figure, Firmness, Reference
+from arbitre.reading.keys import key_labels, list_sizes
 from arbitre.reading.labels import labels
-from arbitre.reading.lexicon import lexicon
+from arbitre.reading.lexicon import group, lexicon
 from arbitre.reading.phrases import Span
 from arbitre.reading.reader import read
 from arbitre.reading.references import squeeze
@@ -24,6 +27,8 @@ _LONGEST_HEADING = 3
 _CACHED_BRIEFS = 64
 _LARGEST_CACHED = 20_000
 """In characters. Of larger briefs only the latest is kept, since a reading is many times their size."""
+
+_DIGITS = re.compile(r"\d{1,9}")
 
 Stated = tuple[Figure, Amount]
 
@@ -93,6 +98,12 @@ class Sources:
         return found
 
     @cached_property
+    def coded_numbers(self) -> dict[int, Span]:
+        """The numbers inside codes and keys: the 3 of "period3"."""
+        codes = self.references.get("code", {})
+        return {int(digits): one.span for key, one in codes.items() for digits in _DIGITS.findall(key)}
+
+    @cached_property
     def claims(self) -> Claims:
         return read_claims(self.reading)
 
@@ -137,6 +148,8 @@ class Sources:
             if colon and colon - first <= _LONGEST_HEADING and len(found) < CROWD:
                 items = len(sentence) + sum(token.key == "/" for token in reading.tokens[colon:last])
                 found.append((frozenset(labels(reading.tokens, first, colon, reading.lexicon)), range(2, items + 1)))
+        for key, size in islice(list_sizes(reading.text), CROWD):
+            found.append((frozenset(key_labels(key, reading.lexicon) | group("records")), range(size, size + 1)))
         return found
 
 

@@ -216,6 +216,8 @@ def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: _Numeral, lexic
     """ "A year" may be a manner of speaking, "un an" hardly is."""
     if figure.bound and figure.bound.vague:
         return Firmness.FAINT
+    if tokens[figure.last - 1].text == "s" and lexicon.words["before_decade"].before(tokens, figure.first):
+        return Firmness.SOFT
     if numeral.firmness == Firmness.SOFT:
         return Firmness.SOFT if figure.amounts[0].base >= 6 * HOUR else Firmness.FIRM
     if numeral.firmness != Firmness.IMPLIED or figure.last > numeral.end + 1 + is_hyphen(tokens, numeral.end):
@@ -261,7 +263,9 @@ def _count(tokens: Tokens, figure: Figure, numeral: _Numeral, lexicon: Lexicon) 
 
 
 def _add_late_unit(tokens: Tokens, figure: Figure, start: int, lexicon: Lexicon) -> None:
-    """ "5 meeting-room hours" counts hours."""
+    """ "5 meeting-room hours" counts hours, and a brief's "1st month free" is one month."""
+    if figure.ordinal and (unit := lexicon.units.at(tokens, start)) and unit.meaning.measures == "duration":
+        figure.values += (figure.amounts[0]._replace(unit=unit.meaning),) * lexicon.mixed
     for at in range(start + 1, figure.last + 1) if not figure.ordinal and figure.firmness > Firmness.IMPLIED else ():
         unit = lexicon.units.at(tokens, at)
         if unit and unit.meaning.measures in ("duration", "stay") and len(tokens[at].key) > 3:

@@ -1,11 +1,12 @@
 """What a key says of the figures under it: `weight_kg: 1.1`, `Prix TTC (€): 49`, `Bedrooms: 2`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from arbitre.reading.figures import ONE, Amount, Bound, Figure
-from arbitre.reading.labels import labels
+from arbitre.reading.labels import is_content, labels
 from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.numbers import tokenize
 from arbitre.reading.qualifiers import ONCE, PERIODS, read_rate
@@ -48,7 +49,13 @@ def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
             figure = waiting.pop()
             if figure.span[0] >= start + match.end():
                 opening = opening or figure
-                _apply(keys, figure, opens=figure is opening or opening in figure.series, alone=len(value) < 24)
+                same_sentence = figure.sentence == opening.sentence
+                _apply(
+                    keys if same_sentence else keys[bool(own) :],
+                    figure,
+                    opens=figure is opening or opening in figure.series,
+                    alone=len(value) < 24,
+                )
         if not value:
             above.append((indent, own or _Key()))
         elif own and above and "@name" in own.labels and len(value) <= _LONGEST_NAME:
@@ -56,6 +63,24 @@ def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
             depth, record = above[-1]
             above[-1] = depth, replace(record, labels=record.labels | _read_key(value, lexicon).labels)
         start = end + 1
+
+
+def key_labels(key: str, lexicon: Lexicon) -> frozenset[str]:
+    return _read_key(key, lexicon).labels
+
+
+def list_sizes(text: str) -> Iterator[tuple[str, int]]:
+    """Each key that holds a list, with the number of its items."""
+    key, indent, size = "", None, 0
+    for line in [*text.split("\n"), ""]:
+        depth, words = len(line) - len(line.lstrip()), line.strip()
+        is_item = words[:1] in ("-", "*", "•")
+        if key and is_item and indent in (None, depth):
+            indent, size = depth, size + 1
+        elif indent is None or depth <= indent:
+            if size:
+                yield key, size
+            key, indent, size = words[:-1][:70] if words.endswith(":") else "", None, 0
 
 
 def _apply(keys: list[_Key], figure: Figure, *, opens: bool, alone: bool) -> None:
@@ -108,8 +133,10 @@ def _read_word(tokens: Tokens, at: int, key: _Key, lexicon: Lexicon) -> int:
     if (scale := lexicon.scales.at(tokens, at)) and (currency := lexicon.units.at(tokens, scale.end)):
         size, start = (scale.meaning, scale.end) if currency.meaning.measures == "money" else (ONE, at)
     unit, bound = lexicon.units.at(tokens, start), lexicon.bounds_after.at(tokens, at)
-    if bound and not (unit and key.labels & {"@duration"} and not key.unit) and tokens[at].kind == "word":
-        key.bound = None if unit and not key.unit and not key.nouns and "@price" not in key.labels else bound.meaning
+    # Last in a key, "min" may be minutes: it is in "duration_min", and who knows in "session_min".
+    may_be_unit = unit and not key.unit and not key.nouns and tokens[unit.end].kind == "sign" and at > 0
+    if bound and tokens[at].kind == "word" and not (may_be_unit and "@duration" in key.labels):
+        key.bound = None if may_be_unit and not key.labels & {"@price", "@age"} else bound.meaning
         return bound.end
     if tokens[at].key in lexicon.stop_words and tokens[at + 1].kind == "word":
         unit = None
@@ -122,7 +149,10 @@ def _read_word(tokens: Tokens, at: int, key: _Key, lexicon: Lexicon) -> int:
             key.unit = Amount(size, unit.meaning)
         return unit.end
     if noun := lexicon.counted.at(tokens, at):
-        if tokens[noun.end - 1].key.endswith(lexicon.plural_endings) or "@floor" in noun.meanings:
+        last = tokens[noun.end - 1].key
+        if (last.endswith(lexicon.plural_endings) and last[-1] != last[-2:-1]) or "@floor" in noun.meanings:
             key.nouns |= labels(tokens, at, noun.end, lexicon)
         return noun.end
+    if is_content(tokens[at], lexicon):
+        key.nouns = frozenset()  # "Class size" counts no classes.
     return at + 1

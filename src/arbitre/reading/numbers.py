@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 
 from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
@@ -17,6 +19,8 @@ _GAPS = re.compile(r"[\s'’]")
 _SIMPLE = re.compile(r"\d+(?:[.,]\d+)?")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:,\d\d)*([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_CLEARLY_DECIMAL = re.compile(r"(?<=\d)(?<!-\d\d)([.,])(?:\d{1,2}|\d{4,20})(?![\d.,])")
+_MANY = 8
 _CONVERTED = re.compile(r"(\d+(?:[.,]\d+)?)([^\W\d]*)\.?")
 _ROMAN = re.compile(r"(X{0,3})(IX|IV|V?I{0,3})([a-zè]{1,4})")
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -27,6 +31,7 @@ _LONGEST_RUN = 20
 def tokenize(text: str, lexicon: Lexicon) -> Tokens:
     raw = Tokens(scan(text)).close(len(text))
     tokens = Tokens()
+    marks = _decimal_marks(text, lexicon)
     at, size = 0, raw.size
     while at < size:
         token = raw[at]
@@ -40,7 +45,7 @@ def tokenize(text: str, lexicon: Lexicon) -> Tokens:
                 token.number = _roman(roman, lexicon)
             tokens.append(token)
         elif token.kind == "digits":
-            tokens.extend(_digits(token, lexicon))
+            tokens.extend(_digits(token, marks, lexicon.mixed))
             if (ending := raw[at]).glued and ending.key in lexicon.ordinal_endings and (last := tokens[-1]).number:
                 last.number, last.end = replace(last.number, ordinal=True), ending.end
                 at += 1
@@ -56,13 +61,25 @@ def _abbreviates(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
         return False
     if len(word.key) == 1 and following.glued and len(following.key) == 1:
         return True
-    opens_sentence = following.text.istitle() and not following.glued
+    # In "8 max. 275 €" the stop ends a figure's sentence; in "15 janv. 2027" it does not.
+    ends_figure = any(token.kind == "digits" for token in tokens[max(at - 3, 0) : at - 1])
+    ends_figure = ends_figure and not lexicon.calendar["short_month"].at(tokens, at - 1)
+    starts_figure = following.kind == "digits" or bool(lexicon.unit_prefixes.at(tokens, at + 1))
+    opens_sentence = (following.text.istitle() or (ends_figure and starts_figure)) and not following.glued
     return (word.key in lexicon.abbreviations or (len(word.key) == 1 and word.glued)) and not opens_sentence
 
 
-def _digits(token: Token, lexicon: Lexicon) -> Iterator[Token]:
+def _decimal_marks(text: str, lexicon: Lexicon) -> tuple[str, bool]:
+    """The decimal mark, and whether it is sure. A text that writes many decimals with one mark has shown its own."""
+    counts = Counter(match[1] for match in islice(_CLEARLY_DECIMAL.finditer(text), 4 * _MANY))
+    if len(counts) == 1 and counts.total() >= _MANY:
+        return next(iter(counts)), True
+    return lexicon.decimal_mark, False
+
+
+def _digits(token: Token, marks: tuple[str, bool], mixed: bool) -> Iterator[Token]:
     """What is no single number, such as "13.03.2027" or "1,2,3", comes apart at its separators."""
-    token.number = _value(token.text, lexicon.decimal_mark, lexicon.mixed)
+    token.number = _value(token.text, *marks, mixed)
     if token.number:
         yield token
         return
@@ -70,17 +87,17 @@ def _digits(token: Token, lexicon: Lexicon) -> Iterator[Token]:
     for piece in re.split("(,)" if "," in token.text else r"(\.)", token.text):
         part = Token("sign", piece, piece, start, start + len(piece), start > token.start or token.glued)
         start = part.end
-        yield from [part] if piece in ".," else _digits(replace(part, kind="digits"), lexicon)
+        yield from [part] if piece in ".," else _digits(replace(part, kind="digits"), marks, mixed)
 
 
 @lru_cache(maxsize=4096)
-def _value(written: str, decimal_mark: str, unsure: bool) -> Number | None:
+def _value(written: str, decimal_mark: str, sure: bool, mixed: bool) -> Number | None:
     digits = _GAPS.sub("", written)
     if digits == written and _EITHER.fullmatch(digits):
         whole, fraction = Decimal(digits[:-4] + digits[-3:]), Decimal(digits.replace(",", "."))
         if digits[-4] == decimal_mark:
-            return Number(fraction, Decimal("0.001"), other=whole)
-        return Number(whole, other=fraction if unsure or digits[-4] == "." else None)
+            return Number(fraction, Decimal("0.001"), other=None if sure else whole)
+        return Number(whole, other=fraction if not sure and (mixed or digits[-4] == ".") else None)
     if _SIMPLE.fullmatch(digits):
         return _decimal(digits.replace(",", "."))
     if grouped := _GROUPED.fullmatch(digits):

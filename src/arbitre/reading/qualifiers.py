@@ -26,7 +26,9 @@ def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) ->
             and not (bound and bound.start < timely.start)
         ):
             bound = timely
-        if bound and bound.start >= floor:
+        # In "£70 less than two wills", the words compare: they bound nothing.
+        compares = bound and bound.start == floor > 0 and bound.meaning.strict and tokens[floor - 1].kind == "digits"
+        if bound and bound.start >= floor and not (compares and lexicon.cues.at(tokens, floor)):
             if not (bound.meaning.side == "about" and figure.bound):
                 figure.bound = _as_meant(bound.meaning, tokens, bound.start, figure, lexicon)
             figure.first = bound.start

@@ -106,4 +106,4 @@ def _words(phrase: str) -> _Words:
     # An apostrophe belongs to its word only before a letter, so a phrase that ends in one is lent a letter.
     elided = phrase.endswith("'")
     tokens = scan(phrase.replace("' ", "'") + "a" * elided)[: -1 if elided else None]
-    return tuple(token.text for token in tokens if token.key != "-" or not any(map(str.isalpha, phrase)))
+    return tuple(token.text for token in tokens if token.key != "-" or not token.glued)

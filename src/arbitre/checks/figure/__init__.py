@@ -6,6 +6,7 @@ from functools import lru_cache
 from arbitre.checks.figure import amounts, swaps
 from arbitre.checks.figure.dates import Calendar
 from arbitre.checks.figure.derivation import derived
+from arbitre.checks.figure.rows import Rows
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.figure.setting import Cited, Setting
 from arbitre.checks.figure.strays import outweighed, stray
@@ -17,6 +18,7 @@ from arbitre.reading.reader import Reading
 from arbitre.verdict import Evidence, Finding, Severity
 
 _calendar = lru_cache(2)(Calendar)
+_rows = lru_cache(2)(Rows)
 _LONGEST_QUOTE = 80
 _MOST_DERIVED = 100
 """Of one text. The search is the dearest step, and no faithful text needs it more often."""
@@ -33,15 +35,17 @@ def judge(reading: Reading, sources: Sources, language: str, *, derive: bool) ->
         if facts := [ruling.facts[0] for ruling in found if ruling.grade < Grade.WRONG]:
             supported[figure] = list(dict.fromkeys(facts))
 
-    suspects = dict(swaps.misplaced(supported, sources))
+    suspects = dict(swaps.misplaced(supported, sources)) | dict(_rows(sources).misdated(reading, supported))
     for figure, ruling in rulings.items():
         implied = all(fact.firmness == Firmness.IMPLIED for fact in supported.get(figure, [figure]))
         objections = (suspects.get(figure), outweighed(figure, sources) if implied and figure.amounts else None)
         rulings[figure] = max(filter(None, (ruling, *objections)), key=lambda one: one.grade, default=None)
-    suppositions = _derive(rulings, Cited(reading, supported), sources) if derive else set()
+    suppositions = _derive(rulings, Cited(reading, supported), sources) if derive and not sources.is_data else set()
     for figure, ruling in rulings.items():
         if not ruling or ruling.reason in ("unit", "noun"):
             ruling = stray(figure, ruling, reading, sources, supposed=figure in suppositions)
+        if ruling and ruling.reason == "unsure" and not derive and figure.measures == "count" and not figure.nouns:
+            ruling = ruling if figure.ordinal else Ruling(Grade.WRONG, reason="invented")  # "That makes seven."
         if ruling:
             yield from _outcomes(figure, ruling, reading, sources, language)
 
@@ -99,6 +103,8 @@ def _outcomes(
         yield Evidence(reading.text[start:end], start, end, facts, ruling.formula)
     if ruling.grade <= Grade.FITS or (figure.firmness == Firmness.FAINT and ruling.grade == Grade.DOUBTFUL):
         return
+    if _has_right_year(figure, reading, sources):
+        end = reading.tokens[figure.last - 2 - (reading.tokens[figure.last - 2].key == ",")].end
     if ruling.span:
         start, end = min(start, ruling.span[0]), max(end, ruling.span[1])
     fact = sources.fact(_whole(ruling.facts[0])) if ruling.facts else None
@@ -106,6 +112,13 @@ def _outcomes(
     advice = say(language, f"findings.figure.{ruling.reason}", fact=said, formula=ruling.formula)
     severity: Severity = "error" if ruling.grade == Grade.WRONG else "warning"
     yield located("figure", severity, reading.text, (start, end), advice, language, fact)
+
+
+def _has_right_year(figure: Figure, reading: Reading, sources: Sources) -> bool:
+    """A finding marks what is wrong, so it leaves out the year of "13 May 2027" if the brief has it."""
+    year, last = figure.dates[0].year if figure.dates else None, reading.tokens[figure.last - 1]
+    ends_in_year = year and figure.dates[0].day and last.text == str(year) and not last.glued
+    return bool(ends_in_year) and year in _calendar(sources).numbers
 
 
 def _whole(fact: Figure) -> tuple[int, int]:

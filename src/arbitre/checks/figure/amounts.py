@@ -10,7 +10,7 @@ from arbitre.checks.sources import CROWD, Sources
 from arbitre.reading.calendar import HOUR, clock
 from arbitre.reading.figures import Amount, Figure, Firmness
 from arbitre.reading.labels import topics
-from arbitre.reading.lexicon import units
+from arbitre.reading.lexicon import group, units
 
 
 def rulings(figure: Figure, amount: Amount, sources: Sources) -> Iterator[Ruling]:
@@ -58,6 +58,8 @@ def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exac
     limit = limit and stated.unit in (None, amount.unit)
     marked = None if limit and figure.bound and figure.bound.side != "about" else figure.bound
     near = closeness(amount, exact, marked, source=stated)
+    if near == Grade.WRONG and not stated.unit and amount.step < 1 and 0 < exact - amount.number < amount.step:
+        near = Grade.DOUBTFUL  # Decimals cut rather than rounded.
     if near == Grade.WRONG:
         if figure.bound and fact.bound and _is_same_limit(figure, amount.number - exact, fact) and not amount.unit:
             yield Ruling(Grade.FITS, (fact,))
@@ -65,11 +67,13 @@ def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exac
     fit = Grade.SAME if stated.unit else _as_counted(figure, amount, fact)
     if near != Grade.SAME and (_is_far_fetched(near, fit) or fact.firmness < Firmness.FIRM or figure.ordinal):
         return
+    ruling = qualified(figure, fact, max(fit, min(near, Grade.FITS)))
     if fit > Grade.FITS:
-        if fact.firmness > Firmness.FAINT:
+        if fit == Grade.DOUBTFUL and ruling.grade == Grade.WRONG:
+            yield ruling
+        elif fact.firmness > Firmness.FAINT:
             yield Ruling(fit, (fact,), "unit" if amount.unit else "noun")
         return
-    ruling = qualified(figure, fact, max(fit, min(near, Grade.FITS)))
     if near == Grade.DOUBTFUL and ruling.grade < Grade.WRONG:
         exacting = amount.measures == "money" or amount.measures.startswith("mark")
         yield Ruling(Grade.WRONG if exacting else Grade.DOUBTFUL, (fact,), "rounded")
@@ -97,9 +101,12 @@ def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Grade:
     if figure.nouns & fact.nouns:
         return Grade.SAME
     if fact.ordinal and not figure.ordinal and (amount.unit or figure.surely_counts):
-        return Grade.DOUBTFUL if amount.measures == "duration" and fact.nouns else Grade.WRONG
-    if fact.firmness == Firmness.IMPLIED and fact.nouns and (amount.unit or figure.nouns):
-        return Grade.WRONG
+        return Grade.DOUBTFUL if amount.unit and amount.unit.name == "year" and fact.nouns else Grade.WRONG
+    if fact.firmness == Firmness.IMPLIED and (amount.unit or figure.surely_counts):
+        # The brief's "double bed" does not vouch for two bathrooms, while its "couple" does for two people.
+        about = fact.near | fact.wide | {"@person"}
+        fits = figure.nouns & about or (figure.nouns and not topics(figure.nouns) and fact.amounts[0].number > 2)
+        return Grade.FITS if fits and not fact.nouns else Grade.WRONG
     if not fact.surely_counts:
         return Grade.FITS
     if amount.unit:
@@ -124,7 +131,8 @@ def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) ->
     elif not figure.surely_counts or figure.ordinal or _counts_periods(stated, figure, fact):
         yield qualified(figure, fact, Grade.FITS)
     elif fact.firmness > Firmness.FAINT:
-        is_named = bool(figure.nouns & fact.near) and not topics(figure.nouns) and stated.measures != "money"
+        # A noun that the language data does not know may be the unit's nickname, if the two speak of the same thing.
+        is_named = bool(figure.near & fact.near - group("generic")) and not topics(figure.nouns)
         # A class a week for 32 weeks is 32 classes.
         names_it = is_named or ("@session" in figure.nouns and stated.unit == units()["week"])
         yield Ruling(Grade.DOUBTFUL if names_it else Grade.WRONG, (fact,), "unit")

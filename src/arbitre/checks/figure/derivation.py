@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, permutations
+from itertools import product as cross
 
 from arbitre.checks.figure.amounts import in_unit
 from arbitre.checks.figure.ratios import ratios
 from arbitre.checks.figure.rounding import closeness
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.figure.setting import Setting
-from arbitre.checks.figure.spans import spans
+from arbitre.checks.figure.spans import opening_hours, spans
+from arbitre.checks.figure.swaps import rivals
 from arbitre.checks.figure.terms import Term
 from arbitre.reading.figures import ONE, Amount, Figure
 from arbitre.reading.qualifiers import PERIODS
@@ -25,13 +27,25 @@ _CENT = Decimal("0.01")
 
 def derived(figure: Figure, amount: Amount, setting: Setting) -> Ruling | None:
     """The simplest formula that gives the figure, if there is one."""
-    rulings = (_ruling(figure, amount, term) for term in _Search(figure, amount, setting).terms())
-    found = [ruling for ruling in rulings if ruling]
-    return min(found, key=lambda ruling: (ruling.grade, len(ruling.facts)), default=None)
+    terms = (term for term in _Search(figure, amount, setting).terms() if _counts_alike(figure, term, setting))
+    found = [ruling for term in terms if (ruling := _ruling(figure, amount, term))]
+    best = min(found, key=lambda ruling: (ruling.grade, len(ruling.facts)), default=None)
+    return best and replace(best, supposed=tuple(one for ruling in found for one in ruling.supposed))
+
+
+def _counts_alike(figure: Figure, term: Term, setting: Setting) -> bool:
+    """Three sensors and a camera do not make four badges."""
+    if not figure.surely_counts or "total" in setting.cues or "@time" in figure.nouns:
+        return True
+    return any(figure.nouns & (fact.near | fact.per) for fact in term.facts)
 
 
 def _ruling(figure: Figure, amount: Amount, term: Term) -> Ruling | None:
-    if term.value <= 0 or len(term.facts) > 3 or len(set(term.facts)) < len(term.facts):
+    if (
+        term.value <= 0
+        or len({fact.series[0] if fact.edge else fact for fact in term.facts}) > 3
+        or len(set(term.facts)) < len(term.facts)
+    ):
         return None
     exact = in_unit(Amount(term.value), amount)
     grade = closeness(amount, exact, figure.bound)
@@ -63,6 +77,8 @@ class _Search:
         if self.amount.measures == "clock":
             return
         singles = self.setting.terms(self.amount)
+        if self.amount.measures == "duration":
+            singles += opening_hours(self.setting)
         products = [product for single in singles for product in self.setting.products(single, self.figure)]
         yield from filter(self._is_wanted_product, products)
         yield from (quotient for single in singles for quotient in self._quotients(single))
@@ -72,7 +88,7 @@ class _Search:
         for step in steps:
             if len(step.facts) == 2 and step.value > 0 and all(map(self.setting.in_play, step.facts)):
                 yield from self._second_steps(step, singles)
-        if self.amount.unit and self.setting.cues:
+        if self.amount.unit and (self.setting.cues or self.figure.per):
             yield from self._unasked(singles, products)
 
     def _asks(self, cue: str, term: Term) -> bool:
@@ -110,7 +126,7 @@ class _Search:
         """The text names both things, or the brief adds them itself: "60 min + 15 min", "2 rooms and 1 room"."""
         if all(map(self.setting.names, total.facts)):
             return True
-        early, late = sorted(total.facts, key=lambda fact: fact.first)
+        early, *_, late = sorted(total.facts, key=lambda fact: fact.first)
         if early.sentence != late.sentence or any(fact.series or fact.bound for fact in total.facts):
             return False
         between = self.setting.sources.reading.tokens[early.last : late.first]
@@ -159,9 +175,21 @@ class _Search:
             yield from (step.plus(single) for single in singles if self.setting.in_play(single.facts[0]))
 
     def _unasked(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
-        """Where the wording points to some operation on what the text speaks of, a match is worth a warning."""
-        terms = [*products, *(one.plus(other) for one, other in combinations(singles, 2))]
-        terms += [one.minus(other) for one, other in permutations(singles, 2)]
-        for term in terms:
-            if all(self.setting.in_play(fact) or fact in self.setting.cited_anywhere for fact in term.facts):
-                yield replace(term, assumed=True)
+        """Where the wording points to an operation on what the text speaks of, a match is worth a warning.
+
+        Not so where the figure stands in the place of a fact that the text gives nowhere: that is a changed value.
+        """
+        setting = self.setting
+        displaced = (fact for fact in rivals(self.figure, setting.sources)[:1] if fact not in setting.cited_anywhere)
+        if any(fact.per == self.figure.per and self.figure.near & fact.near for fact in displaced):
+            return
+        spoken = [one for one in singles if setting.in_play(one.facts[0]) or one.facts[0] in setting.cited_anywhere]
+        terms = [one.plus(other) for one, other in combinations(spoken, 2) if setting.cues]
+        terms += [one.minus(other) for one, other in permutations(spoken, 2) if setting.cues]
+        for one, (_, operand) in cross(spoken, setting.operands):
+            if setting.cues & {"total", "link"}:
+                terms.append(replace(one.times(operand), period=None))
+            if self.figure.per or "share" in setting.cues:
+                terms.append(replace(one.over(operand), period=None))
+        terms += [product for product in products if setting.cues and all(map(setting.in_play, product.facts))]
+        yield from (replace(term, assumed=True) for term in terms)

@@ -42,7 +42,7 @@ def _counts(figure: Figure, setting: Setting) -> Iterator[Term]:
     for measures in _DIMENSIONS:
         for whole, each in permutations(setting.terms_of(measures), 2):
             fact = each.facts[0]
-            is_of_one = figure.nouns & (fact.per | fact.near - fact.nouns)
+            is_of_one = figure.nouns & (fact.per if measures == "count" else fact.per | fact.near)
             is_multiple = "@time" in figure.nouns and "difference" in setting.cues and setting.in_play(fact)
             if (is_of_one or is_multiple) and setting.in_play(whole.facts[0]) and whole.facts[0] not in fact.series:
                 yield whole.share_of(each)

@@ -98,7 +98,7 @@ class Setting:
         fact, target = rate.facts[0], _period(figure)
         if longer := periods_in(target or "@year", rate.period):
             yield replace(longer, period=target, called_for=bool(target) or "@year" in self._labels)
-        for other, operand in self._operands:
+        for other, operand in self.operands:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
             if count := _how_many(other, fact.per):
@@ -108,6 +108,8 @@ class Setting:
                 yield replace(operand, value=count, period=period, converts=converts, called_for=called_for)
             elif other.measures == "count":
                 yield replace(operand, called_for=self._multiplies(other, fact, figure))
+            elif _counts_meetings(other) and not rate.period:
+                yield operand
 
     def _multiplies(self, count: Figure, fact: Figure, figure: Figure) -> bool:
         """As in the text's "£380 for a team of four", or the brief's "10 panels x 430 W"."""
@@ -121,7 +123,7 @@ class Setting:
         fact, target = whole.facts[0], _period(figure)
         if shorter := periods_in(whole.period, target):
             yield replace(shorter, period=target, called_for=True)
-        for other, operand in self._operands:
+        for other, operand in self.operands:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
             if count := _how_many(other, figure.per):
@@ -131,13 +133,13 @@ class Setting:
                 yield replace(operand, period=target, converts=True, called_for=other in self._beside)
             elif other.measures == "count" and (other in self._beside or "share" in self.cues):
                 yield operand
-            elif figure.per - PERIODS and (other.measures == "count" or other.sentence == fact.sentence):
+            elif figure.per - PERIODS and (other.measures == "count" or _counts_meetings(other)):
                 yield replace(operand, period=None, converts=True)
             elif "share" in self.cues and (count := _how_many(other, frozenset(["@month"]))):
                 yield replace(operand, value=count)
 
     @cached_property
-    def _operands(self) -> list[tuple[Figure, Term]]:
+    def operands(self) -> list[tuple[Figure, Term]]:
         """Counts and measures: those of the text nearby, then those of the brief."""
         found = []
         for other in list(filter(_is_operand, self._beside + self._counts_before))[:_MOST_FACTORS]:
@@ -151,6 +153,12 @@ class Setting:
 
 def _period(figure: Figure) -> str | None:
     return min(figure.per & PERIODS, default=None)
+
+
+def _counts_meetings(figure: Figure) -> bool:
+    """A course of eight weeks, or of five days, may meet that many times."""
+    unit = figure.amounts[0].unit
+    return bool(unit) and unit in (units()["week"], units()["day"])
 
 
 def _is_operand(figure: Figure) -> bool:

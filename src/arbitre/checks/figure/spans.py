@@ -36,6 +36,11 @@ def spans(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
         yield from _founding_years(setting)
 
 
+def opening_hours(setting: Setting) -> list[Term]:
+    """The length of each range of times."""
+    return [term for term in _lengths(Amount(ONE, units()["hour"]), setting, weekly=False) if term.facts[0].amounts]
+
+
 def _ends(figure: Figure, setting: Setting) -> Iterator[Term]:
     """A start that the text gives and the brief leaves open, plus a duration."""
     lengths = [one for one in setting.terms_of("duration") if not one.facts[0].edge and not one.period]

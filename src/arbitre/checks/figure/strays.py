@@ -12,7 +12,8 @@ _LONGEST_LIST = 8
 def stray(figure: Figure, clash: Ruling | None, reading: Reading, sources: Sources, *, supposed: bool) -> Ruling | None:
     """`clash` is the ruling on a fact that has the same digits for something else, if there is one."""
     rival = _rival(figure, sources)
-    if supposed and (not rival or rival.bound or rival.edge):
+    is_free_to_choose = not rival or rival.bound or rival.edge or _dwarfs(rival, figure)
+    if supposed and is_free_to_choose and (not clash or figure.measures == "count"):
         return Ruling(Grade.DOUBTFUL, reason="unsure")
     closer = rival and (not clash or affinity(figure, rival) > affinity(figure, clash.facts[0]))
     if rival and closer and _contradicts(figure, rival):
@@ -30,7 +31,8 @@ def stray(figure: Figure, clash: Ruling | None, reading: Reading, sources: Sourc
 def outweighed(figure: Figure, sources: Sources) -> Ruling | None:
     """For a figure that the brief only implies ("annual" for 12 months): what it states of the same thing wins."""
     rival = _rival(figure, sources)
-    return Ruling(Grade.WRONG, (rival,), "changed") if rival and _contradicts(figure, rival) else None
+    contradicts = rival and _contradicts(figure, rival) and not _dwarfs(rival, figure)
+    return Ruling(Grade.WRONG, (rival,), "changed") if rival and contradicts else None
 
 
 def _rival(figure: Figure, sources: Sources) -> Figure | None:
@@ -39,7 +41,13 @@ def _rival(figure: Figure, sources: Sources) -> Figure | None:
     alike = [fact for fact in counted if fact.ordinal == figure.ordinal]
     if alike or figure.surely_counts or figure.ordinal:
         return max(alike, key=lambda fact: affinity(figure, fact), default=None)
-    return next((fact for fact in rivals(figure, sources) if not fact.surely_counts), None)
+    found = rivals(figure, sources) if figure.measures != "count" or not sources.is_data else ()
+    return next((fact for fact in found if not fact.surely_counts), None)
+
+
+def _dwarfs(fact: Figure, figure: Figure) -> bool:
+    """ "6,200 wills written" and "two wills" do not count the same thing."""
+    return fact.measures == figure.measures == "count" and fact.amounts[0].number > 20 * figure.amounts[0].number
 
 
 def _contradicts(figure: Figure, rival: Figure) -> bool:
@@ -68,6 +76,8 @@ def _is_manner_of_speaking(figure: Figure, reading: Reading, sources: Sources) -
         # "100% cotton" only insists, if the brief says cotton.
         following = reading.clauses.labels_at(figure.last)
         return bool(following & sources.labels) and not following & {"@success", "@satisfaction"}
+    if _is_part_of_code(figure, sources):
+        return True
     if amount.number == 0:
         return bool(sources.claims.backed.keys() & {"free", "no_fees"})
     if amount.number == 1 and amount.unit:
@@ -75,10 +85,17 @@ def _is_manner_of_speaking(figure: Figure, reading: Reading, sources: Sources) -
     if "free" in sources.claims.backed and _is_next_to_free_one(figure, sources):
         return True
     if amount.number == 1 and not figure.ordinal:
-        return not figure.nouns or bool(figure.nouns & sources.labels)
+        return bool(figure.nouns & sources.labels)
     if _counts_named_days(figure, sources):
         return True
     return not amount.unit and amount.number <= _LONGEST_LIST and _counts_a_list(figure, reading, sources)
+
+
+def _is_part_of_code(figure: Figure, sources: Sources) -> bool:
+    """As "Snapdragon 8550" is of the brief's "SM8550"."""
+    amount = figure.amounts[0]
+    is_bare = not amount.unit and amount.step == 1 and (figure.ordinal or not figure.surely_counts)
+    return is_bare and not figure.spelled and int(amount.number) in sources.coded_numbers
 
 
 def _counts_named_days(figure: Figure, sources: Sources) -> bool:

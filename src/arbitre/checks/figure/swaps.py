@@ -39,10 +39,11 @@ def misplaced(supported: Mapping[Figure, Sequence[Figure]], sources: Sources) ->
         leans = [_lean(figure, facts, rival) for rival in others if _competes(rival, facts)]
         rulings = [_rule(figure, facts, lean, citing[lean.rival][:CROWD], supported) for lean in leans]
         worst = max(filter(None, rulings), key=lambda ruling: ruling.grade, default=None)
-        if worst and not sources.is_data:
-            yield figure, worst
-        elif worst and worst.reason == "swapped" and worst.facts[0].measures != "count":
-            yield figure, replace(worst, grade=Grade.DOUBTFUL)
+        if not worst or (sources.is_data and (worst.reason != "swapped" or worst.facts[0].measures == "count")):
+            continue
+        # Among many figures, one shared word is weak evidence.
+        is_weak = sources.is_data or (worst.reason != "swapped" and len(sources.by_number) > CROWD)
+        yield figure, replace(worst, grade=Grade.DOUBTFUL) if is_weak else worst
 
 
 def rivals(figure: Figure, sources: Sources, also: frozenset[str] = frozenset()) -> list[Figure]:
@@ -92,16 +93,18 @@ def _rule(
     supported: Mapping[Figure, Sequence[Figure]],
 ) -> Ruling | None:
     """`others` are the figures of the text that have the rival's value."""
-    if lean.pull <= lean.hold or figure in others or set(lean.rival.values) & set(facts[0].values):
+    if figure in others or set(lean.rival.values) & set(facts[0].values):
+        return None
+    counts_another = all(fact.nouns and not fact.nouns & figure.nouns for fact in facts)
+    if counts_another and _counts_same(figure, lean.rival) and not any(_counts_same(one, lean.rival) for one in others):
+        return Ruling(Grade.WRONG, (lean.rival,), "misplaced")
+    if lean.pull <= lean.hold:
         return None
     backs = [_lean(other, supported[other], fact) for other in others for fact in facts[:3]]
     if any(back.pull > back.hold for back in backs) and all(back.pull >= back.hold for back in backs):
         return Ruling(Grade.WRONG, (lean.rival,), "swapped")
     if any(back.hold > back.pull for back in backs):
         return None
-    counts_it = figure.nouns & lean.rival.nouns - topics(figure.nouns)
-    if counts_it and all(fact.surely_counts and not fact.nouns & figure.nouns for fact in facts):
-        return Ruling(Grade.WRONG, (lean.rival,), "misplaced")
     if lean.hold or lean.pull < _CLOSE**2:
         return None
     if lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns:
@@ -110,3 +113,8 @@ def _rule(
     named = named and bool(topics(figure.near & lean.rival.near) - group("generic"))
     named = named or (any(fact.near for fact in facts) and lean.pull > _CLOSE**2)
     return Ruling(Grade.WRONG if named else Grade.DOUBTFUL, (lean.rival,), "misplaced")
+
+
+def _counts_same(figure: Figure, fact: Figure) -> bool:
+    """By the very word: a synonym is too loose to convict on."""
+    return bool(figure.nouns & fact.nouns - topics(figure.nouns)) and figure.ordinal == fact.ordinal

@@ -1,0 +1,102 @@
+"""The checks beside the obvious one, and their speed: `python -m benchmarks.checks [CORPUS]`."""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from arbitre import Brief, check
+
+CORPUS = Path(__file__).parent / "data" / "copy.jsonl"
+OFFER = Path(__file__).parents[1] / "examples" / "offer" / "brief.yaml"
+DIGITS = re.compile(r"\d+")
+
+Alarms = list[tuple[int | None, int | None]]
+
+
+def ours(text: str, brief: Brief) -> Alarms:
+    return [(finding.start, finding.end) for finding in check(text, brief).errors]
+
+
+def naive(text: str, brief: Brief) -> Alarms:
+    """Digits of the text that are not in the brief."""
+    known = set(DIGITS.findall(brief.facts_text))
+    return [match.span() for match in DIGITS.finditer(text) if match[0] not in known]
+
+
+def finds(alarms: Alarms, text: str, quote: str | None) -> bool:
+    """A fault counts as found only in its place. Length and mentions have none."""
+    if quote is None:
+        return (None, None) in alarms
+    at = text.index(quote)
+    return any(start is not None and end is not None and start < at + len(quote) and at < end for start, end in alarms)
+
+
+def accuracy(rows: list[dict]) -> None:
+    for checker in (naive, ours):
+        results = [(row, checker(row["text"], Brief(**row["brief"]))) for row in rows]
+        refused = [bool(alarms) for row, alarms in results if not row["expect"]]
+        found = [
+            any(finds(alarms, row["text"], fault["quote"]) for fault in row["expect"])
+            for row, alarms in results
+            if row["expect"]
+        ]
+        print(
+            f"{checker.__name__:6} faults found {sum(found)}/{len(found)}, faithful refused {sum(refused)}/{len(refused)}"
+        )
+
+
+def fastest(work: Callable[[int], object], runs: int) -> float:
+    """In milliseconds. `work` gets the run's number."""
+    times = []
+    for run in range(runs):
+        start = time.perf_counter()
+        work(run)
+        times.append(time.perf_counter() - start)
+    return 1000 * min(times)
+
+
+def speed(rows: list[dict]) -> None:
+    faithful = [row for row in rows if not row["expect"] and row["brief"]["language"] == "fr"]
+    words = sum(len(row["text"].split()) for row in faithful)
+    pairs = [(row["text"], Brief(**row["brief"])) for row in faithful]
+    each = fastest(lambda _: [check(*pair) for pair in pairs], 15) * 150 / words
+    print(f"150 words of the corpus, the brief already read: {each:.1f} ms")
+
+    text, facts = ("\n".join(parts) for parts in zip(*((text, brief.facts_text) for text, brief in pairs), strict=True))
+    # A brief that differs at each run is read at each run.
+    small, large = (
+        fastest(
+            lambda run, n=n: check((text + "\n") * n, Brief(facts=(facts + "\n") * n + "." * run, language="fr")), 3
+        )
+        for n in (4, 40)
+    )
+    print(f"text and brief at ten times the size: {small:.0f} ms, then {large:.0f} ms ({large / small:.1f} times)")
+
+
+def start_up() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        text = Path(folder) / "offer.txt"
+        text.write_text(Brief.load(OFFER).facts_text, encoding="utf-8")
+        commands = (["-m", "arbitre", "check", str(text), "--brief", str(OFFER)], ["-c", "import google.adk.runners"])
+        command, adk = (
+            fastest(lambda _, one=one: subprocess.run([sys.executable, *one], capture_output=True, check=True), 7)
+            for one in commands
+        )
+    print(f"arbitre check: {command:.0f} ms, importing ADK's runner: {adk:.0f} ms ({command / adk:.2f} of it)")
+
+
+def main() -> None:
+    corpus = Path(sys.argv[1]) if len(sys.argv) > 1 else CORPUS
+    rows = [json.loads(line) for line in corpus.read_text(encoding="utf-8").splitlines()]
+    accuracy(rows)
+    speed(rows)
+    start_up()
+
+
+if __name__ == "__main__":
+    main()
