@@ -41,7 +41,10 @@ def test_every_language_has_the_same_messages(topic):
     def keys(table):
         """A message may have plural forms in one language only, and notations and examples are no messages."""
         inner = {key: value for key, value in table.items() if isinstance(value, dict) and "other" not in value}
-        return {*table, *(f"{key}.{name}" for key in inner.keys() - {"notation", "examples"} for name in keys(inner[key]))}
+        return {
+            *table,
+            *(f"{key}.{name}" for key in inner.keys() - {"notation", "examples"} for name in keys(inner[key])),
+        }
 
     first, *others = (keys(languages.load(code, topic)) for code in languages.CODES)
     assert others == [first]

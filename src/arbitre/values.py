@@ -44,5 +44,9 @@ def to_json(value: object) -> Json:
 
 def dumps(value: object, *, indent: int | None = None) -> str:
     """Write a value as strict JSON that can always be encoded in UTF-8."""
-    text = json.dumps(to_json(value), ensure_ascii=False, indent=indent)
+    return encodable(json.dumps(to_json(value), ensure_ascii=False, indent=indent))
+
+
+def encodable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, and UTF-8 cannot."""
     return _SURROGATE.sub("\ufffd", text)

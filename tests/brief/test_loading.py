@@ -18,6 +18,7 @@ def load(text, name="brief.yaml", encoding="utf-8"):
     ("name", "text"),
     [
         ("brief.YML", YAML),
+        ("brief.yaml.txt", YAML),
         ("brief.yaml", "---\nFacts: |\n  Café à 4,80 €\nWords: [80,130]\nMust include: Élise\n---\n"),
         ("brief.yaml", YAML.replace("[80, 130]", "80-130")),
         ("brief.json", '{"facts": "Café à 4,80 €", "words": [80, 130], "must_include": ["Élise"]}'),
@@ -36,6 +37,22 @@ def test_a_brief_saved_on_windows_reads_the_same(encoding):
 
 def test_plain_text_is_all_facts():
     assert load("words: 12\n", "notes.txt") == Brief(facts="words: 12")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("brief.json", '{"facts": {"version": 3.10, "tag": "#luna"}}'),
+        ("brief.toml", 'facts = {version = 3.10, tag = "#luna"}'),
+        ("brief.yaml", "facts:  #the product\n  version: 3.10\n  tag: #luna"),
+    ],
+)
+def test_a_last_zero_and_a_hashtag_are_kept(name, text):
+    assert load(text, name).facts == {"version": "3.10", "tag": "#luna"}
+
+
+def test_forbidden_terms_need_no_brackets():
+    assert load("facts: x\nmust_avoid: leader, best; 9,99").must_avoid == ("leader", "best", "9,99")
 
 
 def test_yaml_s_surprises_change_no_fact():
@@ -60,6 +77,9 @@ def test_yaml_s_surprises_change_no_fact():
         ("facts: Prix : 89 €", "brief.yaml:1: not valid YAML"),
         ("facts: {prix: 4,80}", "Put a number such as 4,80 in quotes"),
         ("facts: a\nfacts: b", "brief.yaml:2: the key 'facts' appears twice"),
+        ("facts: |\n  Tern\n  words: [80, 130]", "the key 'words' stands among the facts"),
+        ("facts:\n  name: Tern\n  must_avoid: [best]", "the key 'must_avoid' stands among the facts"),
+        ("{\\rtf1 facts}", "not a text file"),
         ("Just some notes", "use a .txt file"),
         ("facts: " + "[" * 60 + "]" * 60, "nested more than 40 levels"),
         ("facts: " + "[" * 500_000, "nest"),

@@ -11,7 +11,7 @@ import arbitre
 from arbitre.models.casting import Models
 from arbitre.trace import Run
 from arbitre.workshop.writing import Workshop
-from tests.offer import BRIEF, GOOD, PASS, faulty
+from tests.offer import BRIEF, GOOD, PASS, WEAK, faulty
 from tests.provider import KEY, Say
 
 only = lambda *kinds: pytest.mark.parametrize("provider", kinds, indirect=True)  # noqa: E731
@@ -112,6 +112,7 @@ def test_the_server_s_delay_is_obeyed(provider, waits, hint, seconds):
         {"scores": PASS["scores"] | {"style": True}},
         PASS | {"unsuported": ["computers"]},
         Say(json.dumps(PASS), finish="length"),
+        f"{json.dumps(WEAK)} Once fixed it would be {json.dumps(PASS)}",
     ],
 )
 def test_an_unusable_evaluation_is_never_an_approval(provider, reply):
@@ -120,7 +121,8 @@ def test_an_unusable_evaluation_is_never_an_approval(provider, reply):
 
 
 def test_the_critic_is_told_what_was_wrong_and_its_wrapping_is_forgiven(provider):
-    wrapped = f'<think>{{"scores": 1}}</think>My verdict:\n```json\n{json.dumps(PASS | {"remarks": None})}\n```'
+    loose = json.dumps(PASS | {"remarks": None, "impossible": False})
+    wrapped = f'<think>{{"scores": 1}}</think>My verdict:\n```json\n{loose}\n```'
     assert write(provider, GOOD, {"scores": {"clarity": 5}}, wrapped).status == "accepted"
     assert "'relevance' is a required property" in provider.requests[2].user
 
@@ -140,6 +142,16 @@ def test_a_refusal_is_a_blocked_reply(provider):
 @only("openai")
 def test_a_compatible_server_may_name_its_end_otherwise(provider):
     assert write(provider, Say(GOOD, finish="eos"), PASS).status == "accepted"
+
+
+@only("openai")
+@pytest.mark.parametrize("finish", ["error", "abort", "model_length"])
+def test_any_other_end_is_a_cut_reply(provider, finish):
+    assert write(provider, *[Say(GOOD, finish=finish)] * 3).failure.kind == "truncated"
+
+
+def test_half_of_a_surrogate_pair_breaks_nothing(provider):
+    assert write(provider, f"{GOOD} \ud83d", PASS).text == f"{GOOD} \ufffd"
 
 
 @only("gemini")

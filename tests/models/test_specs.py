@@ -83,6 +83,14 @@ class TestOllama:
         assert "OLLAMA_CONTEXT_LENGTH" in result.reason
 
 
+@pytest.mark.parametrize("provider", ["gemini", "openai", "ollama"], indirect=True)
+def test_a_mistyped_url_names_its_variable(provider, monkeypatch):
+    variable = {"gemini": "GOOGLE_GEMINI_BASE_URL", "openai": "OPENAI_BASE_URL", "ollama": "OLLAMA_HOST"}[provider.kind]
+    monkeypatch.setenv(variable, "http://127.0.0.1:8000v1")
+    with pytest.raises(ArbitreError, match=f"{variable} is not a URL"):
+        arbitre.write(BRIEF, model=provider.spec)
+
+
 def test_a_key_with_a_line_break_is_refused_unquoted(provider, monkeypatch):
     monkeypatch.setenv(f"{provider.kind.upper()}_API_KEY", "secret\nsecret")
     with pytest.raises(ArbitreError, match="Copy the key again") as caught:

@@ -94,7 +94,7 @@ def test_only_failing_fields_are_revised():
     brief = Brief(facts=BRIEF.facts, fields={"title": {"characters": (0, 20)}, "body": {"words": (8, 30)}})
     model = script(
         writer=[{"title": "Nimbus, for all of your computers", "body": GOOD}],
-        reviser=[{"title": "Nimbus IT care"}],
+        reviser=[{"title": "Nimbus IT care", "body": "Not asked for."}],
         critic=[PASS],
     )
     result = arbitre.write(brief, model=model)

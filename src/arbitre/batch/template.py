@@ -13,6 +13,7 @@ from arbitre.batch import columns, notation
 from arbitre.brief import KEYS, Brief, settings
 from arbitre.brief.facts import Layout
 from arbitre.brief.loading import parse_keys, read_keys
+from arbitre.brief.settings import listed
 from arbitre.errors import ArbitreError, BriefError, suggest
 from arbitre.files.data import parse_yaml
 from arbitre.files.sheets import Row, Sheet
@@ -175,7 +176,7 @@ def _setting(row: Row, index: int, path: tuple[str, ...]) -> object:
     if path[0] == "facts":
         return cell
     if columns.fold(path[-1]) in _LISTS and not cell.startswith("["):
-        return re.split(r"[;|\n]", cell)
+        return listed(cell) if columns.fold(path[-1]) == "must_avoid" else re.split(r"[;|\n]", cell)
     if columns.fold(path[-1]) in _LISTS or path in (("rubric",), ("severity",)):
         try:
             return parse_yaml(cell, name=".".join(path))

@@ -1,16 +1,22 @@
 """The keys of a brief, from a file in any of its formats."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from arbitre.errors import BriefError
-from arbitre.files.data import parse_json, parse_toml, parse_yaml
+from arbitre.files.data import as_typed, parse_json, parse_toml, parse_yaml
 from arbitre.files.pasting import plain_spacing, strict_json, without_fence
 from arbitre.files.text import read_text
 
 MAX_BYTES = 4_000_000
 
-_PARSERS = {".yaml": parse_yaml, ".yml": parse_yaml, ".json": parse_json, ".toml": parse_toml}
+_PARSERS: dict[str, Callable[[str, str], object]] = {
+    **dict.fromkeys((".yaml", ".yml"), lambda text, name: parse_yaml(plain_spacing(text), name=name)),
+    ".json": lambda text, name: parse_json(strict_json(text), name=name, parse_float=as_typed),
+    ".toml": lambda text, name: parse_toml(plain_spacing(text), name=name),
+}
+_STRAY_KEY = re.compile(r'^[ \t]*+"?(?:(facts|must_include|must_avoid)"?:|(words|characters)"?: *+\[\d)', re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -21,10 +27,21 @@ def read_keys(path: Path) -> dict[str, object]:
 
 def parse_keys(text: str, *, name: str) -> dict[str, object]:
     """The keys in `text`, whose format the extension of `name` tells."""
-    text = without_fence(text)
-    if parse := _PARSERS.get(Path(name).suffix.lower()):
-        mend = strict_json if parse is parse_json else plain_spacing
-        return _keys(parse(mend(text), name=name), name) if text.strip() else {}
+    keys = _parsed(without_fence(text), name)
+    facts = keys.get("facts")
+    lines = "\n".join(f"{key}: " for key in facts) if isinstance(facts, dict) else facts
+    if isinstance(lines, str) and (stray := _STRAY_KEY.search(lines)):
+        raise BriefError(
+            f"{name}: the key {stray[1] or stray[2]!r} stands among the facts, where it would do nothing. "
+            "Put it at the margin of a .yaml file, or between two '---' lines."
+        )
+    return keys
+
+
+def _parsed(text: str, name: str) -> dict[str, object]:
+    # Notepad adds .txt to the name that it is given.
+    if parse := _PARSERS.get(Path(name.lower().removesuffix(".txt")).suffix):
+        return _keys(parse(text, name), name) if text.strip() else {}
     front_matter = _FRONT_MATTER.match(text)
     if not front_matter:
         return {"facts": text.strip()}

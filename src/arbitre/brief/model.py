@@ -143,6 +143,6 @@ def _field(given: Mapping[str, object], prefix: str) -> Field:
         words=settings.limits(given.get("words"), f"{prefix}words"),
         characters=settings.limits(given.get("characters"), f"{prefix}characters"),
         must_include=settings.terms(given.get("must_include"), f"{prefix}must_include"),
-        must_avoid=settings.terms(given.get("must_avoid"), f"{prefix}must_avoid"),
+        must_avoid=settings.terms(settings.listed(given.get("must_avoid")), f"{prefix}must_avoid"),
         format=settings.choice(given["format"], f"{prefix}format", _FORMATS) if "format" in given else None,
     )

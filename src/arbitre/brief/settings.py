@@ -52,6 +52,11 @@ def _unquoted(term: str) -> str:
     return term[1:-1].strip() if term[:1] + term[-1:] in ("“”", "‘’", "«»") else term
 
 
+def listed(value: object) -> object:
+    """`a, b` typed without brackets. Taken for one phrase, it would forbid neither word, and silently."""
+    return re.split(r"(?<!\d),|,(?!\d)|[;|\n]", value) if isinstance(value, str) else value
+
+
 def whole(value: object, key: str, low: int, high: int) -> int:
     if isinstance(value, str) and re.fullmatch(r"\d{1,9}", value.strip()):
         value = int(value)

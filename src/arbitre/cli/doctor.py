@@ -1,5 +1,6 @@
 """`arbitre doctor`."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
@@ -48,12 +49,12 @@ def doctor(
 
 
 async def _examine(models: "Models", *, call: bool) -> list["Probe"]:
-    """Making a client finds a missing key or script with no request. A local model is not loaded unless asked."""
+    """Making a client finds a missing key or script with no request. A local model is not downloaded unless asked."""
     from arbitre.models.probing import probe
     from arbitre.models.specs import Role
 
     async with models:
         for role in get_args(Role):
-            if not models.choice(role).name.startswith("local:"):
+            if not re.fullmatch(r"local:\w[^/]*/[^/]+", models.choice(role).name):
                 models.llm(role)
         return [one async for one in probe(models, get_args(Role))] if call else []

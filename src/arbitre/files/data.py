@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import yaml
 
@@ -14,7 +14,7 @@ MAX_VALUES = 200_000
 """Counted with each YAML alias expanded."""
 
 # "Suite #4", "#ff8800" and "#Promo" are text to whoever typed them, though YAML starts a comment there.
-_NO_COMMENT = re.compile(r" #(?:[\dA-Z]|[\da-f]{6}\b)(?:(?! # ).)*")
+_NO_COMMENT = re.compile(r"(?:(?<=:) #\w| #(?:[\dA-Z]|[\da-f]{6}\b))(?:(?! # ).)*")
 # tomllib takes quadratic time over a key such as a.b.c.d…
 _DEEP_KEY = re.compile(
     rf"""(?:^|[{{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH + 1}}}""",
@@ -40,9 +40,14 @@ def parse_yaml(text: str, *, name: str, typed: bool = False) -> object:
         ) from None
 
 
-def parse_json(text: str, *, name: str) -> object:
+def as_typed(number: str) -> float | str:
+    """Version 3.10 is not 3.1. Three decimals stay a number all the same: as text, 1.250 could be read as 1250."""
+    return number if re.fullmatch(r"-?\d+\.\d0", number) else float(number)
+
+
+def parse_json(text: str, *, name: str, parse_float: Callable[[str], object] = float) -> object:
     try:
-        return json.loads(text, object_pairs_hook=lambda pairs: unique_keys(pairs, name))
+        return json.loads(text, object_pairs_hook=lambda pairs: unique_keys(pairs, name), parse_float=parse_float)
     except json.JSONDecodeError as error:
         raise FileError(f"{name}:{error.lineno}: not valid JSON ({error.msg}). Correct that line.") from None
     except RecursionError:
@@ -64,7 +69,7 @@ def parse_toml(text: str, *, name: str) -> object:
     if _DEEP_KEY.search(text):
         raise _too_deep(name)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=as_typed)
     except ValueError as error:
         raise FileError(f"{name}: not valid TOML ({error}). Correct that line.") from None
     except RecursionError:

@@ -71,7 +71,7 @@ def decode(data: bytes, *, name: str) -> str:
         text = data.decode(guess_encoding(io.BytesIO(data), name=name))
     except UnicodeDecodeError:
         raise not_text(name) from None
-    if "\0" in text:
+    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise not_text(name)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -23,7 +23,7 @@ _FIXES: dict[FailureKind, str] = {
     "timeout": "timed out{detail}. Raise --timeout, or choose a faster model.",
     "bad_request": "the request was refused{detail}. Run 'arbitre doctor --call' to see what the model lacks.",
     "too_long": "the prompt is longer than the model's context{detail}. Shorten it, or give the model more context.",
-    "truncated": "the reply was cut off at its token limit{detail}. Ask for a shorter text, or choose another model.",
+    "truncated": "the reply was cut off before its end{detail}. Ask for a shorter text, or choose another model.",
     "blocked": "the reply was blocked{detail}. Reword the request, or choose another model.",
     "empty": "the reply was empty{detail}. Try again, or choose another model.",
     "unreadable": "the reply was unreadable{detail}. Check the base URL, or choose a more capable model.",

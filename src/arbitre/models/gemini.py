@@ -1,7 +1,6 @@
 """`gemini:NAME`: ADK's Gemini class on the Gemini API, by key and never through Vertex."""
 
 import json
-import os
 import re
 from typing import Any
 
@@ -12,7 +11,7 @@ from google.genai import types
 
 from arbitre.errors import UsageError
 from arbitre.keys import require_sendable
-from arbitre.models.backend import Backend
+from arbitre.models.backend import Backend, base_url
 from arbitre.models.failures import ModelError
 from arbitre.models.replies import carried
 from arbitre.models.specs import gemini_key
@@ -25,8 +24,9 @@ def backend(name: str) -> Backend:
     if not (key := gemini_key()):
         raise UsageError(f"gemini:{name} needs a key. Set GEMINI_API_KEY, or choose another model with --model.")
     require_sendable(key, "GEMINI_API_KEY")
+    url = base_url("GOOGLE_GEMINI_BASE_URL")
     http = _Client(timeout=None, limits=httpx.Limits(max_connections=None, max_keepalive_connections=None))
-    options = types.HttpOptions(base_url=os.environ.get("GOOGLE_GEMINI_BASE_URL") or None, httpx_async_client=http)
+    options = types.HttpOptions(base_url=url or None, httpx_async_client=http)
     client = genai.Client(vertexai=False, api_key=key, http_options=options)
 
     async def close() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import islice
 
 from jsonschema import Draft202012Validator
@@ -16,23 +17,27 @@ _MOST_OPENINGS = 50
 
 
 def find_object(text: str) -> dict[str, Json] | None:
-    """The last whole object in `text`, whatever preamble or fence surrounds it. A null stands for an absent key."""
-    found, end = None, 0
+    """The object in `text`, whatever preamble or fence surrounds it; None if there are two that differ.
+
+    A key that is null or false is left out: that is how models write that they have nothing to say.
+    """
+    found, end = [], 0
     for opening in islice(_OPENING.finditer(text), _MOST_OPENINGS):
         if opening.start() >= end:
-            try:
-                found, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
-            except (ValueError, RecursionError):
-                continue
-    return found and {key: value for key, value in found.items() if value is not None}
+            with suppress(ValueError, RecursionError):
+                one, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
+                found.append(one)
+    if not found or any(one != found[0] for one in found):
+        return None
+    return {key: value for key, value in found[0].items() if value is not None and value is not False}
 
 
-def fault(text: str, schema: Schema) -> str | None:
-    """Why `text` holds no object that fits `schema`. An unknown key is a fault: it may be a misspelt objection."""
+def fault(text: str, schema: Schema, *, closed: bool = True) -> str | None:
+    """Why `text` holds no object that fits `schema`. If `closed`, an unknown key is a fault too."""
     found = find_object(text)
     if found is None:
-        return "no JSON object"
-    error = best_match(Draft202012Validator(_closed(schema)).iter_errors(found))
+        return "not one JSON object"
+    error = best_match(Draft202012Validator(_closed(schema) if closed else schema).iter_errors(found))
     return None if error is None else f"{error.json_path}: {error.message[:200]}"
 
 

@@ -12,22 +12,21 @@ from openai.types.chat import ChatCompletion
 
 from arbitre.errors import UsageError
 from arbitre.keys import require_sendable
-from arbitre.models.backend import HOSTED_TIMEOUT, LOCAL_TIMEOUT, Backend
+from arbitre.models.backend import HOSTED_TIMEOUT, LOCAL_TIMEOUT, Backend, base_url
 from arbitre.models.failures import ModelError
 from arbitre.models.replies import carried, parse_arguments
 
 _THINKING_ROOM = 4096
+_WHOLE = ("stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence", "tool_use")
 _OLLAMA_PORT = 11434
 _OLLAMA_CONTEXTS = frozenset(2**power - spare for power in range(11, 19) for spare in (0, 1))
 _MOST_CHARACTERS_A_TOKEN = 6
 
 
 def backend(name: str) -> Backend:
-    key, url = os.environ.get("OPENAI_API_KEY", "").strip(), os.environ.get("OPENAI_BASE_URL", "").strip()
+    key, url = os.environ.get("OPENAI_API_KEY", "").strip(), base_url("OPENAI_BASE_URL")
     if not key and not url:
         raise UsageError(f"openai:{name} needs a key. Set OPENAI_API_KEY, or OPENAI_BASE_URL for your own server.")
-    if url and not url.startswith(("http://", "https://")):
-        raise UsageError("OPENAI_BASE_URL is not a URL. Write it as http://HOST:PORT/v1.")
     require_sendable(key, "OPENAI_API_KEY")
     return _backend(name, url or "https://api.openai.com/v1", key or "none", _Completions, HOSTED_TIMEOUT)
 
@@ -40,7 +39,7 @@ def ollama_url() -> str:
     """OLLAMA_HOST as Ollama's own client reads it: the port is implied only when there is no scheme."""
     host = os.environ.get("OLLAMA_HOST", "").strip().rstrip("/").removesuffix("/v1") or "127.0.0.1"
     if "://" in host:
-        return f"{host}/v1"
+        return f"{base_url('OLLAMA_HOST').rstrip('/').removesuffix('/v1')}/v1"
     try:
         parts = urlsplit(f"//{host}")
         port = parts.port or _OLLAMA_PORT
@@ -88,6 +87,9 @@ class _OllamaCompletions(_Completions):
 def _keep_what_adk_drops(choice: Any) -> None:
     if choice.message.refusal:
         choice.finish_reason = "content_filter"
+    elif choice.finish_reason != "content_filter":
+        # Compatible servers have their own names for the end of a reply, and ADK takes all of them for a whole one.
+        choice.finish_reason = "stop" if str(choice.finish_reason or "stop").lower() in _WHOLE else "length"
     for call in choice.message.tool_calls or []:
         call.function.name = str(call.function.name or "")
         call.function.arguments = json.dumps(carried(parse_arguments(call.function.arguments)))

@@ -9,7 +9,7 @@ from google.genai import types
 
 from arbitre.models.failures import ModelError
 from arbitre.models.thinking import without_thinking
-from arbitre.values import Json, to_json
+from arbitre.values import Json, encodable, to_json
 
 MALFORMED = "__malformed_arguments__"
 """ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""
@@ -39,10 +39,9 @@ class Reply:
         parts = (response.content.parts if response.content else None) or []
         finish = response.error_code or response.finish_reason or "STOP"
         return cls(
-            text=without_thinking("".join(part.text for part in parts if part.text and not part.thought)),
+            text=encodable(without_thinking("".join(part.text for part in parts if part.text and not part.thought))),
             calls=tuple(Attempt(call.name or "", arguments_of(call.args)) for call in response.get_function_calls()),
-            # Compatible servers name a normal end in their own way ("eos"), which ADK maps to this.
-            finish=str(getattr(finish, "value", finish)).replace("FINISH_REASON_UNSPECIFIED", "STOP"),
+            finish=str(getattr(finish, "value", finish)),
             detail=response.error_message or "",
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from arbitre.checks.format import chat
 from arbitre.models.thinking import without_thinking
+from arbitre.values import encodable
 
 Draft = str | Mapping[str, str]
 """A text, or the text of each field."""
@@ -26,7 +27,7 @@ def fields_of(draft: Draft) -> dict[str, str]:
 
 def tidy(text: str) -> str:
     """Take off what a model wraps around a text: thinking, "Here is the text:", a parting offer, fences, quotes."""
-    text = without_thinking(text.replace("\r\n", "\n"))
+    text = without_thinking(encodable(text).replace("\r\n", "\n"))
     for _ in range(_LAYERS):
         text, wrapped = _unwrapped(_without_chat(text)), text
         if text == wrapped:

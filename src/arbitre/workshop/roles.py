@@ -101,14 +101,15 @@ def _draft(state: State, reply: Reply) -> Draft:
 
 def _vet_draft(reply: Reply, request: LlmRequest) -> str | None:
     if request.config.response_schema:
-        return _vet_object(reply, request)
+        # A field that was not asked for is ignored, whereas a critic's unknown key may be a misspelt objection.
+        return _vet_object(reply, request, closed=False)
     return None if 0 < len(tidy(reply.text)) <= MAX_CHARACTERS and not reply.calls else _again("text")
 
 
-def _vet_object(reply: Reply, request: LlmRequest) -> str | None:
+def _vet_object(reply: Reply, request: LlmRequest, *, closed: bool = True) -> str | None:
     schema = request.config.response_schema
     assert isinstance(schema, dict)
-    wrong = "a tool call" if reply.calls else fault(reply.text, schema)
+    wrong = "a tool call" if reply.calls else fault(reply.text, schema, closed=closed)
     return _again("object", fault=wrong) if wrong else None
 
 
