@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -45,18 +46,22 @@ def accuracy(rows: list[dict]) -> None:
             for row, alarms in results
             if row["expect"]
         ]
-        print(
-            f"{checker.__name__:6} faults found {sum(found)}/{len(found)}, faithful refused {sum(refused)}/{len(refused)}"
-        )
+        counts = f"faults found {sum(found)}/{len(found)}, faithful refused {sum(refused)}/{len(refused)}"
+        print(f"{checker.__name__:6} {counts}")
+
+
+def cpu() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def fastest(work: Callable[[int], object], runs: int) -> float:
-    """In milliseconds. `work` gets the run's number."""
+    """In milliseconds of CPU, child processes included. `work` gets the run's number."""
     times = []
     for run in range(runs):
-        start = time.perf_counter()
+        start = cpu()
         work(run)
-        times.append(time.perf_counter() - start)
+        times.append(cpu() - start)
     return 1000 * min(times)
 
 
@@ -66,6 +71,9 @@ def speed(rows: list[dict]) -> None:
     pairs = [(row["text"], Brief(**row["brief"])) for row in faithful]
     each = fastest(lambda _: [check(*pair) for pair in pairs], 15) * 150 / words
     print(f"150 words of the corpus, the brief already read: {each:.1f} ms")
+    offer = Brief.load(OFFER)
+    each = fastest(lambda _: check(offer.facts_text, offer), 30) * 150 / len(offer.facts_text.split())
+    print(f"150 words of the example offer, the brief already read: {each:.1f} ms")
 
     text, facts = ("\n".join(parts) for parts in zip(*((text, brief.facts_text) for text, brief in pairs), strict=True))
     # A brief that differs at each run is read at each run.
@@ -73,7 +81,7 @@ def speed(rows: list[dict]) -> None:
         fastest(
             lambda run, n=n: check((text + "\n") * n, Brief(facts=(facts + "\n") * n + "." * run, language="fr")), 3
         )
-        for n in (4, 40)
+        for n in (2, 20)
     )
     print(f"text and brief at ten times the size: {small:.0f} ms, then {large:.0f} ms ({large / small:.1f} times)")
 

@@ -39,7 +39,7 @@ def one_input(raw: bytes) -> None:
     for found in (*verdict.findings, *verdict.evidence):
         assert found.start is None or (found.quote and text[found.start : found.end] == found.quote), found
     for fact in (fact for evidence in verdict.evidence for fact in evidence.facts):
-        assert fact.quote and brief.facts_text[fact.start : fact.end] == fact.quote, fact
+        assert brief.facts_text[fact.start : fact.end] == fact.quote != "", fact
 
 
 if __name__ == "__main__":

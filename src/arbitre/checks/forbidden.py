@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from arbitre.checks.wording import located
 from arbitre.languages import quoted, say
 from arbitre.reading.inflections import forms
-from arbitre.reading.phrases import Pieces, Span, bare, plain
+from arbitre.reading.phrases import Pieces, Span, bare, pieces_of, plain
 from arbitre.verdict import Finding
 
 
@@ -19,7 +19,7 @@ def occurrences(text: str, terms: Sequence[str], language: str) -> list[tuple[Sp
     """Each place where one of `terms` stands, with that term."""
     if not terms:
         return []
-    pieces = Pieces(text)
+    pieces = pieces_of(text)
     return sorted({span: term for term in terms for span in _find(pieces, term, language)}.items())
 
 

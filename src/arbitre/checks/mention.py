@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from arbitre.languages import quoted, say
-from arbitre.reading.phrases import Pieces
+from arbitre.reading.phrases import pieces_of
 from arbitre.verdict import Fact, Finding
 
 
 def findings(texts: Iterable[str], mentions: Sequence[str], language: str) -> Iterator[Finding]:
     """A mention may stand in any of `texts`."""
-    indexed = [Pieces(text) for text in texts] if mentions else []
+    indexed = [pieces_of(text) for text in texts] if mentions else []
     for mention in mentions:
         if not any(next(pieces.find(mention), None) for pieces in indexed):
             message = say(language, "findings.mention.missing", mention=quoted(language, mention))

@@ -10,8 +10,10 @@ from arbitre.reading.phrases import Span
 ONE = Decimal(1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Unit:
+    """There is one object for each unit, so they compare by identity."""
+
     name: str
     measures: str
     """Its dimension: "length", "money", "duration"..."""
@@ -121,15 +123,19 @@ class Figure:
     """Labels of the words in its clause, which say what it is about."""
     wide: frozenset[str] = frozenset()
     """Labels of the rest of its sentence, as far as the next figure of its kind."""
+    _kinds: tuple[object, frozenset[str]] = (None, frozenset())
 
     @property
     def measures(self) -> str:
         return self.values[0].measures
 
     @property
-    def kinds(self) -> set[str]:
+    def kinds(self) -> frozenset[str]:
         """What it may measure."""
-        return {value.measures for value in self.values if value.measures != "count"} or {"count"}
+        if self._kinds[0] is not self.values:
+            measured = frozenset(value.measures for value in self.values) - {"count"}
+            self._kinds = self.values, measured or frozenset(["count"])
+        return self._kinds[1]
 
     @property
     def amounts(self) -> list[Amount]:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from arbitre import languages
-from arbitre.reading.figures import Amount, Bound, Firmness, Unit
+from arbitre.reading.figures import PERCENT, Amount, Bound, Firmness, Unit
 from arbitre.reading.patterns import Patterns
 from arbitre.reading.phrases import bare
 from arbitre.reading.tokens import Tokens
@@ -36,7 +36,7 @@ class Lexicon:
         own = languages.load(language, "numbers")
         self.decimal_mark: str = own["decimal_mark"]
         self.plural_endings: tuple[str, ...] = tuple(own["plural_endings"])
-        self.accented = {form: word for word in own["accented"] for form in (word, word.capitalize(), word.upper())}
+        self.accented = frozenset(own["accented"])
         self.accented_keys = frozenset(map(bare, self.accented))
         self.abbreviations = self._set("numbers", "abbreviations")
         self.stop_words = self._set("topics", "stop_words")
@@ -79,6 +79,7 @@ class Lexicon:
         rules: list[Vocabulary[Any]] = [self.named, self.unit_prefixes, self.fractions, self.vague, self.day_sets]
         rules += [self.reference_cues, *self.calendar.values()]
         rules += [self.words[name] for name in ("article", "lone_scales", "idioms")]
+        self.calendar_openers = frozenset(word for rule in self.calendar.values() for word in rule.firsts)
         self.openers = frozenset(word for rule in rules for word in rule.firsts)
         """The words that a rule can start at, besides numbers and references."""
 
@@ -143,7 +144,7 @@ def units() -> dict[str, Unit]:
                 frozenset(keys.get("currencies", "").split()),
                 keys.get("parts", 0),
             )
-    return found
+    return found | {PERCENT.name: PERCENT}
 
 
 @cache

@@ -1,7 +1,6 @@
 """Tokens that know their value: digits with any separators, and runs of number words joined into one."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -37,8 +36,8 @@ def tokenize(text: str, lexicon: Lexicon) -> Tokens:
         token = raw[at]
         at += 1
         if token.kind == "word":
-            if token.key in lexicon.accented_keys:
-                token.key = lexicon.accented.get(unicodedata.normalize("NFC", token.text), token.key)
+            if token.key in lexicon.accented_keys and plain(token.text) in lexicon.accented:
+                token.key = plain(token.text)
             if _in_words(token.text, lexicon.language):
                 token, at = _spelled(raw, at - 1, text, lexicon)
             elif token.text[0] in "IVX" and (roman := _ROMAN.fullmatch(token.text)):

@@ -54,9 +54,15 @@ class Pieces:
                 yield self.span(first, first + len(wanted) - 1)
 
 
+@lru_cache(maxsize=2)
+def pieces_of(text: str) -> Pieces:
+    """Several rules look for phrases in the same text."""
+    return Pieces(text)
+
+
 def find_phrase(text: str, phrase: str) -> Span | None:
     """Where `phrase` first stands in `text` as whole words, whatever the case, apostrophes and spaces."""
-    return next(Pieces(text).find(phrase), None)
+    return next(pieces_of(text).find(phrase), None)
 
 
 def _same(one: str, other: str) -> bool:

@@ -63,7 +63,7 @@ def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Referenc
     for at in range(tokens.size):
         token = tokens[at]
         opens = token.number or token.key in lexicon.openers or token.kind in REFERENCES
-        if at < free or not (opens or token.text in VULGAR_FRACTIONS):
+        if at < free or not (opens or token.text in VULGAR_FRACTIONS) or _numbers_a_line(tokens, at):
             continue
         if (idiom := lexicon.words["idioms"].at(tokens, at)) and not lexicon.units.at(tokens, idiom.end):
             if lexicon.mixed and (literal := read_amount(tokens, at, lexicon)):
@@ -83,9 +83,20 @@ def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Referenc
     return figures, references
 
 
+def _numbers_a_line(tokens: Tokens, at: int) -> bool:
+    """The "2." that opens an item of a list."""
+    mark, following = tokens[at + 1], tokens[at + 2]
+    is_marked = mark.key in (".", ")") and mark.glued and following.key != "\n" and not following.glued
+    # A text may open with a figure, as "42. That is all" does, but no list opens past 1.
+    may_number = tokens[at].text == "1" or (at > 0 and len(tokens[at].text) <= 2)
+    return is_marked and tokens[at - 1].key == "\n" and tokens[at].kind == "digits" and may_number
+
+
 def _figures_at(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
     if days := lexicon.day_sets.at(tokens, at):
         return [Figure(at, days.end, tuple(Date(weekday=day) for day in days.meaning), firmness=Firmness.IMPLIED)]
+    if not tokens[at].number and tokens[at].key not in lexicon.calendar_openers:
+        return [amount] if (amount := read_amount(tokens, at, lexicon)) else []
     dates = [] if lexicon.named.at(tokens, at) else read_dates(tokens, at, lexicon)
     time, amount = read_time(tokens, at, lexicon), read_amount(tokens, at, lexicon)
     if len(dates) == 1 and dates[0].parts and not dates[0].dates[0].year and amount and not time:

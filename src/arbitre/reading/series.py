@@ -9,7 +9,7 @@ from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.tokens import Tokens
 
 _LONGEST = 12
-_SCALES = (5, 10, 20, 100)
+_MARKS = {scale: Unit("mark", f"mark out of {scale}") for scale in (5, 10, 20, 100)}
 """What marks and ratings are out of."""
 
 
@@ -38,9 +38,9 @@ def _ratio(top: Figure, bottom: Figure, tokens: Tokens) -> Figure | None:
         top.values += (part._replace(unit=whole.unit),)
         return Figure(top.first, bottom.last, (Amount(part.number / whole.number, whole.unit),), (top, bottom))
     share = Amount(part.number * 100 / whole.number, PERCENT, FRACTION_STEP)
-    if whole.number not in _SCALES:
+    if int(whole.number) not in _MARKS:
         return Figure(top.first, bottom.last, (share, Amount(share.base)), (top, bottom))
-    mark = part._replace(unit=Unit("mark", f"mark out of {whole.number:.0f}"))
+    mark = part._replace(unit=_MARKS[int(whole.number)])
     values = (mark, share) if part.step == 1 else (mark,)
     return Figure(top.first, bottom.last, values, (top,) if top.nouns or bottom.nouns else ())
 

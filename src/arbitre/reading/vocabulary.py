@@ -6,7 +6,8 @@ is matched as written.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from arbitre.reading.phrases import bare
@@ -31,24 +32,24 @@ class Match(NamedTuple, Generic[T]):
 
 
 class Vocabulary(Generic[T]):
-    def __init__(self, entries: Iterable[tuple[T, str]], accented: Mapping[str, str]) -> None:
-        """`accented` maps the few words whose accent makes their meaning to the key that their tokens have."""
+    def __init__(self, entries: Iterable[tuple[T, str]], accented: frozenset[str]) -> None:
+        """`accented` holds the few words whose accent makes their meaning, and so stays in their key."""
         self._meanings: dict[_Words, list[T]] = {}
         self._cased: dict[_Words, list[T]] = {}
         self._beginnings: set[_Words] = set()
         self.firsts: set[str] = set()
         self._lasts: dict[str, int] = {}
         for meaning, phrases in entries:
-            for phrase in expand(phrases):
-                written = _words(phrase)
-                keys = tuple(accented.get(word) or bare(word) for word in written)
-                table, entry = (self._meanings, keys) if phrase == phrase.lower() else (self._cased, written)
-                if meaning not in table.setdefault(entry, []):
-                    table[entry].append(meaning)
-                self._beginnings.update(keys[:size] for size in range(1, len(keys)))
-                # A number in words is one token, however many words it has.
-                self.firsts.update(" ".join(keys[:size]) for size in range(1, len(keys) + 1))
+            for keys, written in _compile(phrases, accented):
+                meanings = self._cased.setdefault(written, []) if written else self._meanings.setdefault(keys, [])
+                if meaning not in meanings:
+                    meanings.append(meaning)
+                self.firsts.add(keys[0])
                 self._lasts[keys[-1]] = max(self._lasts.get(keys[-1], 0), 2 * len(keys) - 1)
+                for size in range(1, len(keys)):
+                    self._beginnings.add(keys[:size])
+                    # A number in words is one token, however many words it has.
+                    self.firsts.add(" ".join(keys[: size + 1]))
 
     def at(self, tokens: Tokens, start: int) -> Match[T] | None:
         """The longest phrase that starts at `start`."""
@@ -91,12 +92,23 @@ class Vocabulary(Generic[T]):
 
 def expand(phrases: str) -> Iterator[str]:
     for phrase in phrases.split(","):
-        if not (group := _GROUP.search(phrase)):
+        if "(" not in phrase or not (group := _GROUP.search(phrase)):
             if phrase.strip():
                 yield " ".join(phrase.split())
             continue
         for choice in group[1].split("|") if "|" in group[1] else ("", group[1]):
             yield from expand(phrase[: group.start()] + choice + phrase[group.end() :])
+
+
+@cache
+def _compile(phrases: str, accented: frozenset[str]) -> list[tuple[_Words, _Words]]:
+    """The keys of each phrase and, if it is matched as written, its words."""
+    compiled = []
+    for phrase in expand(phrases):
+        words = _words(phrase)
+        keys = words if phrase.isascii() and phrase.islower() else tuple(w if w in accented else bare(w) for w in words)
+        compiled.append((keys, () if phrase == phrase.lower() else words))
+    return compiled
 
 
 def _words(phrase: str) -> _Words:

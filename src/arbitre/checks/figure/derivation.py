@@ -27,7 +27,9 @@ _CENT = Decimal("0.01")
 
 def derived(figure: Figure, amount: Amount, setting: Setting) -> Ruling | None:
     """The simplest formula that gives the figure, if there is one."""
-    terms = (term for term in _Search(figure, amount, setting).terms() if _counts_alike(figure, term, setting))
+    low, high = sorted((amount.base / 2, amount.base * 2))
+    near = (term for term in _Search(figure, amount, setting).terms() if low <= term.value <= high)
+    terms = (term for term in near if _counts_alike(figure, term, setting))
     found = [ruling for term in terms if (ruling := _ruling(figure, amount, term))]
     best = min(found, key=lambda ruling: (ruling.grade, len(ruling.facts)), default=None)
     return best and replace(best, supposed=tuple(one for ruling in found for one in ruling.supposed))
@@ -110,7 +112,7 @@ class _Search:
         if is_total and self.amount.unit and self.amount.unit.name == "day":
             # In "25 days plus 8 bank holidays", the 8 are days too.
             counts = self.setting.terms_of("count")
-            singles = singles + [replace(count, value=count.value * self.amount.unit.size) for count in counts]
+            singles = singles + [count._replace(value=count.value * self.amount.unit.size) for count in counts]
         for one, other in combinations(singles, 2):
             if not (one.facts[0].edge and one.facts[0] in other.facts[0].series):
                 total = one.plus(other)
@@ -188,8 +190,8 @@ class _Search:
         terms += [one.minus(other) for one, other in permutations(spoken, 2) if setting.cues]
         for one, (_, operand) in cross(spoken, setting.operands):
             if setting.cues & {"total", "link"}:
-                terms.append(replace(one.times(operand), period=None))
+                terms.append(one.times(operand)._replace(period=None))
             if self.figure.per or "share" in setting.cues:
-                terms.append(replace(one.over(operand), period=None))
+                terms.append(one.over(operand)._replace(period=None))
         terms += [product for product in products if setting.cues and all(map(setting.in_play, product.facts))]
-        yield from (replace(term, assumed=True) for term in terms)
+        yield from (term._replace(assumed=True) for term in terms)

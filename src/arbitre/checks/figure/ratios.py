@@ -1,7 +1,6 @@
 """One fact over another of its kind: a saving as a percentage, how many meals a gift pays for."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import permutations
 
 from arbitre.checks.figure.setting import Setting
@@ -32,7 +31,7 @@ def _shares(figure: Figure, setting: Setting) -> Iterator[Term]:
     for measures in _DIMENSIONS:
         for part, whole in permutations(_in_play(measures, setting), 2):
             if part.value < whole.value:
-                yield replace(part.share_of(whole), assumed="link" not in setting.cues)
+                yield part.share_of(whole)._replace(assumed="link" not in setting.cues)
                 if "difference" in setting.cues:
                     yield whole.minus(part).share_of(whole)
 
@@ -53,7 +52,7 @@ def _periods_paid(amount: Amount, setting: Setting) -> Iterator[Term]:
     for whole, rate in permutations(setting.terms_of("money"), 2):
         if amount.unit and rate.period == f"@{amount.unit.name}" and setting.in_play(whole.facts[0]):
             paid = whole.share_of(rate)
-            yield replace(paid, value=paid.value * amount.unit.size)
+            yield paid._replace(value=paid.value * amount.unit.size)
             if (whole.period, rate.period) == ("@year", "@month"):
                 yield Term((12 - paid.value) * amount.unit.size, f"12 − {paid.formula}", paid.facts)
 

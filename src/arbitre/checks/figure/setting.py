@@ -1,7 +1,6 @@
 """What a figure of the text has around it: the words that call for an operation, and the facts in reach."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
@@ -89,15 +88,15 @@ class Setting:
         for factor in factors:
             yield (product := rate.times(factor))
             if product.period != rate.period and (longer := periods_in(_period(figure), product.period)):
-                yield product.times(replace(longer, period=_period(figure), called_for=True))
+                yield product.times(longer._replace(period=_period(figure), called_for=True))
         for one, other in combinations(factors, 2):
             if one.converts != other.converts:
-                yield replace(rate.times(one).times(other), called_for=one.called_for and other.called_for)
+                yield rate.times(one).times(other)._replace(called_for=one.called_for and other.called_for)
 
     def _factors(self, rate: Term, figure: Figure) -> Iterator[Term]:
         fact, target = rate.facts[0], _period(figure)
         if longer := periods_in(target or "@year", rate.period):
-            yield replace(longer, period=target, called_for=bool(target) or "@year" in self._labels)
+            yield longer._replace(period=target, called_for=bool(target) or "@year" in self._labels)
         for other, operand in self.operands:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
@@ -105,9 +104,9 @@ class Setting:
                 period = _period(other)
                 converts = bool(period or (other.amounts[0].unit and rate.period))
                 called_for = other in self._beside or (bool(period) and period == target)
-                yield replace(operand, value=count, period=period, converts=converts, called_for=called_for)
+                yield operand._replace(value=count, period=period, converts=converts, called_for=called_for)
             elif other.measures == "count":
-                yield replace(operand, called_for=self._multiplies(other, fact, figure))
+                yield operand._replace(called_for=self._multiplies(other, fact, figure))
             elif _counts_meetings(other) and not rate.period:
                 yield operand
 
@@ -122,21 +121,21 @@ class Setting:
         """What a total may be divided by."""
         fact, target = whole.facts[0], _period(figure)
         if shorter := periods_in(whole.period, target):
-            yield replace(shorter, period=target, called_for=True)
+            yield shorter._replace(period=target, called_for=True)
         for other, operand in self.operands:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
             if count := _how_many(other, figure.per):
                 converts = bool(other.amounts[0].unit and target)
-                yield replace(operand, value=count, period=target, converts=converts, called_for=True)
+                yield operand._replace(value=count, period=target, converts=converts, called_for=True)
             elif other.measures == "count" and "@time" in other.nouns:
-                yield replace(operand, period=target, converts=True, called_for=other in self._beside)
+                yield operand._replace(period=target, converts=True, called_for=other in self._beside)
             elif other.measures == "count" and (other in self._beside or "share" in self.cues):
                 yield operand
             elif figure.per - PERIODS and (other.measures == "count" or _counts_meetings(other)):
-                yield replace(operand, period=None, converts=True)
+                yield operand._replace(period=None, converts=True)
             elif "share" in self.cues and (count := _how_many(other, frozenset(["@month"]))):
-                yield replace(operand, value=count)
+                yield operand._replace(value=count)
 
     @cached_property
     def operands(self) -> list[tuple[Figure, Term]]:
@@ -145,7 +144,7 @@ class Setting:
         for other in list(filter(_is_operand, self._beside + self._counts_before))[:_MOST_FACTORS]:
             facts = tuple(self._supported.get(other, ())[:1])
             term = Term(other.amounts[0].number, _words(self._reading, other), facts)
-            found.append((other, term if facts else replace(term, assumed=True, supposed=(other,))))
+            found.append((other, term if facts else term._replace(assumed=True, supposed=(other,))))
         for other in filter(_is_operand, (fact for measures in _MEASURES for fact in self.facts(measures))):
             found.append((other, Term(other.amounts[0].number, _words(self.sources.reading, other), (other,))))
         return found

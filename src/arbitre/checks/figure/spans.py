@@ -1,7 +1,6 @@
 """What lies between two facts: the hours from opening to closing, the days of a stay, the area of a room."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Decimal
 
 from arbitre.checks.figure.dates import between
@@ -25,7 +24,7 @@ def spans(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
     elif amount.measures == "all_days":
         week = Amount(Decimal(7), units()["day"])
         yield from (
-            replace(term, value=ONE) for term in _lengths(week, setting, weekly=True) if term.value == week.base
+            term._replace(value=ONE) for term in _lengths(week, setting, weekly=True) if term.value == week.base
         )
     elif amount.unit and amount.unit.name in ("year", "decade", "century"):
         yield from _ages(setting)
@@ -47,7 +46,7 @@ def _ends(figure: Figure, setting: Setting) -> Iterator[Term]:
     for start in setting.terms_of("clock"):
         if not start.facts[0].edge and start.facts[0] in setting.cited_anywhere:
             is_end = figure.edge == "max" or "@end" in figure.near | figure.wide
-            yield from (replace(start.plus(length), assumed=not is_end) for length in lengths)
+            yield from (start.plus(length)._replace(assumed=not is_end) for length in lengths)
 
 
 def _areas(setting: Setting) -> Iterator[Term]:
@@ -70,17 +69,17 @@ def _founding_years(setting: Setting) -> Iterator[Term]:
     for age in setting.terms_of("duration"):
         years = age.value / units()["year"].size
         for now in _PRESENT if years > 4 and age.facts[0].near & {"@experience", "@founding"} else ():
-            yield replace(age, value=now - years, formula=f"{now} − {age.formula}", assumed=True)
+            yield age._replace(value=now - years, formula=f"{now} − {age.formula}", assumed=True)
 
 
 def _days_and_nights(amount: Amount, setting: Setting) -> Iterator[Term]:
     """Three nights are four days."""
     if amount.measures == "stay":
         for days in setting.terms_of("duration"):
-            yield replace(days, value=days.value / _DAY - 1, formula=f"{days.formula} − 1", assumed=True)
+            yield days._replace(value=days.value / _DAY - 1, formula=f"{days.formula} − 1", assumed=True)
     else:
         for nights in setting.terms_of("stay"):
-            yield replace(nights, value=(nights.value + 1) * _DAY, formula=f"{nights.formula} + 1", assumed=True)
+            yield nights._replace(value=(nights.value + 1) * _DAY, formula=f"{nights.formula} + 1", assumed=True)
 
 
 def _lengths(amount: Amount, setting: Setting, *, weekly: bool) -> Iterator[Term]:
@@ -92,7 +91,7 @@ def _lengths(amount: Amount, setting: Setting, *, weekly: bool) -> Iterator[Term
             term = Term(Decimal(0), formula, (first, last))
             if measures == ("date" if weekly else "weekday"):
                 continue
-            yield from (replace(term, value=value) for value in _between(first, last, measures, amount))
+            yield from (term._replace(value=value) for value in _between(first, last, measures, amount))
 
 
 def _between(first: Figure, last: Figure, measures: str, amount: Amount) -> Iterator[Decimal]:

@@ -6,6 +6,7 @@ A figure leans to another fact when the words around it are that fact's and not 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from arbitre.checks.figure.rulings import Grade, Ruling
@@ -14,6 +15,7 @@ from arbitre.reading.figures import Figure, Firmness
 from arbitre.reading.labels import topics
 from arbitre.reading.lexicon import group
 
+_MOST_RIVALS = 8
 _CLOSE = 2
 """The weight of a word in the figure's own clause; one elsewhere in its sentence weighs 1."""
 
@@ -51,21 +53,18 @@ def rivals(figure: Figure, sources: Sources, also: frozenset[str] = frozenset())
     kinds = figure.kinds | also
     sharing = (sources.by_label.get(label, ()) for label in sorted(figure.near | figure.wide))
     found = {fact: None for facts in sharing if len(facts) < CROWD for fact in facts if fact.kinds & kinds}
-    return sorted(found, key=lambda fact: -affinity(figure, fact))[:CROWD]
+    return sorted(found, key=lambda fact: -affinity(figure, fact))[:_MOST_RIVALS]
 
 
 def affinity(figure: Figure, fact: Figure) -> int:
-    return sum(_weight(figure, label) * _weight(fact, label) for label in _shared(figure, fact))
+    ours, theirs = _weights(figure.near, figure.wide), _weights(fact.near, fact.wide)
+    return sum(ours[label] * theirs[label] for label in ours.keys() & theirs.keys())
 
 
-def _shared(figure: Figure, fact: Figure) -> frozenset[str]:
-    return (figure.near | figure.wide) & (fact.near | fact.wide)
-
-
-def _weight(figure: Figure, label: str) -> int:
-    if label in group("generic"):
-        return 0
-    return _CLOSE if label in figure.near else label in figure.wide
+@lru_cache(maxsize=2048)
+def _weights(near: frozenset[str], wide: frozenset[str]) -> dict[str, int]:
+    generic = group("generic")
+    return dict.fromkeys(wide - generic, 1) | dict.fromkeys(near - generic, _CLOSE)
 
 
 def _competes(rival: Figure, facts: Sequence[Figure]) -> bool:
@@ -78,10 +77,11 @@ def _competes(rival: Figure, facts: Sequence[Figure]) -> bool:
 
 def _lean(figure: Figure, facts: Sequence[Figure], rival: Figure) -> _Lean:
     pull = hold = 0
-    for label in figure.near | figure.wide:
-        lead = _weight(rival, label) - max(_weight(fact, label) for fact in facts)
-        pull += max(lead, 0) * _weight(figure, label)
-        hold += max(-lead, 0) * _weight(figure, label)
+    theirs, owns = _weights(rival.near, rival.wide), [_weights(fact.near, fact.wide) for fact in facts]
+    for label, weight in _weights(figure.near, figure.wide).items():
+        lead = theirs.get(label, 0) - max([own.get(label, 0) for own in owns])
+        pull += max(lead, 0) * weight
+        hold += max(-lead, 0) * weight
     return _Lean(rival, pull, hold)
 
 

@@ -1,7 +1,7 @@
 """Arithmetic on facts that keeps its formula."""
 
-from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from arbitre.reading.figures import Figure
 from arbitre.reading.lexicon import fraction
@@ -21,8 +21,7 @@ _PERIODS_IN = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(NamedTuple):
     value: Decimal
     """In the base unit of its dimension."""
     formula: str
@@ -56,8 +55,8 @@ class Term:
 
     def with_tax(self, rate: "Term", tax: str) -> "Term":
         if tax == "included":
-            return replace(self.changed_by(rate, "+"), tax=tax)
-        return replace(self.over(replace(rate, value=1 + rate.value, formula=f"(1 + {rate.formula})")), tax=tax)
+            return self.changed_by(rate, "+")._replace(tax=tax)
+        return self.over(rate._replace(value=1 + rate.value, formula=f"(1 + {rate.formula})"))._replace(tax=tax)
 
     def share_of(self, whole: "Term") -> "Term":
         facts = tuple(dict.fromkeys(self.facts + whole.facts))
@@ -70,7 +69,7 @@ class Term:
 
     def _with(self, other: "Term", value: Decimal, formula: str) -> "Term":
         period = other.period if other.converts else self.period
-        return replace(self._joined(other, value, formula), period=period, tax=self.tax, called_for=other.called_for)
+        return self._joined(other, value, formula, period, self.tax, other.called_for)
 
     def _beside(self, other: "Term", value: Decimal, formula: str) -> "Term":
         """Rates of two periods cannot be added: that gives 0, which explains nothing."""
@@ -78,11 +77,13 @@ class Term:
             value = Decimal(0)
         period = self.period if self.period == other.period else None
         tax = self.tax if self.tax == other.tax else None
-        return replace(self._joined(other, value, formula), period=period, tax=tax)
+        return self._joined(other, value, formula, period, tax, False)
 
-    def _joined(self, other: "Term", value: Decimal, formula: str) -> "Term":
+    def _joined(
+        self, other: "Term", value: Decimal, formula: str, period: str | None, tax: str | None, called_for: bool
+    ) -> "Term":
         facts, supposed = self.facts + other.facts, self.supposed + other.supposed
-        return Term(value, formula, facts, assumed=self.assumed or other.assumed, supposed=supposed)
+        return Term(value, formula, facts, period, tax, False, called_for, self.assumed or other.assumed, supposed)
 
 
 def periods_in(long: str | None, short: str | None) -> Term | None:
