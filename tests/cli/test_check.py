@@ -68,4 +68,11 @@ def test_the_command_loads_nothing_heavy():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in imports.splitlines()}
     assert "arbitre" in loaded
-    assert loaded.isdisjoint({"google", "pydantic", "rich", "filelock", "phonenumbers", "babel"})
+    assert loaded.isdisjoint({"google", "pydantic", "rich", "filelock", "phonenumbers", "babel", "typer"})
+
+
+def test_any_spelling_of_the_options_gives_the_same_result(cli):
+    assert cli("check", "--json", "--brief=brief.yaml", "faux.txt") == cli(
+        "check", "faux.txt", "--brief", "brief.yaml", "--json"
+    )
+    assert cli("check", "faux.txt", "--brief", "brief.yaml", "--jsn").status == 2

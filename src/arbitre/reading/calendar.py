@@ -30,17 +30,18 @@ _NUMERIC = {
 def read_dates(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
     """The date at `at`, or the dates that share a month there: "6, 13 and 20 May", "May 1-31"."""
     days: list[Figure] = []
-    while not (date := _date(tokens, at, lexicon)) or not date.dates[0].month:
+    date = opening = _date(tokens, at, lexicon)
+    while not date or not date.dates[0].month:
         start = date.last if date else at
         day = _slot(tokens, lexicon, "day", start)
         if not day or len(days) > _LONGEST_LIST or (following := _after_link(tokens, day[1], lexicon)) is None:
-            return [date] if date and not days else []
+            return [opening] if opening else []
         weekday = date.dates[0].weekday if date else None
         days.append(Figure(at, day[1], (Date(day=day[0], weekday=weekday),), (_plain(start, day[0]),)))
-        at = following
+        at, date = following, _date(tokens, following, lexicon)
     year, month, last_day, _ = date.dates[0]
     if days and not last_day:
-        return []
+        return [opening] if opening else []
     for earlier in days:
         earlier.values = (earlier.dates[0]._replace(year=year, month=month),)
     return [*days, date, *_later_days(tokens, date, lexicon)]
@@ -170,6 +171,8 @@ def _slot(tokens: Tokens, lexicon: Lexicon, name: str, at: int) -> tuple[int, in
     token = tokens[at]
     if name in _NUMERIC:
         if not token.number or (value := _whole(token, name)) is None:
+            return None
+        if name == "minute" and not token.glued and _slot(tokens, lexicon, "month", at + 1):
             return None
         if name.endswith("year") and (_is_measured(tokens, at + 1, lexicon) and not tokens[at + 1].key.isalpha()):
             return None

@@ -77,7 +77,9 @@ class Clauses(list[Clause]):
         tokens, words = self._tokens, self._lexicon.words
         if figure.measures != "weekday":
             return any(words["not"].within(tokens, clause.first, figure.first))
-        denials = (one for role in ("not", "closed") for one in words[role].within(tokens, clause.first, clause.last))
+        members = figure.series or (figure,)
+        start, end = self.around(members[0].first).first, self.around(members[-1].first).last
+        denials = (one for role in ("not", "closed") for one in words[role].within(tokens, start, end))
         return any(denials)
 
     def _between(self, start: int, end: int, figure: Figure) -> frozenset[str]:

@@ -107,7 +107,7 @@ def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Grade:
         about = fact.near | fact.wide | {"@person"}
         fits = figure.nouns & about or (figure.nouns and not topics(figure.nouns) and fact.amounts[0].number > 2)
         return Grade.FITS if fits and not fact.nouns else Grade.WRONG
-    if not fact.surely_counts:
+    if not fact.surely_counts or (amount.measures.startswith("mark") and "@star" in fact.nouns):
         return Grade.FITS
     if amount.unit:
         return Grade.FITS if _counts_periods(amount, fact, figure) else Grade.WRONG
@@ -128,6 +128,8 @@ def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) ->
         is_money = amount.measures == stated.measures == "money"
         if fact.firmness > Firmness.FAINT:
             yield Ruling(Grade.WRONG, (fact,), "currency" if is_money else "unit")
+    elif stated.measures.startswith("mark") and "@star" in figure.nouns:
+        yield Ruling(Grade.SAME, (fact,))
     elif not figure.surely_counts or figure.ordinal or _counts_periods(stated, figure, fact):
         yield qualified(figure, fact, Grade.FITS)
     elif fact.firmness > Firmness.FAINT:

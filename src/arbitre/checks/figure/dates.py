@@ -75,9 +75,12 @@ class Calendar:
         elif week := next(self._sources.around("all_days", Decimal(1)), None):
             yield Ruling(Grade.FITS, (week[0],))
         elif stated := [one for one in self._sources.by_measure["weekday"][:CROWD] if one.firmness > Firmness.IMPLIED]:
-            # A day that the brief leaves out may well be cited as the closing day.
-            sure = not figure.negated and not all(one.negated for one in stated) and figure.firmness > Firmness.FAINT
-            yield Ruling(Grade.WRONG if sure else Grade.DOUBTFUL, (stated[0],), "changed")
+            # A day that the brief leaves out may well be the closing day, or open if the brief gives the closing days.
+            if all(one.negated for one in stated) and not figure.negated:
+                yield Ruling(Grade.FITS, (stated[0],))
+            else:
+                sure = not figure.negated and figure.firmness > Firmness.FAINT
+                yield Ruling(Grade.WRONG if sure else Grade.DOUBTFUL, (stated[0],), "changed")
 
     def _moved_end(self, figure: Figure) -> Figure | None:
         """The brief's range of weekdays, if the text keeps one of its ends and puts the other on a day never named."""

@@ -106,6 +106,9 @@ class _Search:
             quotient = whole.over(divisor)
             if divisor.called_for or self.figure.per or self._asks("share", quotient):
                 yield quotient
+            if divisor.converts and self.figure.per - PERIODS:
+                shares = (one for one in self.setting.divisors(quotient, self.figure) if not one.converts)
+                yield from map(quotient.over, shares)
 
     def _sums(self, singles: list[Term], products: list[Term]) -> Iterator[Term]:
         is_total = "total" in self.setting.cues

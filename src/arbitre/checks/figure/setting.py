@@ -103,7 +103,8 @@ class Setting:
             if count := _how_many(other, fact.per):
                 period = _period(other)
                 converts = bool(period or (other.amounts[0].unit and rate.period))
-                called_for = other in self._beside or (bool(period) and period == target)
+                is_least = other.bound and figure.bound and other.bound.side == figure.bound.side
+                called_for = other in self._beside or (bool(period) and period == target) or bool(is_least)
                 yield operand._replace(value=count, period=period, converts=converts, called_for=called_for)
             elif other.measures == "count":
                 yield operand._replace(called_for=self._multiplies(other, fact, figure))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import permutations
 
 from arbitre.checks.figure.dates import between
 from arbitre.checks.figure.setting import Setting
 from arbitre.checks.figure.terms import Term
 from arbitre.reading.calendar import HOUR, as_day
-from arbitre.reading.figures import ONE, Amount, Figure
+from arbitre.reading.figures import ONE, Amount, Date, Figure
 from arbitre.reading.lexicon import units
 
 _DAY = 24 * HOUR
@@ -22,14 +23,14 @@ def spans(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
     elif amount.measures == "clock":
         yield from _ends(figure, setting)
     elif amount.measures == "all_days":
-        week = Amount(Decimal(7), units()["day"])
-        yield from (
-            term._replace(value=ONE) for term in _lengths(week, setting, weekly=True) if term.value == week.base
-        )
+        yield from (term._replace(value=ONE) for term in _open_days(setting) if term.value == 7 * _DAY)
     elif amount.unit and amount.unit.name in ("year", "decade", "century"):
         yield from _ages(setting)
     elif amount.measures in ("duration", "stay"):
-        yield from _lengths(amount, setting, weekly="@week" in figure.per)
+        yield from _open_days(setting) if "@week" in figure.per else ()
+        yield from _lengths(amount, setting)
+        yield from _gaps(setting)
+        yield from _working_weeks(amount, setting)
         yield from _days_and_nights(amount, setting)
     elif not amount.unit and not figure.surely_counts and amount.number > 1000:
         yield from _founding_years(setting)
@@ -37,7 +38,7 @@ def spans(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
 
 def opening_hours(setting: Setting) -> list[Term]:
     """The length of each range of times."""
-    return [term for term in _lengths(Amount(ONE, units()["hour"]), setting, weekly=False) if term.facts[0].amounts]
+    return [term for term in _lengths(Amount(ONE, units()["hour"]), setting) if term.facts[0].amounts]
 
 
 def _ends(figure: Figure, setting: Setting) -> Iterator[Term]:
@@ -82,24 +83,49 @@ def _days_and_nights(amount: Amount, setting: Setting) -> Iterator[Term]:
             yield nights._replace(value=(nights.value + 1) * _DAY, formula=f"{nights.formula} + 1", assumed=True)
 
 
-def _lengths(amount: Amount, setting: Setting, *, weekly: bool) -> Iterator[Term]:
-    for measures in ("clock", "date", "weekday"):
+def _working_weeks(amount: Amount, setting: Setting) -> Iterator[Term]:
+    """Of holiday or of working days, five make a week."""
+    for term in setting.terms_of("duration"):
+        fact = term.facts[0]
+        if amount.unit != fact.amounts[0].unit and ("@holiday" in fact.near or fact.basis.get("days") == "working"):
+            yield term._replace(value=term.value * 7 / 5, formula=f"{term.formula} ÷ 5", assumed=True)
+            yield term._replace(value=term.value * 5 / 7, formula=f"{term.formula} × 5", assumed=True)
+
+
+def _open_days(setting: Setting) -> Iterator[Term]:
+    """How many weekdays the brief names, or leaves open."""
+    facts = setting.facts("weekday")
+    days: dict[bool, set[Date]] = {False: set(), True: set()}
+    for fact in facts:
+        is_range = fact.edge == "min" and fact.series[1].dates
+        days[fact.negated].update(between(fact.dates[0], fact.series[1].dates[0]) if is_range else fact.dates)
+    if facts:
+        count = len({day.weekday for day in days[False] - days[True]}) or 7 - len(days[True])
+        yield Term(
+            Decimal(count * _DAY), ", ".join(setting.term(fact, ONE).formula for fact in facts), tuple(facts[:3])
+        )
+
+
+def _gaps(setting: Setting) -> Iterator[Term]:
+    """From the doors' opening to the start of the show."""
+    times = [term for term in setting.terms_of("clock") if setting.in_play(term.facts[0]) or not term.facts[0].edge]
+    for early, late in permutations(times, 2):
+        if setting.in_play(early.facts[0]) and early.facts[0].sentence == late.facts[0].sentence:
+            yield late.minus(early)._replace(assumed=True)
+
+
+def _lengths(amount: Amount, setting: Setting) -> Iterator[Term]:
+    for measures in ("clock", "date"):
         for first in setting.facts(measures):
-            if first.edge != "min" or measures not in (last := first.series[1]).kinds:
-                continue
-            formula = f"{setting.term(first, Decimal(0)).formula} → {setting.term(last, Decimal(0)).formula}"
-            term = Term(Decimal(0), formula, (first, last))
-            if measures == ("date" if weekly else "weekday"):
-                continue
-            yield from (term._replace(value=value) for value in _between(first, last, measures, amount))
+            if first.edge == "min" and measures in (last := first.series[1]).kinds:
+                formula = f"{setting.term(first, ONE).formula} → {setting.term(last, ONE).formula}"
+                yield from (Term(value, formula, (first, last)) for value in _between(first, last, measures, amount))
 
 
 def _between(first: Figure, last: Figure, measures: str, amount: Amount) -> Iterator[Decimal]:
     if measures == "clock":
         start, end = (next(one.base for one in end.amounts if one.measures == "clock") for end in (first, last))
         yield (end - start + _DAY) % _DAY if amount.measures == "duration" else Decimal(0)
-    elif measures == "weekday":
-        yield Decimal(len(between(first.dates[0], last.dates[0])) * _DAY)
     elif amount.unit and amount.unit.name == "month":
         months = {date.month for date in between(first.dates[0], last.dates[0])}
         yield from (amount.unit.size * count for count in (len(months), len(months) - 1))

@@ -100,9 +100,11 @@ def _is_part_of_code(figure: Figure, sources: Sources) -> bool:
 
 def _counts_named_days(figure: Figure, sources: Sources) -> bool:
     """ "Tuesday and Thursday" is twice a week."""
-    if not figure.nouns & {"@time", "@session"} and not (figure.measures == "duration" and "@week" in figure.per):
+    if not figure.nouns & {"@time", "@session"} and not (figure.measures == "count" and figure.per & {"@week", "@day"}):
         return False
-    named = ([fact for fact in sources.by_measure[kind][:CROWD] if not fact.edge] for kind in ("weekday", "date"))
+    named = (
+        [fact for fact in sources.by_measure[kind][:CROWD] if not fact.edge] for kind in ("weekday", "date", "clock")
+    )
     return any(len({fact.values for fact in facts}) == figure.amounts[0].number for facts in named)
 
 
