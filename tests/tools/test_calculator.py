@@ -127,3 +127,9 @@ def test_any_input_gives_a_finite_value_or_a_typed_error(pieces):
     except CalculationError as error:
         outcome = error.say("fr") != str(error)
     assert outcome
+
+
+@pytest.mark.parametrize("expression", ["sum(1,000,2,000)", "mean(1,200,2,500)", "max(100,000,3)", "1,000,2,000"])
+def test_commas_that_may_mark_thousands_do_not_separate_values(expression):
+    with pytest.raises(CalculationError, match="may mark thousands or separate values"):
+        calculate(expression)

@@ -117,3 +117,19 @@ def test_the_tool_shortens_long_cells_and_cuts_no_number():
     (row,) = toolbox.call("find_course", {"topic": "git"}).result
     assert row["description"].endswith(("€ …", "coûte …"))
     assert len(row["description"]) < 610
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Welding,100\nExcel,300\n",
+        "Welding\nExcel\n",
+        "Welding course;1 200 € HT\nExcel;300 € HT\n",
+        "Welding,Paris\nExcel,Lyon\n",
+        "Nos formations\nWelding\nExcel\n",
+        "Kurs,Preis\nWelding,100\nExcel,300\n",
+    ],
+)
+def test_no_course_is_lost_and_none_is_made_up_with_or_without_a_header(text):
+    catalogue = loaded(text)
+    assert (len(catalogue), len(catalogue.find("welding"))) == (2, 1)

@@ -2,6 +2,7 @@ import asyncio
 import json
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -189,3 +190,23 @@ def test_a_sensitive_call_runs_nothing_and_waits_in_the_store(ran):
 def test_a_wrong_declaration_is_named_at_once(declare, message):
     with pytest.raises(ArbitreError, match=message):
         declare()
+
+
+def test_an_async_tool_that_blocks_past_its_limit_is_an_error():
+    async def blocking():
+        time.sleep(0.2)  # noqa: ASYNC251
+
+    call = only(blocking, timeout=0.1).call("only", {})
+    assert (call.status, call.reason.split(". ")[0]) == ("error", "No result within 0.1 s")
+
+
+def test_a_tools_own_cancellation_is_an_error_and_the_callers_goes_through():
+    def cancelled():
+        raise asyncio.CancelledError
+
+    async def cancelled_later():
+        cancelled()
+
+    assert [only(each).call("only", {}).status for each in (cancelled, cancelled_later)] == ["error", "error"]
+    with pytest.raises(TimeoutError):
+        asyncio.run(asyncio.wait_for(only(lambda: asyncio.sleep(60)).acall("only", {}), 0.05))

@@ -26,6 +26,8 @@ _TOKEN = re.compile(
 )
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*+(?:(?!(?P=mark))[.,][0-9]+)?")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+MAY_BE_THOUSANDS = re.compile(r"(?<![0-9.])(?:[1-9][0-9]?,[0-9]|[0-9]{3},0)[0-9]{2}(?![0-9])")
+"""In a list with no spaces. 100,200,300 is plainly three values; 1,000,2,000 is not plainly four."""
 _LONGEST_QUOTE = 40
 
 
@@ -117,6 +119,9 @@ def _with_separators(text: str) -> str:
             brackets.pop()
             for comma in inner.loose or ([] if inner.has_semicolon else inner.tight):
                 characters[comma] = ";" if inner.loose else "|"
+    for doubt in MAY_BE_THOUSANDS.finditer(text):
+        if "|" in characters[doubt.start() : doubt.end()]:
+            raise CalculationError("ambiguous_list", doubt[0])
     return "".join(characters)
 
 
@@ -127,7 +132,7 @@ def _number(text: str) -> Fraction:
     if digits.count(".") + digits.count(",") > 1:
         grouped = _GROUPED.fullmatch(digits)
         if not grouped:
-            raise CalculationError("number", text)
+            raise CalculationError("ambiguous_list" if MAY_BE_THOUSANDS.search(digits) else "number", text)
         digits = digits.replace(grouped["mark"], "")
     if abs(int(exponent or 0)) > MAX_EXPONENT:
         raise CalculationError("too_large")

@@ -4,6 +4,7 @@ import asyncio
 import contextvars
 import copy
 import inspect
+import math
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
@@ -28,10 +29,15 @@ async def outcome(tool: Tool, call: Call) -> Call:
             if inspect.isawaitable(result):
                 result = await result
             result = _without_models(result)
-    except (Exception, SystemExit) as error:  # noqa: BLE001 - a tool's failure is a result
+    except BaseException as error:
+        if _stops_the_caller(error):
+            raise
         if deadline.expired():
             return _failed(call, f"No result within {tool.timeout:g} s. Its effect, if it has one, is unknown.")
         return _failed(call, str(error) if isinstance(error, ArbitreError) else f"{type(error).__name__}: {error}")
+    # An async function that blocks, or swallows its cancellation, gets past the deadline.
+    if asyncio.get_running_loop().time() > (deadline.when() or math.inf):
+        return _failed(call, f"No result within {tool.timeout:g} s. The tool ran to its end, too late.")
     try:
         size = len(strict_json(result))
     except ValueError as error:
@@ -39,6 +45,13 @@ async def outcome(tool: Tool, call: Call) -> Call:
     if size > tool.max_result:
         return _failed(call, f"The tool ran, but its result has {size:,} characters; the limit is {tool.max_result:,}.")
     return replace(call, status="ok", result=result, reason=None)
+
+
+def _stops_the_caller(error: BaseException) -> bool:
+    """A CancelledError is the tool's own failure, unless someone is cancelling this task."""
+    task = asyncio.current_task()
+    is_cancelled = isinstance(error, asyncio.CancelledError) and task is not None and task.cancelling() > 0
+    return is_cancelled or isinstance(error, KeyboardInterrupt | GeneratorExit)
 
 
 def _without_models(result: object) -> object:

@@ -10,7 +10,8 @@ from typing import Self
 from arbitre import languages
 from arbitre.errors import FileError, UsageError, suggest
 from arbitre.files.sheets import open_sheet
-from arbitre.tools.catalogue.columns import kinds, title_column
+from arbitre.files.sheets.header import unique_names
+from arbitre.tools.catalogue.columns import is_header, kinds, title_column
 from arbitre.tools.catalogue.index import CourseIndex, Entry
 
 MAX_TOPIC = 1000
@@ -40,9 +41,13 @@ class Catalogue:
     def load(cls, path: str | os.PathLike[str], *, title: str | None = None) -> Self:
         """Read CSV, TSV, XLSX, ODS, JSON or JSON Lines. The title's column is worked out unless it is named."""
         with open_sheet(path) as sheet:
-            if not sheet.size:
-                raise FileError(f"{path}: holds no course. It needs a header, then one row for each course.")
-            catalogue = cls(sheet.columns, (row.cells for row in sheet.rows()), title=title)
+            columns, rows = sheet.columns, [row.cells for row in sheet.rows()]
+        has_keys = sheet.dialect.format in ("json", "jsonl")
+        if not (has_keys or title in columns or is_header(sheet.headers, rows)):
+            columns, rows = unique_names([""] * len(columns)), [sheet.headers, *rows]
+        if not rows:
+            raise FileError(f"{path}: holds no course. It needs a header, then one row for each course.")
+        catalogue = cls(columns, rows, title=title)
         catalogue.path = Path(path).absolute()
         return catalogue
 

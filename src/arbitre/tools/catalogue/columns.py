@@ -16,14 +16,35 @@ _SAMPLE = 1000
 _LONGEST_USUAL_TITLE = 70
 _NAME_WEIGHTS: dict[Kind, float] = {"title": 4, "name": 2, "tags": 0.4, "other": 0.2, "code": 0.1, "price": 0.1}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_FIGURE = re.compile(r"[€$£ ]{0,2}\d[\d .,]*+(?:\W|[^\W\d]{1,6}\b){0,6}+$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _CODE_OR_ADDRESS = re.compile(r"\S*[\d@]\S*|(?:https?://|www\.)\S*")
 
 
 def kinds(column: str) -> set[Kind]:
     """What the name of a column points to: `prix_eur` to a price, `courseTitle` to a name and a title."""
-    words = re.findall(r"[a-z]+", folded(_CAMEL_HUMP.sub(" ", column)))
-    return {_kinds()[word] for word in map(singular, words) if word in _kinds()}
+    return {_kinds()[word] for word in map(singular, name_words(column)) if word in _kinds()}
+
+
+def name_words(column: str) -> list[str]:
+    return re.findall(r"[a-z]+", folded(_CAMEL_HUMP.sub(" ", column)))
+
+
+def is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a file's first row names its columns. In doubt it is a course, so that none is lost."""
+    if any(map(_is_only_a_name, first)):
+        return True
+    if len(first) == 1 or any(map(_FIGURE.match, first)):
+        return False
+    are_keys = all(cell.isidentifier() and cell.islower() for cell in first)
+    return are_keys or any(map(kinds, first)) or any(_FIGURE.match(cell) for row in rows[:1] for cell in row)
+
+
+def _is_only_a_name(cell: str) -> bool:
+    """As "Intitulé de la formation" is, and "Formation Excel" is not."""
+    small = {word for code in languages.CODES for word in languages.load(code, "catalogue")["small_words"].split()}
+    named = [word for word in name_words(cell) if kinds(word) or word not in small]
+    return bool(named) and not _FIGURE.match(cell) and all(map(kinds, named))
 
 
 def title_column(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
