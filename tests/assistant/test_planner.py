@@ -92,6 +92,14 @@ Avec un budget de 5000 €, combien de places à 450 € ? => 11
 35 heures à 7 h par jour, combien de jours ? => 5
 3 days of 7 hours, how many hours? => 21
 90 minutes en heures => 1.5
+8 participants paient chacun 240 €, total ? => 1920
+Each of the 15 students pays $40. Total? => 600
+How much does each of 8 people pay for a £240 bill? => 30
+2 h 30 à 40 € de l'heure => 100
+2 h 30 min en minutes => 150
+2 hours and 15 minutes at £40 an hour => 90
+120 € dont 20 % de TVA, combien HT ? => 100
+6 licences x 89 € + 2 livres x 30 € => 594
 moyenne de 11,5 ; 14 ; 9,5 ; 16 => 12.75
 moyenne 12 15 18 => 15
 average of 70,80,90 => 80
@@ -266,3 +274,70 @@ WORDS = sorted({word for question, _ in CALCULATIONS + TWO_STEPS for word in que
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12))
 def test_any_jumble_of_words_is_answered_or_refused(words):
     assert ask(" ".join(words)).status in ("answered", "refused")
+
+
+NOT_UNDERSTOOD = """
+Combien coûte Docker pour 3 personnes, dont Paul ?
+Combien coûte Docker pour 5 personnes dont 2 managers ?
+Docker pour 3 personnes et 2 managers, combien ?
+Docker course for 5 people but only 2 pay, how much?
+prix Docker pour 3 personnes sans remise de 10 %
+price of Docker for 3 people in dollars
+6 personnes à 450 € dont 2 cadres
+6 people at £450 including 2 managers
+6 people at £450 for 2 days
+6 personnes à 450 € le 12 mars
+1h30 + 45 min
+what is 2 hours + 30 minutes
+2 days and 3 hours, how many hours?
+2 hours / 30 minutes
+3 h + 2 h en minutes
+20 % de 2 h en minutes
+40 € par heure x 30 min
+1 an et 6 mois à 30 € par mois
+2 kg + 500 g
+3 apples + 4 oranges
+500 g à 12 € le kg
+total of 2 km and 300 m
+10 € + 5 $
+300 + 2 M€
+5 less than 20
+what is 10% less than 200
+What happened on 9/11?
+rendez-vous à 14h30
+√16 + 9
+5! + 3
+somme de 1 à 100
+100 € plus 10 % ou 20 %
+1000 € at 5% a year for 3 years, how much?
+moyenne de 12, 14 et 16 en 2026
+moyenne de 1 000
+average of 1,000,2,000
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize("question", NOT_UNDERSTOOD)
+def test_no_operation_is_guessed_for_what_is_not_understood(question):
+    assert "calculate" not in results(ask(question))
+
+
+@pytest.mark.parametrize(
+    ("listed", "question", "value"),
+    [
+        ("Prix TTC\nSoudure;1200", "prix HT de la formation Soudure", 1000),
+        ("Prix TTC\nSoudure;1200", "prix TTC de la formation Soudure", None),
+        ("Prix TTC\nSoudure;1200", "prix de la formation Soudure pour 2 personnes TTC", 2400),
+        ("Prix TTC\nSoudure;1200", "montant de la TVA de la formation Soudure", 200),
+        ("Prix\nSoudure;900 € TTC", "prix TTC de la formation Soudure pour 2", 1800),
+        ("Prix TTC\nSoudure;900 € HT", "prix TTC de la formation Soudure", 1080),
+        ("Prix\nSoudure;900", "prix HT de la formation Soudure pour 2", 1800),
+        ("Prix HT;Prix TTC\nSoudure;1000;1055", "prix TTC de la formation Soudure pour 2", 2110),
+        ("priceInclVat\nSoudure;1200", "price of the Soudure course before VAT", None),
+        ("price_incl_vat\nSoudure;1200", "price of the Soudure course excluding 20% VAT", 1000),
+        ("Price (inc. VAT)\nSoudure;1200", "price of the Soudure course for 2 with 20% VAT", 2400),
+    ],
+)
+def test_a_listed_price_keeps_its_side_of_the_tax(listed, question, value):
+    Path("cours.csv").write_text(f"Intitulé;{listed}\n", encoding="utf-8")
+    found = results(ask(question, catalogue="cours.csv"))
+    assert (len(found["find_course"]), found.get("calculate")) == (1, value)

@@ -6,10 +6,9 @@ A rule answers only when every number of the question has found its place: a ref
 import re
 from collections.abc import Mapping, Sequence
 
-from arbitre.assistant.planner import arithmetic, lists, percentages, prices, topics
+from arbitre.assistant.planner import arithmetic, doubts, listings, lists, percentages, prices, topics
 from arbitre.assistant.planner.tokens import Tokens, read
 from arbitre.assistant.planner.vocabulary import language_of
-from arbitre.tools.catalogue.columns import Kind, kinds
 from arbitre.tools.standard import CALCULATE, FIND_COURSE
 from arbitre.tools.tool import Call
 
@@ -19,7 +18,6 @@ Step = tuple[str, dict[str, str]]
 
 _LONGEST_QUESTION = 1000
 _DEEPEST = 100
-_THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d{0,2})[.,](\d{3})(?![\d.,])")
 
 
 def next_step(question: str, language: str, calls: Sequence[Call]) -> Step | None:
@@ -29,6 +27,8 @@ def next_step(question: str, language: str, calls: Sequence[Call]) -> Step | Non
     tokens = read(question, language)
     if topics.is_foreign(tokens) or len(tokens.places("open", "factor", "square_of", "cube_of")) > _DEEPEST:
         return None
+    if ambiguous := next((token.value for token in tokens if "," in token.value), None):
+        return None if calls else (CALCULATE, {"expression": ambiguous})  # The calculator says why it refuses.
     unrounded, places = arithmetic.rounding(tokens)
     expression = arithmetic.formula(question)
     if expression is None:
@@ -45,6 +45,10 @@ def next_step(question: str, language: str, calls: Sequence[Call]) -> Step | Non
 
 def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
     """What the question's own numbers come to. With `alone`, a single number will do."""
+    if doubts.is_doubtful(tokens):
+        return None
+    if doubts.is_range(tokens):
+        return percentages.ratio(tokens)
     numbers = [tokens[place] for place in tokens.places("number")]
     if alone and len(numbers) == 1 and not tokens.has("course", "factor", "net", "gross"):
         return numbers[0].value
@@ -65,14 +69,18 @@ def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
 def _from_courses(tokens: Tokens, language: str, searches: Sequence[object]) -> str | None:
     """A calculation on the best course of each search."""
     compares_content = tokens.has("difference") and not tokens.has("price") and not prices.is_about_time(tokens)
-    if tokens.has("bound", "factor") or compares_content:
+    if tokens.has("bound", "factor") or compares_content or doubts.is_doubtful(tokens):
         return None
     courses: list[Mapping[str, object]] = []
     for rows in searches:
         if not (isinstance(rows, list) and rows and isinstance(rows[0], Mapping)):
             return None
         courses += [rows[0]] if rows[0] not in courses else []
-    amounts, hours = _figures(courses, "price", language), _figures(courses, "duration", language)
+    priced = [listings.price(course, percentages.side_asked(tokens), language) for course in courses]
+    timed = [listings.hours(course, language) for course in courses]
+    sides = {price and price.side for price in priced}
+    amounts = [price.amount for price in priced if price and len(sides) == 1]
+    hours = [span for span in timed if span and all(timed)]
     join = " - " if tokens.has("difference") else " + "
     amount, span = (join.join(sorted(one, key=lists.size, reverse="-" in join)) for one in (amounts, hours))
     if span and not tokens.has("price") and (days := prices.duration(tokens, arithmetic.grouped(span))):
@@ -80,20 +88,15 @@ def _from_courses(tokens: Tokens, language: str, searches: Sequence[object]) -> 
     if prices.is_about_time(tokens):
         return span if " " in span else None
     is_priced = tokens.has("price", "compute", "sum", "discount", "vat", "gross", "difference", "budget", "remainder")
-    total = prices.course_price(amount, tokens, language, span and arithmetic.grouped(span)) if amount else None
+    currencies = ({token.currency for token in tokens} | {price.currency for price in priced if price}) - {""}
+    if not amount or len(currencies) > 1 or not (side := sides.pop()) or _has_stray_number(tokens, courses):
+        return None
+    total = prices.course_price(amount, side, tokens, language, span and arithmetic.grouped(span))
     return total if total and " " in total and (is_priced or not tokens.has("seeking")) else None
 
 
-def _figures(courses: Sequence[Mapping[str, object]], kind: Kind, language: str) -> list[str]:
-    """Each course's price, or its length in hours; nothing unless every one of them states exactly one."""
-    figures = []
-    for course in courses:
-        column = next((column for column in course if kind in kinds(column)), None)
-        # Neither a price nor a count of hours has three decimals.
-        cell = read(_THOUSANDS.sub(r"\1\2", str(course.get(column or "", ""))), language)
-        numbers = [cell[place] for place in cell.places("number")]
-        units = {token.unit for token in (*cell, *read(re.sub(r"[\W_]", " ", column or ""), language))} - {""}
-        if len(numbers) != 1 or (units != {"hour"} if kind == "duration" else not units <= {"money", "person"}):
-            return []
-        figures.append(numbers[0].value)
-    return figures
+def _has_stray_number(tokens: Tokens, courses: Sequence[Mapping[str, object]]) -> bool:
+    """One that was taken for part of a name, as in ISO 27001, and that the courses found do not hold."""
+    cells = " ".join(str(cell) for course in courses for cell in course.values())
+    held = set(re.findall(r"\d+", cells))
+    return any(topics.is_in_a_name(tokens, at) and tokens[at].text not in held for at in tokens.places("number"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from arbitre.assistant.planner.doubts import TIME, counted, mixes_times
 from arbitre.assistant.planner.tokens import Token, Tokens
 from arbitre.tools.notation import CalculationError
 from arbitre.tools.notation import tokens as calculator_tokens
@@ -65,7 +66,7 @@ def operation(tokens: Tokens) -> str | None:
         return None
     start = starts[0] - (tokens.at(starts[0] - 1).kind == "minus" and tokens[starts[0]].tight)
     inside = Tokens(tokens[start : ends[-1] + 1])
-    if _is_date_or_score(inside) and tokens.has("word", "course"):
+    if is_date_or_score(tokens) or mixes_times(tokens):
         return None
     if (inside.at(0).kind, inside.at(1).unit) == ("minus", "percent"):
         return None  # "-20 % sur 350 €" is a discount.
@@ -74,12 +75,29 @@ def operation(tokens: Tokens) -> str | None:
         expression = reader.whole()
     except _UnreadableError:
         return None
-    return expression if " " in expression else None
+    return expression if len(inside) > 1 and " " in expression and _units_agree(tokens, expression) else None
 
 
-def _is_date_or_score(tokens: Tokens) -> bool:
+def is_date_or_score(tokens: Tokens) -> bool:
     """12/03, 3-1 and 2018-2019 are operations only where nothing else is talked of."""
-    return all(token.kind in ("number", "minus", "divided") and token.tight for token in tokens[1:])
+    numbers = tokens.places("number")
+    rest = tokens[numbers[0] + 1 : numbers[-1] + 1] if numbers else ()
+    is_run = bool(rest) and all(token.kind in ("number", "minus", "divided") and token.tight for token in rest)
+    return is_run and tokens.has("word", "course")
+
+
+def _units_agree(tokens: Tokens, expression: str) -> bool:
+    """Only like things add up. In a product, the last unit or the money is what the term measures."""
+    terms: list[list[str]] = []
+    for place in tokens.places("number"):
+        is_factor = terms and tokens.before(place, ("open", "small")).kind in ("times", "divided", "by", "between")
+        terms += [] if is_factor else [[]]
+        terms[-1] += {counted(tokens, place)} - {"", "percent"}
+    times = {unit for term in terms for unit in term if unit in TIME}
+    if " / " in expression and len(times) > 1:
+        return False
+    measured = {"money" if "money" in term else term[-1] for term in terms if term}
+    return len(measured) < 2 or not re.search(" [-+] ", expression)
 
 
 class _UnreadableError(Exception):

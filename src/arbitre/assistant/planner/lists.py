@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from arbitre.assistant.planner.tokens import Token, Tokens
+from arbitre.tools.notation import MAY_BE_THOUSANDS
 
 _FUNCTIONS = {"largest": "max", "smallest": "min", "sum": "sum"}
 _SPELLED_WEIGHTS = {"counts_double": "2", "counts_triple": "3"}
@@ -29,6 +30,8 @@ def average(tokens: Tokens) -> str | None:
         return None
     if len({mark.unit for mark in marks} - {""}) > 1 or _goes_on_to_calculate(tokens):
         return None
+    if not tokens.has("needed") and _holds_a_circumstance(tokens, marks):
+        return None
     if tokens.has("needed"):
         return None if weights else _needed(tokens, marks)
     values = _on_one_scale(marks, target)
@@ -53,6 +56,8 @@ def aggregate(tokens: Tokens) -> str | None:
     """A sum, an extreme or a difference, of numbers that measure the same thing."""
     items, _ = _items(tokens)
     if len(items) < 2 or len({item.unit for item in items} - {""}) > 1 or _goes_on_to_calculate(tokens):
+        return None
+    if _holds_a_circumstance(tokens, items[1:]):
         return None
     between = Tokens(tokens[items[0].place : items[-1].place])
     if tokens.has("remainder") or between.has("per", "share") or len({bool(item.unit) for item in items[:-1]}) > 1:
@@ -97,7 +102,8 @@ def _is_label(tokens: Tokens, place: int) -> bool:
 def _ungrouped(token: Token, item: _Item) -> list[_Item]:
     """Nobody wants the average of one number: 100 200 300 is three."""
     parts = re.split("[ ,]", token.text)
-    return [replace(item, value=part) for part in parts] if all(map(str.isdigit, parts)) else [item]
+    is_list = all(map(str.isdigit, parts)) and not MAY_BE_THOUSANDS.search(",".join(parts))
+    return [replace(item, value=part) for part in parts] if is_list else [item]
 
 
 def _marks_and_weights(tokens: Tokens, items: list[_Item]) -> tuple[list[_Item], list[_Item]]:
@@ -156,6 +162,11 @@ def _needed(tokens: Tokens, marks: list[_Item]) -> str | None:
     word = tokens.places("average")[-1]
     goal = min(marks, key=lambda mark: abs(mark.place - word))
     return f"{goal.value} * {len(marks)} - sum({'; '.join(mark.value for mark in marks if mark is not goal)})"
+
+
+def _holds_a_circumstance(tokens: Tokens, items: list[_Item]) -> bool:
+    """The number of "in 2026" or "for 3 students" is not one of the list."""
+    return any(tokens.at(item.place - 1).kind in ("in", "for") for item in items)
 
 
 def _goes_on_to_calculate(tokens: Tokens) -> bool:

@@ -1,9 +1,13 @@
 """Percentages: which one a number is of another, and what discounts, rises and VAT do to an amount."""
 
+from typing import Literal
+
 from arbitre import languages
 from arbitre.assistant.planner.arithmetic import grouped
 from arbitre.assistant.planner.lists import size
 from arbitre.assistant.planner.tokens import LINKS, Tokens
+
+Side = Literal["net", "gross"]
 
 _ROLES = (
     {"vat": "vat"}
@@ -39,17 +43,21 @@ def _goes_from_to(tokens: Tokens, places: list[int]) -> bool:
     return (tokens.at(places[0] - 1).kind, tokens.at(places[1] - 1).kind) == ("of", "at")
 
 
-def applied(amount: str, tokens: Tokens, language: str, price: int | None) -> str | None:
+def applied(amount: str, tokens: Tokens, language: str, price: int | Side) -> str | None:
     """`amount` after each percentage of the question; None if one of them has no clear role.
 
-    `price` is where the amount stands in the question, if it does. One from a catalogue is taken to be before VAT.
+    `price` is where the amount stands in the question or, for one from a catalogue, its side of the tax.
     """
-    steps = _steps(tokens, language)
-    if steps is None or sum(role == "part" for role, _ in steps) > 1:
+    steps = _steps(tokens, language, is_listed=isinstance(price, str))
+    if sum(role == "part" for role, _ in steps) > 1:
         return None
     for number, (role, rate) in enumerate(steps, 1):
         wants_step = number == len(steps) and _asks_for_the_step(tokens)
-        if role == "vat" and price is not None and _removes_vat(tokens, price, wants_step):
+        if role == "vat" and isinstance(price, str) and not wants_step and side_asked(tokens) == price:
+            continue
+        if not rate:
+            return None
+        if role == "vat" and (price == "gross" if isinstance(price, str) else _removes_vat(tokens, price, wants_step)):
             amount = f"{grouped(amount)} / (1 + {rate}%)" + f" * {rate}%" * wants_step
         elif role == "part":
             amount = f"{grouped(amount)} {'/' if _asks_for_the_whole(tokens) else '*'} {rate}%"
@@ -62,18 +70,25 @@ def applied(amount: str, tokens: Tokens, language: str, price: int | None) -> st
     return amount
 
 
-def _steps(tokens: Tokens, language: str) -> list[tuple[str, str]] | None:
-    """The role and the rate of each percentage."""
+def side_asked(tokens: Tokens) -> Side | None:
+    """The side of the tax that a catalogue's price is wanted on; None if the question names both, or no tax."""
+    if tokens.has("net") == tokens.has("gross") and (tokens.has("net") or not tokens.has("vat")):
+        return None
+    return "net" if tokens.has("net") or _takes_vat_off(tokens) else "gross"
+
+
+def _steps(tokens: Tokens, language: str, *, is_listed: bool) -> list[tuple[str, str]]:
+    """The role and the rate of each percentage. VAT may be called for with no known rate."""
     steps: list[tuple[str, str]] = []
     converts = tokens.has("net") and tokens.has("gross")
     for place in rates(tokens):
         fallback = "vat" if converts or tokens.has("vat") else steps[-1][0] if steps else _only_role(tokens)
         steps.append((_role(tokens, place) or fallback, tokens[place].value))
-    if all(role != "vat" for role, _ in steps) and (converts or tokens.has("vat") or _asks_for_a_side(tokens)):
+    has_side = tokens.has("net", "gross") if is_listed else _asks_for_a_side(tokens)
+    if all(role != "vat" for role, _ in steps) and (converts or tokens.has("vat") or has_side):
         if steps and steps[-1][0] == "part":
             return [*steps[:-1], ("vat", steps[-1][1])]
-        usual = languages.load(language, "planner").get("usual_vat")
-        return [*steps, ("vat", usual)] if usual else None
+        return [*steps, ("vat", languages.load(language, "planner").get("usual_vat", ""))]
     return steps
 
 
@@ -117,10 +132,11 @@ def _removes_vat(tokens: Tokens, price: int, wants_step: bool) -> bool:
         return tokens[nearest].kind == "gross"
     if tokens.has("net"):
         return _asks_for_a_side(tokens)
-    takes_off = any(
-        tokens.after(place, (*LINKS, "number")).kind == "vat" for place in tokens.places("subtract", "minus")
-    )
-    return takes_off or (tokens.has("gross") and wants_step)
+    return _takes_vat_off(tokens) or (tokens.has("gross") and wants_step)
+
+
+def _takes_vat_off(tokens: Tokens) -> bool:
+    return any(tokens.after(place, (*LINKS, "number")).kind == "vat" for place in tokens.places("subtract", "minus"))
 
 
 def _asks_for_the_step(tokens: Tokens) -> bool:

@@ -1,12 +1,14 @@
 """Prices and durations: so many at so much, shared between so many, at so many hours a day."""
 
+from itertools import pairwise
+
 from arbitre.assistant.planner import percentages
-from arbitre.assistant.planner.arithmetic import grouped
+from arbitre.assistant.planner.arithmetic import grouped, is_date_or_score
+from arbitre.assistant.planner.doubts import TIME, counted, mixes_times
 from arbitre.assistant.planner.lists import size
 from arbitre.assistant.planner.tokens import LINKS, Token, Tokens
 from arbitre.assistant.planner.topics import is_in_a_name
 
-_TIME = ("minute", "hour", "day", "week", "month", "year")
 _WITHIN = {("minute", "hour"): "60", ("day", "week"): "7", ("week", "year"): "52", ("month", "year"): "12"}
 _CUES = ("compute", "price", "sum", "share", "per", "discount", "rise", "vat", "net", "gross", "budget", "remainder")
 
@@ -14,7 +16,9 @@ _CUES = ("compute", "price", "sum", "share", "per", "discount", "rise", "vat", "
 def price(tokens: Tokens, language: str) -> str | None:
     """What the question's own amounts come to."""
     amounts = _amounts(tokens)
-    if not amounts or tokens.has("power", "squared", "cubed", "factor", "bound"):
+    if not amounts or is_date_or_score(tokens) or tokens.has("power", "squared", "cubed", "factor", "bound"):
+        return None
+    if tokens[amounts[0]].unit in TIME and mixes_times(tokens):
         return None
     is_terse = not tokens.has("word") or (tokens.at(amounts[0] - 1).kind == "at" and not tokens.has("course"))
     if not (tokens.has(*_CUES) or (is_terse and not tokens.has("seeking"))):
@@ -23,29 +27,31 @@ def price(tokens: Tokens, language: str) -> str | None:
         return places
     total = _bill(tokens, amounts)
     expression = total and percentages.applied(total, tokens, language, amounts[0])
-    return expression if expression and " " in expression else None
+    return expression if expression and expression != tokens[amounts[0]].value else None
 
 
-def course_price(amount: str, tokens: Tokens, language: str, hours: str | None) -> str | None:
+def course_price(amount: str, side: percentages.Side, tokens: Tokens, language: str, hours: str | None) -> str | None:
     """What a price from the catalogue, which is for one person, comes to."""
     money = [place for place in _quantities(tokens) if tokens[place].unit == "money"]
     counts = [place for place in _quantities(tokens) if _is_headcount(tokens, place)]
+    if not _multiply(tokens, counts):
+        return None
     if money and (tokens.has("budget") or _asks_for(tokens) == "person") and not counts:
-        each = percentages.applied(amount, tokens, language, None)
+        each = percentages.applied(amount, tokens, language, side)
         return f"{tokens[money[0]].value} // {grouped(each)}" if each and _asks_for(tokens) else None
     amount = " * ".join([grouped(amount), *(tokens[place].value for place in counts)]) if counts else amount
     for place in money:
         if not (sign := _adjustment(tokens, place) or ("-" if tokens.has("remainder") else None)):
             return None
         amount = f"{amount} {sign} {tokens[place].value}"
-    total = percentages.applied(amount, tokens, language, None)
+    total = percentages.applied(amount, tokens, language, side)
     divisors = [
         tokens[at].value for at in _quantities(tokens) if tokens[at].unit == "instalment" or _is_shared(tokens, at)
     ]
     stray = [at for at in _quantities(tokens) if not tokens[at].unit and not is_in_a_name(tokens, at)]
     if any(at not in counts and not _is_shared(tokens, at) for at in stray):
         return None
-    if spans := {tokens[at].unit for at in tokens.places("per")}.intersection(_TIME) - _paid_in(tokens):
+    if spans := {tokens[at].unit for at in tokens.places("per")}.intersection(TIME) - _paid_in(tokens):
         if spans != {"hour"} or not hours:
             return None
         divisors.append(hours)
@@ -54,12 +60,15 @@ def course_price(amount: str, tokens: Tokens, language: str, hours: str | None) 
 
 def duration(tokens: Tokens, hours: str | None = None) -> str | None:
     """For "21 h at 7 h a day" and "3 days of 7 hours". `hours` stands for the first, when a catalogue gives it."""
-    spans = [place for place in _quantities(tokens) if tokens[place].unit in _TIME]
+    spans = [place for place in _quantities(tokens) if tokens[place].unit in TIME]
     if len(spans) != len(_quantities(tokens)) and hours is None:
         return None
     given = [Token("number", hours, hours, "hour")] if hours else []
     given += [tokens[place] for place in sorted(spans, key=lambda place: bool(_rate(tokens, place)))]
     asked = _asks_for(tokens)
+    has_step = tokens.has("plus", "minus", "difference", "remainder", "factor") or percentages.rates(tokens)
+    if has_step or (tokens.has("add", "subtract") and not tokens.has("per")):
+        return None
     if len(given) == 1 and asked:
         return _converted(given[0], asked)
     if len(given) != 2 or not (asked or tokens.has("compute", "duration", "sum") or hours):
@@ -69,7 +78,43 @@ def duration(tokens: Tokens, hours: str | None = None) -> str | None:
     wants_rate = any(tokens[place].unit == second.unit for place in tokens.places("per")) and not rate
     if wants_rate or (first.unit == second.unit and (rate or asked not in ("", first.unit))):
         return f"{first.value} / {second.value}"
-    return f"{first.value} * {second.value}" if first.unit != second.unit and not hours else None
+    is_within = first.unit != second.unit and not hours and _is_so_much_each(tokens, spans)
+    return (
+        f"{first.value} * {second.value}"
+        if is_within and asked in ("", min(first.unit, second.unit, key=TIME.index))
+        else None
+    )
+
+
+def _is_so_much_each(tokens: Tokens, spans: list[int]) -> bool:
+    """As in "3 days of 7 hours" or "7 h a day for 3 days", and not in "2 days and 3 hours"."""
+    longer = max((tokens[place].unit for place in spans), key=TIME.index)
+    if rate := _rate(tokens, spans[0]) or _rate(tokens, spans[1]):
+        return rate.unit in ("", longer)
+    return tokens[spans[0]].unit == longer and tokens.at(spans[1] - 1).kind in ("of", "at")
+
+
+def _multiply(tokens: Tokens, counts: list[int]) -> bool:
+    """Whether these counts are factors: "3 days for 4 people" or "2 groups of 6", and not "5 people, 2 managers"."""
+    things = [place for place in counts if tokens[place].unit not in TIME]
+    spans = [place for place in counts if tokens[place].unit in TIME]
+    nested = all(
+        tokens.at(inner - 1).kind in ("of", "group", "times", "for")
+        and counted(tokens, outer) != counted(tokens, inner)
+        for outer, inner in pairwise(things)
+    )
+    return nested and (len(spans) < 2 or (len(spans) == 2 and _is_so_much_each(tokens, spans)))
+
+
+def _counts_for(tokens: Tokens, count: int, amount: int) -> bool:
+    """Whether the question says that this number is how many times the amount is due."""
+    rate = _rate(tokens, amount)
+    leads = count + 2 == amount and tokens.at(count + 1).kind in ("at", "times", "of")
+    if tokens[count].unit in TIME:
+        return leads or bool(rate and rate.unit in TIME) or tokens.at(count - 1).kind == "times"
+    if leads or tokens.before(count, ("small", "is")).kind in ("for", "group", "times"):
+        return True
+    return bool(counted(tokens, count)) and (count < amount or tokens[count].unit == "person" or bool(rate))
 
 
 def _converted(span: Token, unit: str) -> str | None:
@@ -140,6 +185,12 @@ def _rate(tokens: Tokens, place: int) -> Token | None:
     after, before = tokens.after(place, ("net", "gross")), tokens.before(place)
     if after.kind == "per":
         return after
+    # "Each pays 40 €" states a rate; "how much does each pay" asks for one.
+    earlier = Tokens(tokens[:place])
+    each = [earlier[at] for at in earlier.places("per") if not earlier[at].unit]
+    is_first = tokens[place].unit == "money" and not any(token.unit == "money" for token in earlier)
+    if each and is_first and not earlier.has("compute", "sum") and not tokens.has("share", "divide"):
+        return each[-1]
     return before if before.kind == "per" and tokens.before(place, ("of",)).kind == "is" else None
 
 
@@ -162,7 +213,8 @@ def _affordable(tokens: Tokens, amounts: list[int]) -> str | None:
 def _bill(tokens: Tokens, amounts: list[int]) -> str | None:
     """Each count goes with the amount that follows it in its clause, or else with the one before."""
     counts = [place for place in _quantities(tokens) if place not in amounts]
-    if any(tokens.before(place).kind in ("plus", "minus") and not tokens[place].unit for place in counts):
+    last = amounts[-1]
+    if any(tokens.before(at).kind in ("plus", "minus") and (at > last or not counted(tokens, at)) for at in counts):
         return None
     rated = [_rate(tokens, place) for place in _quantities(tokens)]
     wanted = [tokens[at].unit for at in tokens.places("per") if not any(tokens[at] is rate for rate in rated)]
@@ -212,13 +264,13 @@ def _line(tokens: Tokens, amount: int, counts: list[int]) -> str | None:
     is_unit_price = rate or is_described or tokens.at(amount - 1).kind == "at" or tokens.has("sum", "times")
     if counts and not (is_unit_price or (tokens.has("compute") and tokens.places("compute")[0] < counts[0] > amount)):
         return None
+    if not _multiply(tokens, counts) or not all(_counts_for(tokens, count, amount) for count in counts):
+        return None
     factors = [tokens[place].value for place in counts]
-    spans = [tokens[place].unit for place in counts if tokens[place].unit in _TIME]
-    if rate and rate.unit in _TIME and rate.unit not in spans:
+    spans = [tokens[place].unit for place in counts if tokens[place].unit in TIME]
+    if rate and rate.unit in TIME and rate.unit not in spans:
         asked = (
-            tokens[at].unit
-            for at in tokens.places("per", "unit")
-            if tokens[at].unit in _TIME and tokens[at] is not rate
+            tokens[at].unit for at in tokens.places("per", "unit") if tokens[at].unit in TIME and tokens[at] is not rate
         )
         if span := next(iter(spans), None) or next(asked, None):
             if (rate.unit, span) not in _WITHIN:
@@ -228,4 +280,4 @@ def _line(tokens: Tokens, amount: int, counts: list[int]) -> str | None:
 
 
 def is_about_time(tokens: Tokens) -> bool:
-    return not tokens.has("price") and (tokens.has("duration") or _asks_for(tokens) in _TIME)
+    return not tokens.has("price") and (tokens.has("duration") or _asks_for(tokens) in TIME)

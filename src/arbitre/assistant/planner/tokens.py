@@ -12,7 +12,7 @@ from text_to_num import text2num  # type: ignore[import-untyped]
 from arbitre import languages
 from arbitre.assistant.planner import vocabulary
 from arbitre.tools.catalogue.vocabulary import folded, singular
-from arbitre.tools.notation import SAME_SIGN
+from arbitre.tools.notation import MAY_BE_THOUSANDS, SAME_SIGN
 
 LINKS = ("of", "at", "small", "is")
 """Kinds that may stand between two tokens and leave them side by side."""
@@ -32,7 +32,8 @@ _LEXEME = re.compile(
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3})*+(?:(?!(?P=mark))[.,]\d+)?")
 _OPERATORS = ("plus", "minus", "times", "divided", "power", "point")
-_ABBREVIATED = ("weight", "net", "gross")
+_SIDES = {"including": "gross", "excluding": "net"}
+_ABBREVIATED = ("weight", "net", "gross", *_SIDES)
 _LONGEST_SPELLED = 12
 
 
@@ -47,6 +48,7 @@ class Token:
     """A key of the language data's `units`; for a `per`, it may be any noun."""
     tight: bool = False
     """No space comes before it."""
+    currency: str = ""
 
 
 _NOTHING = Token("", "")
@@ -72,8 +74,10 @@ class Tokens(tuple[Token, ...]):
 
 
 def read(text: str, language: str) -> Tokens:
-    lexemes = Tokens(_lexemes(unicodedata.normalize("NFC", text).translate(SAME_SIGN), language))
-    return Tokens(_with_rates(Tokens(_with_units(Tokens(_with_whole_numbers(Tokens(_with_meanings(lexemes))))))))
+    tokens = Tokens(_lexemes(unicodedata.normalize("NFC", text).translate(SAME_SIGN), language))
+    for step in (_with_meanings, _with_whole_numbers, _with_units, _with_minutes, _with_sides, _with_rates):
+        tokens = Tokens(step(tokens))
+    return tokens
 
 
 def _lexemes(text: str, language: str) -> Iterator[Token]:
@@ -92,14 +96,16 @@ def _lexemes(text: str, language: str) -> Iterator[Token]:
 
 
 def _values(text: str, language: str, in_money: bool) -> list[str]:
-    """The value of a run of digits and marks; several, if it is a list such as 12,15,18."""
+    """The value of a run of digits and marks, or several for 12,15,18. An ambiguous run keeps its commas."""
     digits = text.replace(" ", "")
     marks = digits.count(",") + digits.count(".")
     if grouped := _GROUPED.fullmatch(digits):
         commas = vocabulary.groups_with_commas(language)
         if marks > 1 or (commas if grouped["mark"] == "," else in_money and not commas):
             return [digits.replace(grouped["mark"], "").replace(",", ".")]
-    return [digits.replace(",", ".")] if marks < 2 else digits.split(",")
+    if marks < 2:
+        return [digits.replace(",", ".")]
+    return [digits] if MAY_BE_THOUSANDS.search(digits) else digits.split(",")
 
 
 def _with_meanings(lexemes: Tokens) -> Iterator[Token]:
@@ -121,6 +127,8 @@ def _with_meanings(lexemes: Tokens) -> Iterator[Token]:
             token = replace(
                 token, kind=kind, value=which if kind == "factor" else "", unit=which if kind == "unit" else ""
             )
+            if kind == "currency":
+                token = replace(token, kind="unit", unit="money", currency=which)
         if token.kind in _ABBREVIATED and lexemes.at(place + size).text == "." and len(token.text) <= 5:
             size += 1
         yield replace(token, text=" ".join(one.text for one in lexemes[place : place + size]))
@@ -204,10 +212,10 @@ def _with_units(tokens: Tokens) -> Iterator[Token]:
         if token.kind != "number" or token.unit:
             yield token
         elif tokens.at(place - 1).unit == "money" and place - 1 not in taken and _is_prefix(tokens, place - 1):
-            yield replace(token, unit="money")
+            yield replace(token, unit="money", currency=tokens[place - 1].currency)
         elif following.kind == "unit":
             taken.add(place + 1)
-            yield replace(token, unit=following.unit)
+            yield replace(token, unit=following.unit, currency=following.currency)
         elif following.kind == "times" and tokens.at(place - 1).kind == "in" and tokens.at(place + 2).kind != "number":
             taken.add(place + 1)
             yield replace(token, unit="instalment")
@@ -217,6 +225,33 @@ def _with_units(tokens: Tokens) -> Iterator[Token]:
 
 def _is_prefix(tokens: Tokens, place: int) -> bool:
     return len(tokens[place].text) == 1 and tokens.at(place + 1).kind == "number"
+
+
+def _with_minutes(tokens: Tokens) -> list[Token]:
+    """Makes one number of "2 h 30" or "2 hours and 30 minutes"."""
+    joined: list[Token] = []
+    for place, token in enumerate(tokens):
+        is_bare = not token.unit and tokens.at(place + 1).kind not in ("word", "course")
+        back = 2 if token.unit == "minute" and tokens.at(place - 1).kind == "and" else 1
+        hours = tokens.at(place - back)
+        fits = hours.unit == "hour" and hours.value.isdigit() and re.fullmatch(r"[0-5]?\d", token.value)
+        if fits and (is_bare or token.unit == "minute"):
+            joined[-back:] = [replace(hours, value=f"({hours.value} + {token.value} / 60)")]
+        else:
+            joined.append(token)
+    return joined
+
+
+def _with_sides(tokens: Tokens) -> Iterator[Token]:
+    """ "Including 20 % VAT" tells a side of the tax; "including 2 managers" is a caveat."""
+    for place, token in enumerate(tokens):
+        if token.kind not in _SIDES:
+            yield token
+            continue
+        ends = tokens.at(place + 1).kind in ("", "pause", "close")
+        names_vat = tokens.after(place, (*LINKS, "number")).kind == "vat"
+        follows = tokens.before(place, (*LINKS, "number")).kind == "vat" or tokens.at(place - 1).unit == "money"
+        yield replace(token, kind=_SIDES[token.kind] if names_vat or (ends and follows) else "caveat")
 
 
 def _with_rates(tokens: Tokens) -> Iterator[Token]:

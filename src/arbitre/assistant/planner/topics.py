@@ -10,7 +10,7 @@ _OPENERS = ("polite", "asking_you", "speaker")
 _CLAUSE_ENDS = ("", "pause", "and", "then", "is")
 # Words that the rules know, and that may also be part of a subject.
 _AMBIGUOUS = ("word", "foreign", "command", "vat", "average", "marks", "change", "share", "budget", "point", "multiply")
-_INNER = ("of", "and", "at", "by", "over", "in", "for", "small", "one", "speaker", "with")
+_INNER = ("of", "and", "or", "at", "by", "over", "in", "for", "small", "one", "speaker", "with")
 _CODE = re.compile(r"[A-Z]{2,5}-\d+")
 _LONGEST_BARE = 3
 
@@ -87,7 +87,7 @@ def _is_topical(tokens: Tokens, place: int) -> bool:
     token = tokens[place]
     if token.kind == "number":
         return is_in_a_name(tokens, place)
-    if token.kind in ("vat", "budget", "share", "average"):
+    if token.kind in ("vat", "budget", "share", "average", "caveat"):
         return not tokens.has("number", "price", "compute")
     return token.kind in _AMBIGUOUS or _is_in_a_subject(tokens, place)
 

@@ -25,8 +25,15 @@ def key(piece: str) -> str:
 
 @cache
 def meanings() -> dict[Phrase, tuple[str, str]]:
-    """For each phrase of any language, its kind; then which one it is, for a `unit` or a `factor`."""
+    """For each phrase of any language, its kind; then which one it is, for a `unit`, `currency` or `factor`."""
     return {phrase: meaning for code in languages.CODES for phrase, meaning in _entries(code)}
+
+
+@cache
+def measures() -> dict[str, str]:
+    """For each form of a weight, a length or the like, its first form. Many are also common words."""
+    lists = (languages.load(code, "planner")["measures"].split(",") for code in languages.CODES)
+    return {folded(form): forms.split()[0] for listed in lists for forms in listed for form in forms.split()}
 
 
 def language_of(question: str) -> str:
@@ -49,7 +56,7 @@ def groups_with_commas(language: str) -> bool:
 
 def _entries(code: str) -> Iterator[tuple[Phrase, tuple[str, str]]]:
     data = languages.load(code, "planner")
-    for table, kind in (("kinds", ""), ("units", "unit"), ("factors", "factor")):
+    for table, kind in (("kinds", ""), ("units", "unit"), ("currencies", "currency"), ("factors", "factor")):
         for key, phrases in data[table].items():
             for phrase in phrases.split(","):
                 yield pieces(phrase.strip()), (kind, key) if kind else (key, "")
