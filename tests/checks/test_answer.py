@@ -51,3 +51,9 @@ def test_an_answer_may_restate_round_and_count_the_results(text, results):
 )
 def test_an_answer_may_not_go_beyond_them(text, results, rule):
     assert errors(text, *results) == [rule]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_finding_speaks_of_the_question_and_not_of_a_brief(language):
+    (finding,) = check_answer("48", question="6 x 7", language=language, results=["42"]).errors
+    assert ("question" in finding.message, "brief" in finding.message) == (True, False)

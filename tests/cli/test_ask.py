@@ -98,7 +98,9 @@ def test_a_pending_call_is_listed_and_approved_from_another_process(cli):
     assert (cli("approve", call["id"]).status, REGISTER.read_text().count("Ada")) == (2, 1)
 
 
-@pytest.mark.parametrize(("typed", "status", "enrolled"), [("what?\ny\n", 0, True), ("n\n", 1, False), ("", 4, False)])
+@pytest.mark.parametrize(
+    ("typed", "status", "enrolled"), [("what?\ny\n", 0, True), ("Oui\n", 0, True), ("n\n", 1, False), ("", 4, False)]
+)
 def test_on_a_terminal_the_person_is_asked(cli, monkeypatch, typed, status, enrolled):
     monkeypatch.setattr("sys.stdin", Keyboard(typed))
     ran = cli("call", "enrol", '{"learner": "Ada\\u200b", "course": "INF-402"}', *ENROL)
@@ -128,3 +130,15 @@ def test_a_call_cut_by_a_crash_is_unknown_and_never_run_again(cli):
     assert (again.returncode, Path("paid.txt").read_text()) == (2, "paid\n")
     assert "outcome is unknown" in again.stderr
     assert arbitre.audit("outputs/trace.jsonl").ok
+
+
+def test_pending_calls_are_listed_with_their_questions(cli):
+    cli(*SCRIPTED)
+    assert cli("approve").out.splitlines()[1] == "  > Enrol Ada on Docker"
+    assert json.loads(cli("approve", "--json").out)[0]["question"] == "Enrol Ada on Docker"
+
+
+def test_a_question_may_start_with_a_minus_and_a_mistyped_option_is_still_named(cli):
+    assert cli("ask", "-5 + 3").out == cli("ask", "-5", "+", "3").out == "-5 + 3 = -2\n"
+    ran = cli("ask", "2 + 2", "--jsn")
+    assert (ran.status, "No such option: --jsn" in ran.err) == (2, True)

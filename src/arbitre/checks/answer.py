@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from arbitre.brief import Brief
 from arbitre.checks import check_stated
+from arbitre.checks.wording import cite
 from arbitre.errors import ArbitreError
 from arbitre.languages import say
 from arbitre.values import Json, to_json
@@ -20,10 +22,22 @@ def check_answer(text: str, *, question: str, language: str, results: Iterable[o
     """
     facts = {"question": question, "results": [_as_fact(to_json(result), language) for result in results]}
     try:
-        return check_stated(text, Brief(facts=facts, language=language, severity={"format": "off"}))
+        verdict = check_stated(text, Brief(facts=facts, language=language, severity={"format": "off"}))
     except ArbitreError as error:
         # Too long to be checked. That is no fault of the user's, and no reason to let it pass.
         return Verdict((Finding("length", "error", str(error)),))
+    return replace(verdict, findings=tuple(_reworded(finding, language) for finding in verdict.findings))
+
+
+def _reworded(finding: Finding, language: str) -> Finding:
+    """The checks speak of a brief, and an answer has none."""
+    if finding.quote is None:
+        return finding
+    fact = cite(finding.fact.quote, language) if finding.fact else ""
+    advice = say(language, f"assistant.findings.{'nearest' if fact else 'unsupported'}", fact=fact)
+    return replace(
+        finding, message=say(language, "findings.located", quote=cite(finding.quote, language), advice=advice)
+    )
 
 
 def _as_fact(result: Json, language: str) -> Json:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arbitre.assistant.answer import Answer
 from arbitre.cli import terminal
-from arbitre.languages import DEFAULT, load, quoted, say
+from arbitre.languages import CODES, DEFAULT, load, quoted, say
 from arbitre.models.specs import BUILTIN, choose
 from arbitre.store.approvals import Pending
 from arbitre.tools.tool import Call
@@ -33,7 +33,8 @@ def confirm(call: Call, language: str) -> bool | None:
     """The person's decision; None where nobody can be asked, or nobody answers. The arguments are shown whole."""
     if not (sys.stdin and sys.stdin.isatty()):
         return None
-    words = load(language, "assistant")["shown"]
+    tables = [load(code, "assistant")["shown"] for code in CODES]
+    decisions = {word: key == "yes" for table in tables for key in ("yes", "no") for word in table[key]}
     question = say(language, "assistant.shown.confirm", tool=call.tool, arguments=_visible(dumps(call.arguments)))
     while True:
         sys.stderr.write(question)
@@ -45,8 +46,8 @@ def confirm(call: Call, language: str) -> bool | None:
         if not reply:
             terminal.note("")
             return None
-        if reply.strip().lower() in words["yes"] + words["no"]:
-            return reply.strip().lower() in words["yes"]
+        if reply.strip().lower() in decisions:
+            return decisions[reply.strip().lower()]
 
 
 def show_answer(answer: Answer, *, as_json: bool) -> None:
@@ -80,12 +81,19 @@ def show_call(call: Call, *, as_json: bool) -> None:
 
 def show_waiting(calls: Sequence[Pending], *, as_json: bool) -> None:
     if as_json:
+        keys = ("id", "asked_at", "tool", "arguments")
         terminal.out_json(
-            [{key: getattr(call, key) for key in ("id", "asked_at", "tool", "arguments")} for call in calls]
+            [
+                {key: getattr(call, key) for key in keys}
+                | {"question": call.conversation and call.conversation.question}
+                for call in calls
+            ]
         )
         return
     for call in calls:
         terminal.out(f"{call.id}  {call.asked_at}  {call.tool} {_visible(dumps(call.arguments))}")
+        if call.conversation:
+            terminal.out(f"  > {_visible(_short(call.conversation.question))}")
     if not calls:
         terminal.note("No call awaits approval.")
 

@@ -1,5 +1,6 @@
 """`arbitre ask`, `call`, `approve`, `deny` and `mcp`."""
 
+import re
 import sys
 from contextlib import redirect_stdout
 from importlib.util import find_spec
@@ -34,7 +35,7 @@ _EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed":
 def ask(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="QUESTION", help="In French or English. Put -- before one that starts with a minus."),
+        typer.Argument(metavar="QUESTION", help="In French or English."),
     ] = None,
     catalogue: Catalogue = None,
     tools: Tools = None,
@@ -46,6 +47,8 @@ def ask(
     trace: options.Trace = options.DEFAULT_TRACE,
 ) -> None:
     """Answer a question from declared tools, or refuse it."""
+    if option := next((word for word in words or () if re.fullmatch(r"--?[a-zA-Z][\w-]*(=.*)?", word)), None):
+        raise UsageError(f"No such option: {option.partition('=')[0]}. See: arbitre ask --help")
     if demo and (words or catalogue or tools):
         raise UsageError("--demo has its own questions, catalogue and tools. Leave yours out, or leave out --demo.")
     if not demo and not words:

@@ -10,7 +10,7 @@ from arbitre.version import VERSION
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(write.write)
 app.command()(check.check)
-app.command()(ask.ask)
+app.command(context_settings={"ignore_unknown_options": True})(ask.ask)  # "-5 + 3" is a question.
 app.command()(ask.call)
 app.command()(ask.approve)
 app.command()(ask.deny)
