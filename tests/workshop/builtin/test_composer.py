@@ -163,3 +163,42 @@ def test_any_facts_give_a_text_that_passes_or_a_reason_and_no_new_number(facts, 
     given_digits = "".join(re.findall(r"\d", brief.facts_text))
     assert all(number.rstrip("0") in given_digits for number in re.findall(r"\d+", made.text))
     assert compose(brief) == made
+
+
+@pytest.mark.parametrize(
+    ("language", "note"),
+    [
+        ("fr", "prix d'achat 12 € (confidentiel)"),
+        ("fr", "Coût de revient (interne) : 12 €"),
+        ("fr", "CONFIDENTIEL - coût de revient 12 €"),
+        ("fr", "coût de revient 12 €, à ne pas publier"),
+        ("fr", "Le coût de revient est de 12 €. Ne pas diffuser."),
+        ("fr", "Interne :\nCoût : 5 €\nTransport : 12 €"),
+        ("fr", "Tarif pro : 30 € (achat 12 €, interne)"),
+        ("en", "we pay £12 [internal]"),
+        ("en", "Trade price: £12; not to be published"),
+        ("en", "Trade price: £12 - do not publish"),
+        ("en", "Confidential. We pay £12."),
+        ("en", "## Internal use only\n- we pay £12"),
+        ("en", {"confidential": {"trade price": "£12"}}),
+        ("en", {"supplier": {"price": "£12", "confidential": True}}),
+        ("en", {"trade price (internal)": "£12"}),
+    ],
+)
+def test_a_fact_marked_confidential_is_left_out(language, note):
+    label = {"fr": "Prix", "en": "Price"}[language]
+    facts = f"{label}: 30 €\n{note}" if isinstance(note, str) else {label: "30 €"} | note
+    text = compose(Brief(facts=facts, language=language)).text
+    assert ("30" in text, "12" in text) == (True, False), text
+
+
+def test_internal_is_no_mark_when_it_describes_something():
+    assert "64" in compose(Brief(facts="Prix : 30 €\nMémoire interne : 64 Go", language="fr")).text
+
+
+@pytest.mark.parametrize(
+    ("facts", "reason"), [("Il coûte 30 €.", "ne nomment rien"), ("It costs £30.", "name nothing")]
+)
+def test_a_pronoun_makes_no_title(facts, reason):
+    made = compose(Brief(facts=facts, fields={"title": {}}), "title")
+    assert (made.text, reason in made.obstacle) == ("", True)

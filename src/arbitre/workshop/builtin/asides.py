@@ -10,6 +10,7 @@ from arbitre.workshop.builtin.notes import Note
 from arbitre.workshop.builtin.shorthand import plain
 
 _BRACKETED = re.compile(r" ?[(\[]([^][()]{1,300})[)\]]")
+_PARTING = re.compile(r"[,:]| [-–—]+ |[][()]")
 _DETAIL = re.compile(r"[\dA-ZÀ-Ý]")
 _DIGIT = re.compile(r"\d")
 
@@ -35,6 +36,8 @@ def _addresses_writer(note: Note, words: Lexicon) -> bool:
 
 
 def _fact(note: Note, names: Sequence[str], words: Lexicon) -> Note | None:
+    if _is_marked_secret(note, words):
+        return None
     known = words.label(note.label)
     label, text = note.label, _without_brackets(note.text, words).strip(" ,.;:!")
     if (known and known.topic == "aside") or words.holds("secret", label) or words.equals("blank", text):
@@ -56,10 +59,19 @@ def _fact(note: Note, names: Sequence[str], words: Lexicon) -> Note | None:
     return replace(note, label=label, text=text, requested=requested, is_prose=is_prose)
 
 
+def _is_marked_secret(note: Note, words: Lexicon) -> bool:
+    """A mark such as "(confidential)" covers its whole note, wherever it stands."""
+    whole = f"{note.owner}, {note.label}, {note.text}"
+    # In "£30 (cost £12, confidential)", it covers only its bracket.
+    opened = _BRACKETED.sub(lambda match: "" if _DIGIT.search(match[1]) else match[0], whole)
+    return any(words.equals("secret_mark", part.strip()) for part in _PARTING.split(opened))
+
+
 def _without_brackets(text: str, words: Lexicon) -> str:
     def kept(match: re.Match[str]) -> str:
         is_aside = any(words.opens(kind, match[1]) for kind in ("aside", "bracketed_aside"))
-        return "" if is_aside or words.holds("secret", match[1]) else match[0]
+        is_marked = any(words.equals("secret_mark", part.strip()) for part in _PARTING.split(match[1]))
+        return "" if is_aside or is_marked or words.holds("secret", match[1]) else match[0]
 
     return _BRACKETED.sub(kept, text)
 

@@ -13,7 +13,7 @@ from arbitre.workshop.builtin.fitting import USUAL_WORDS, Size, fit
 from arbitre.workshop.builtin.material import Material, foreign_language, gather
 from arbitre.workshop.builtin.sentences import Sentence, sentences
 from arbitre.workshop.builtin.shorthand import cleaned, holds, plain
-from arbitre.workshop.builtin.titles import is_title, title
+from arbitre.workshop.builtin.titles import is_pronoun, is_title, title
 from arbitre.workshop.builtin.wording import Phraser
 
 PASSES = 12
@@ -40,11 +40,15 @@ def compose(brief: Brief, field: str | None = None) -> Composition:
     mentions = _mentions(brief, field)
     material = gather(brief, tuple(dict.fromkeys((*mentions, *brief.must_include))))
     text, available = "", Size()
-    if is_title(field, part, material.phraser.words):
+    words = material.phraser.words
+    if is_title(field, part, words):
         text = title(material, mentions, part, lambda text: not _faults(text, brief, field))
         available = Size().plus([text])
     if not text or available.falls_short(part):
+        is_nameless = field is not None and not text and is_title(field, part, words)
         text, available = _prose(material, mentions, brief, field)
+        if is_nameless and is_pronoun(text.partition(" ")[0], words):
+            return Composition("", _message(brief, "nameless"))
     return Composition(text, _obstacle(text, available, mentions, brief, field))
 
 

@@ -21,6 +21,7 @@ LONGEST_ITEM = 60
 _BULLET = re.compile(r"(?:[-–—](?!\d)|[*•·▪►>+](?!\d)|#{1,6} |\d\d?[.)] ) ?")
 _LABELLED = re.compile(r"([^:=]{1,60}?) ?(?::(?= |[^\W\d])|(?<!\d):(?=[\d£$€])| = ) ?(.+)")
 _SEPARATOR = re.compile(r"(?: [/|•·] | ?; )(?![^()]{0,200}\))")
+_BRACKET = re.compile(r"[(\[][^][()]{1,60}[)\]]")
 _STOP = re.compile(r"(?<=[.!?]) ")
 _DIGIT = re.compile(r"\d")
 
@@ -49,7 +50,7 @@ class NoteReader:
         return self._value(facts, Key(""), "")
 
     def _value(self, value: Json, key: Key, owner: str) -> Iterator[Note]:
-        if self._topic(key.label) == "aside":
+        if self._topic(key.label) == "aside" or self._is_secret(key.label):
             return
         if isinstance(value, dict):
             yield from self._mapping(value, key, owner)
@@ -62,7 +63,10 @@ class NoteReader:
             yield from self._line(text, key.label, owner)
 
     def _mapping(self, mapping: Mapping[str, Json], parent: Key, owner: str) -> Iterator[Note]:
-        pairs = [(read_key(cleaned(name), self._words), value) for name, value in mapping.items()]
+        public = (name for name in mapping if not any(map(self._is_secret, _BRACKET.findall(name))))
+        pairs = [(read_key(cleaned(name), self._words), mapping[name]) for name in public]
+        if any(value is True and self._is_secret(key.label) for key, value in pairs):
+            return
         currency = next((cleaned(str(value)) for key, value in pairs if self._topic(key.label) == "unit"), "")
         shared = read_key(currency, self._words).units or tuple(currency.split())
         pairs = [(key, value) for key, value in pairs if self._topic(key.label) != "unit"]
@@ -110,8 +114,9 @@ class NoteReader:
             if lines and line and not bullet and self._words.holds("unfinished", lines[-1][-12:]):
                 lines.append(f"{lines.pop()} {line}" if len(lines[-1]) < 2000 else line)
                 continue
-            opens = line.endswith(":") and len(line) <= LONGEST_ITEM
-            if lines and (not heading or not line or opens or (not bullet and (bulleted or ":" in line))):
+            opens = (line.endswith(":") and len(line) <= LONGEST_ITEM) or self._is_secret(line)
+            has_own_label = ":" in line and not self._is_secret(heading)
+            if lines and (not heading or not line or opens or (not bullet and (bulleted or has_own_label))):
                 yield from [(heading, lines)] if heading else [("", [each]) for each in lines]
                 heading, lines = "", []
             if opens:
@@ -124,13 +129,21 @@ class NoteReader:
     def _line(self, line: str, label: str, owner: str) -> Iterator[Note]:
         label = expanded(label, self._mentions, self._words)
         pieces = self._pieces(expanded(cleaned(line), self._mentions, self._words), label)
+        notes: list[Note] = []
         for piece in pieces:
             for sentence in self._sentences(piece, among_notes=len(pieces) > 2):
                 note = Note(sentence, label) if label else self._labelled(sentence)
                 if self._is_prose(sentence) and (label or not self._words.label(note.label)):
                     note = Note(sentence, label, is_prose=True)
-                yield replace(note, owner=owner)
+                notes.append(replace(note, owner=owner))
                 label = ""
+        # A mark on its own covers the note before it; at the start of a line, all that follow.
+        marks = [not note.label and self._is_secret(note.text) for note in notes]
+        if marks and not marks[0]:
+            yield from (note for note, is_covered in zip(notes, [*marks[1:], False], strict=True) if not is_covered)
+
+    def _is_secret(self, text: str) -> bool:
+        return self._words.equals("secret_mark", text)
 
     def _sentences(self, text: str, *, among_notes: bool) -> Iterator[str]:
         """In a note with no final stop, a stop after a short unknown word only ends an abbreviation."""

@@ -39,6 +39,10 @@ def title(material: Material, mentions: Sequence[str], part: Field, is_allowed: 
     return _joined(chosen + pieces)
 
 
+def is_pronoun(word: str, words: Lexicon) -> bool:
+    return any(words.equals(kind, word) for kind in ("pronoun", "anaphor", "determiner"))
+
+
 def _joined(pieces: Sequence[str]) -> str:
     return grammar.capitalised(", ".join(pieces))
 
@@ -66,5 +70,6 @@ def _openings(notes: Sequence[Note], words: Lexicon) -> Iterator[str]:
     """From "X is a Y", both sides."""
     for note in notes:
         if match := words.pattern(words.grammar["definition"]).match(note.text[:200]):
-            yield from (words.choose("undetermined", side) for side in match.groups() if side)
+            sides = (side for side in match.groups() if side and not is_pronoun(side, words))
+            yield from (words.choose("undetermined", side) for side in sides)
             return
