@@ -4,30 +4,14 @@ amount  = [sign] [currency] numeral [scale] [unit [remainder] | noun]
 numeral = number [fraction] | article | fraction
 """
 
-import re
-import unicodedata
-from decimal import Decimal
-from typing import NamedTuple
-
 from arbitre.reading.calendar import HOUR, clock
-from arbitre.reading.figures import FRACTION_STEP, ONE, PERCENT, Amount, Bound, Figure, Firmness, Unit
-from arbitre.reading.labels import is_content, labels
+from arbitre.reading.figures import ONE, Amount, Bound, Figure, Firmness, Unit
+from arbitre.reading.labels import is_content
 from arbitre.reading.lexicon import Lexicon, units
-from arbitre.reading.tokens import Number, Tokens, is_hyphen
+from arbitre.reading.nouns import read_noun
+from arbitre.reading.numerals import FINEST, Numeral, read_numeral, with_scale
+from arbitre.reading.tokens import Tokens, is_hyphen
 from arbitre.reading.vocabulary import Match
-
-VULGAR_FRACTIONS = frozenset("¼½¾⅓⅔⅕⅛")
-_LONGEST_NOUN = 3
-_YEAR = re.compile(r"1[89]\d\d|20\d\d")
-_FINEST = Decimal("0.01")
-
-
-class _Numeral(NamedTuple):
-    number: Number
-    end: int
-    firmness: Firmness = Firmness.FIRM
-    """If no unit follows."""
-    bound: Bound | None = None
 
 
 def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
@@ -40,10 +24,10 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
         return figure
     prefix = lexicon.unit_prefixes.at(tokens, first)
     at = prefix.end if prefix else first
-    numeral = _numeral(tokens, at + (bool(prefix) and tokens[at].key == "-" and tokens[at + 1].glued), lexicon)
+    numeral = read_numeral(tokens, at + (bool(prefix) and tokens[at].key == "-" and tokens[at + 1].glued), lexicon)
     if not numeral or (prefix and numeral.number.spelled):
         return None
-    numeral = _scaled(tokens, numeral, lexicon, priced=bool(prefix))
+    numeral = with_scale(tokens, numeral, lexicon, priced=bool(prefix))
     number = numeral.number
     figure = Figure(first, numeral.end, (), ordinal=number.ordinal, spelled=number.spelled, bound=numeral.bound)
     numbers = [number.value] if number.other is None else [number.value, number.other]
@@ -53,66 +37,17 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
         figure.values = tuple(Amount(one, kind, number.step) for kind in unit for one in numbers)
         if tokens[figure.last - 1].text == "s" and tokens[figure.last - 1].glued:
             figure.values += (Amount(number.value, units()["year"] if number.value < 100 else None),)  # "Under-12s".
+        if (scale := lexicon.scales.before(tokens, figure.last)) and tokens[scale.start].glued and not prefix:
+            figure.values += (Amount(number.value * scale.meaning, None, number.step * scale.meaning),)  # "2m users".
         _add_remainder(tokens, figure, lexicon)
         _add_time_of_day(tokens, figure, lexicon)
         figure.firmness = _firmness_with_unit(tokens, figure, numeral, lexicon)
-    elif not _count(tokens, figure, numeral, lexicon):
+    elif not read_noun(tokens, figure, numeral, lexicon):
         return None
     if not unit and tokens[numeral.end - 1].key == "k":
         figure.values += (Amount(number.value / 1000, units()["kilometre"]),)  # "A 10k race".
     _add_sign(tokens, figure, lexicon)
     return figure
-
-
-def _numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> _Numeral | None:
-    token = tokens[at]
-    if fraction := lexicon.fractions.at(tokens, at):
-        return _Numeral(Number(fraction.meaning, _FINEST, spelled=True), fraction.end, Firmness.SOFT)
-    if token.text in VULGAR_FRACTIONS:
-        return _Numeral(Number(Decimal(str(unicodedata.numeric(token.text))), _FINEST), at + 1)
-    if vague := lexicon.vague.at(tokens, at):
-        return _Numeral(Number(vague.meaning, spelled=True), vague.end, Firmness.SOFT, Bound("min", vague=True))
-    if not token.number:
-        article = token.text.isascii() and lexicon.words["article"].at(tokens, at)
-        if article or (token.kind == "word" and lexicon.words["lone_scales"].at(tokens, at)):
-            return _Numeral(Number(ONE, spelled=True), at + bool(article), Firmness.IMPLIED)
-        return None
-    number, end = token.number, at + 1
-    if added := lexicon.added_fractions.at(tokens, end + is_hyphen(tokens, end)):
-        return _Numeral(Number(number.value + added.meaning, _FINEST, spelled=number.spelled), added.end)
-    if not number.spelled:
-        return _Numeral(number, end)
-    if (rest := tokens[end].number) and _is_said_in_pairs(number, rest):
-        return _Numeral(Number(number.value * 100 + rest.value, spelled=True), end + 1)
-    if lexicon.words["article"].at(tokens, at):
-        return _Numeral(number, end, Firmness.IMPLIED)
-    if lexicon.words["faint"].at(tokens, at):
-        return _Numeral(number, end, Firmness.FAINT)
-    return _Numeral(number, end, Firmness.SOFT if number.ordinal or not number.value else Firmness.FIRM)
-
-
-def _is_said_in_pairs(number: Number, rest: Number) -> bool:
-    """As the year "nineteen eighty-seven" is."""
-    return rest.spelled and not (number.ordinal or rest.ordinal) and 13 <= number.value <= 20 and 10 < rest.value < 100
-
-
-def _scaled(tokens: Tokens, numeral: _Numeral, lexicon: Lexicon, *, priced: bool) -> _Numeral:
-    """ "1.2 million", "two dozen", "32 k€". The "m" of "£5m" is a million, that of "5m" is not."""
-    for _ in range(2):
-        number, at = numeral.number, numeral.end + is_hyphen(tokens, numeral.end)
-        scale = lexicon.scales.at(tokens, at) or lexicon.rough_scales.at(tokens, at)
-        if not scale or number.ordinal or (number.spelled and lexicon.words["digit_scales"].at(tokens, at)):
-            break
-        if (unit := lexicon.units.at(tokens, at)) and unit.end >= scale.end:
-            currency = lexicon.units.at(tokens, scale.end)
-            if not priced and not (currency and currency.meaning.measures == "money"):
-                break
-        size = scale.meaning
-        other = None if number.other is None else number.other * size
-        step = ONE if size < 1000 else number.step * size
-        bound = Bound("about") if lexicon.rough_scales.at(tokens, at) else numeral.bound
-        numeral = _Numeral(Number(number.value * size, step, other, spelled=number.spelled), scale.end, bound=bound)
-    return numeral
 
 
 def _unit_after(tokens: Tokens, figure: Figure, lexicon: Lexicon, prefix: Match[Unit] | None) -> list[Unit]:
@@ -161,7 +96,7 @@ def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
     if not whole.unit or whole.step != 1:
         return
     if added := lexicon.added_fractions.at(tokens, figure.last + is_hyphen(tokens, figure.last)):
-        figure.values, figure.last = (Amount(whole.number + added.meaning, whole.unit, _FINEST),), added.end
+        figure.values, figure.last = (Amount(whole.number + added.meaning, whole.unit, FINEST),), added.end
         return
     at = lexicon.words["and"].skip(tokens, figure.last)
     rest = tokens[at].number
@@ -177,10 +112,10 @@ def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
         total = Amount(whole.base + rest.value * unit.meaning.size, whole.unit, ONE)
         figure.values, figure.last = (Amount(total.number / unit.meaning.size, unit.meaning),), unit.end
         if whole.measures == "money":
-            figure.values = (Amount(total.number, whole.unit, _FINEST),)
+            figure.values = (Amount(total.number, whole.unit, FINEST),)
     elif at == figure.last and rest.value < whole.unit.parts and _is_bare_remainder(tokens, at, whole.unit, lexicon):
         number = whole.number + rest.value / whole.unit.parts
-        figure.values, figure.last = (Amount(number, whole.unit, _FINEST),), at + 1
+        figure.values, figure.last = (Amount(number, whole.unit, FINEST),), at + 1
         if whole.unit.parts == 60:
             figure.values = (
                 Amount(whole.number * 60 + rest.value, units()["minute" if whole.unit.name == "hour" else "second"]),
@@ -212,7 +147,7 @@ def _add_time_of_day(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
     figure.values = (*times, amount) if is_time else (amount, *times)
 
 
-def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: _Numeral, lexicon: Lexicon) -> Firmness:
+def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon) -> Firmness:
     """ "A year" may be a manner of speaking, "un an" hardly is."""
     if figure.bound and figure.bound.vague:
         return Firmness.FAINT
@@ -224,72 +159,8 @@ def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: _Numeral, lexic
         return Firmness.FIRM
     if lexicon.words["loose_units"].before(tokens, figure.last):
         return Firmness.FAINT
-    return Firmness.FIRM if tokens[figure.first].number else Firmness.SOFT
-
-
-def _count(tokens: Tokens, figure: Figure, numeral: _Numeral, lexicon: Lexicon) -> bool:
-    """Give a number with no unit its noun. False if it turns out to be no number at all."""
-    figure.firmness = numeral.firmness
-    amount = figure.amounts[0]
-    if numeral.firmness == Firmness.SOFT and 0 < amount.number < 1:
-        figure.values = (Amount(amount.number * 100, PERCENT, FRACTION_STEP), amount)
-        figure.firmness = Firmness.FAINT if lexicon.words["faint"].at(tokens, figure.first) else Firmness.SOFT
-        return True
-    start = figure.last + is_hyphen(tokens, figure.last)
-    if tokens[start].key == "+" and tokens[start].glued and not tokens[start + 1].number:
-        figure.bound, start = Bound("min"), start + 1
-        figure.last = start
-    if lexicon.words["lone_scales"].before(tokens, figure.last) or (figure.bound and figure.bound.vague):
-        start = lexicon.words["of"].skip(tokens, start)
-    end = _noun_end(tokens, start, figure, lexicon)
-    if end > start:
-        figure.nouns = frozenset(labels(tokens, start, end, lexicon))
-        words = [token for token in tokens[start:end] if token.kind == "word" and len(token.key) > 3]
-        # What follows a year or a name is more likely a verb: "2026 marks", "the Fellway 28 carries".
-        is_name = tokens[figure.first - 1].text.istitle() and is_content(tokens[figure.first - 1], lexicon)
-        is_name = (is_name and tokens[figure.first - 2].kind != "sign") or bool(
-            _YEAR.fullmatch(tokens[figure.first].text)
-        )
-        plural = not is_name and any(word.key.endswith(lexicon.plural_endings) for word in words)
-        known = any(lexicon.counted.within(tokens, start, end))
-        figure.surely_counts = bool(figure.nouns) and (plural or known or is_hyphen(tokens, start - 1))
-        figure.last = end
-        _add_late_unit(tokens, figure, start, lexicon)
-    elif figure.spelled and figure.firmness == Firmness.FIRM and amount.number <= 10:
-        figure.firmness = Firmness.SOFT
-    if lexicon.words["homonyms"].at(tokens, figure.first) and not figure.surely_counts:
-        figure.firmness = Firmness.IMPLIED
-    return figure.firmness != Firmness.IMPLIED or bool(tokens[figure.first].number) or (lexicon.mixed and end > start)
-
-
-def _add_late_unit(tokens: Tokens, figure: Figure, start: int, lexicon: Lexicon) -> None:
-    """ "5 meeting-room hours" counts hours, and a brief's "1st month free" is one month."""
-    if figure.ordinal and (unit := lexicon.units.at(tokens, start)) and unit.meaning.measures == "duration":
-        figure.values += (figure.amounts[0]._replace(unit=unit.meaning),) * lexicon.mixed
-    for at in range(start + 1, figure.last + 1) if not figure.ordinal and figure.firmness > Firmness.IMPLIED else ():
-        unit = lexicon.units.at(tokens, at)
-        if unit and unit.meaning.measures in ("duration", "stay") and len(tokens[at].key) > 3:
-            figure.values += (figure.amounts[0]._replace(unit=unit.meaning),)
-            return
-
-
-def _noun_end(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> int:
-    """Where the words end that say what is counted. They stop at a known noun, or before a qualifier."""
-    start = at
-    for _ in range(_LONGEST_NOUN):
-        token = tokens[at]
-        if token.key == "x" and (tokens[at + 1].number or lexicon.unit_prefixes.at(tokens, at + 1)):
-            break
-        if known := lexicon.counted.at(tokens, at):
-            at = known.end
-            break
-        if token.number and token.number.ordinal and token.number.spelled and at == start:
-            at += 1
-            continue
-        if not is_content(token, lexicon) or lexicon.qualifies(tokens, at):
-            break
-        at += 1 + is_hyphen(tokens, at + 1)
-    return at - (at > start and tokens[at - 1].key == "-")
+    is_long = figure.measures == "duration" and figure.amounts[0].base > units()["year"].size
+    return Firmness.FIRM if tokens[figure.first].number or is_long else Firmness.SOFT
 
 
 def _add_sign(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from arbitre.reading.clauses import Clause
 from arbitre.reading.figures import Figure
 from arbitre.reading.labels import labels, topics
+from arbitre.reading.lexicon import group
 from arbitre.reading.phrases import Span
 from arbitre.reading.reader import Reading
 from arbitre.reading.vocabulary import Match
@@ -63,7 +64,7 @@ def _claim(reading: Reading, match: Match[str], family: str) -> Claim:
     if not topics(clauses.labels(clause)):
         unpriced = sentence
     wide = frozenset().union(*map(clauses.all_labels, unpriced))
-    own = labels(reading.tokens, match.start, match.end, reading.lexicon)
+    own = labels(reading.tokens, match.start, match.end, reading.lexicon) - group("services")
     near = clauses.all_labels(clause) - own
     return Claim(family, reading.span(match.start, match.end), near, wide - own, clause.sentence)
 

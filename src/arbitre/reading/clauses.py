@@ -13,6 +13,7 @@ from arbitre.reading.tokens import Tokens
 
 _STOPS = frozenset([*".!?\n;|•·", "..."])
 _PAUSES = frozenset(",()")
+_MOST_FIGURES = 12
 _BOUND_REACH = 5
 _LONGEST_CLAUSE = 40
 _LONGEST_SENTENCE = 12
@@ -129,11 +130,15 @@ def _is_price(figure: Figure) -> bool:
 
 def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[Clause]:
     inside = {at for one in figures for at in range(one.first, one.series[-1].last if one.edge else one.last)}
+    starts = {one.first for one in figures}
     joints = lexicon.words["clause"]
     first = sentence = count = 0
     for at in range(tokens.size):
         token = tokens[at]
         if at in inside:
+            if at in starts and (at - first > _LONGEST_CLAUSE or _is_crowded(starts, first, at)):
+                yield Clause(first, at, sentence, [], False)
+                first, sentence, count = at, sentence + 1, 0
             continue
         spaced = not token.glued and not tokens[at + 1].glued
         stops = token.key in _STOPS or (token.key == "/" and spaced)
@@ -148,6 +153,10 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
             if stops or count >= _LONGEST_SENTENCE:
                 sentence, count = sentence + 1, 0
     yield Clause(first, tokens.size, sentence, [], False)
+
+
+def _is_crowded(starts: set[int], first: int, last: int) -> bool:
+    return last - first > _MOST_FIGURES and len(starts.intersection(range(first, last))) >= _MOST_FIGURES
 
 
 def _alike(one: Figure, other: Figure) -> bool:

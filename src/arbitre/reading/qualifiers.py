@@ -51,7 +51,7 @@ def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
         if end is None:
             break
         figure.last = end + (tokens[at].key == "(" and tokens[end].key == ")")
-    if figure.measures != "money" and (figure.per & PERIODS or figure.basis):
+    if figure.measures not in ("money", "clock") and (figure.per & PERIODS or figure.basis):
         figure.values = tuple(value for value in figure.values if value.measures != "clock") or figure.values
 
 
@@ -100,14 +100,13 @@ def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tup
         is_rate = name in PERIODS or ((priced or not weak) and unit.meaning.measures != "money")
         return (frozenset([name]), unit.end) if is_rate else None
     noun = lexicon.counted.at(tokens, start)
-    if (
-        not noun
-        and not weak
-        and is_content(tokens[start], lexicon)
-        and not lexicon.words["per_means"].at(tokens, start)
-    ):
-        noun = lexicon.counted.at(tokens, start + 1)
-        if not noun:
+    if not noun and is_content(tokens[start], lexicon) and not lexicon.words["per_means"].at(tokens, start):
+        noun = None if weak else lexicon.counted.at(tokens, start + 1)
+        # "6 € le numéro" is a rate where "6 € la nouvelle édition" only names the thing.
+        is_rate = not weak or (
+            priced and bool(lexicon.words["per_any"].at(tokens, at)) and not is_content(tokens[start + 1], lexicon)
+        )
+        if not noun and is_rate:
             return frozenset(labels(tokens, start, start + 1, lexicon)), start + 1
     if not noun or (weak and not priced and "@night" not in noun.meanings):
         return None

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from arbitre.reading import qualifiers
-from arbitre.reading.amounts import VULGAR_FRACTIONS, read_amount
+from arbitre.reading.amounts import read_amount
 from arbitre.reading.calendar import read_dates, read_time
 from arbitre.reading.clauses import Clauses
 from arbitre.reading.figures import Amount, Date, Figure, Firmness, Reference
 from arbitre.reading.keys import apply_keys
 from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.numbers import tokenize
+from arbitre.reading.numerals import VULGAR_FRACTIONS
 from arbitre.reading.phrases import Span
 from arbitre.reading.references import read_reference
 from arbitre.reading.series import join_ratios, link_series
@@ -129,6 +130,11 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
                 qualifiers.read_before(tokens, figure, floor, lexicon)
             qualifiers.read_after(tokens, figure, lexicon)
             floor = figure.last
+            is_bounded = (
+                figure.bound and figure.bound.side != "about" and not (figure.bound.vague or figure.bound.loose)
+            )
+            if is_bounded and figure.firmness == Firmness.SOFT and figure.measures == "count" and not figure.ordinal:
+                figure.firmness = Firmness.FIRM  # "Ten or fewer" is no manner of speaking.
         kept.append(figure)
     qualifiers.spread(kept)
     return kept

@@ -92,6 +92,9 @@ def _share_year(left: Figure, right: Figure) -> None:
 def _share_unit(left: Figure, right: Figure, link: str | None, *, certain: bool) -> None:
     """Unless it is `certain`, the bare reading stays: "a box of 6 for 12 €" reads like a range in French."""
     low, high = left.amounts[0], right.amounts[0]
+    if link == "to" and low.measures == "clock" and not high.unit and not right.surely_counts:
+        right.values = (*_in_unit_of(high, clock(0)), *right.values)
+        return
     if low.unit and not high.unit and not right.nouns and (link != "by" or low.measures == "length"):
         if link == "by" or (link == "to" and high.number > low.number):
             right.values = (*(high._replace(unit=low.unit),), *(() if certain else right.values))
@@ -119,7 +122,8 @@ def _in_unit_of(bare: Amount, model: Amount) -> list[Amount]:
         return [bare._replace(unit=model.unit)]
     hours, rest = divmod(bare.number, 1)
     seconds = hours * HOUR + rest * 100 * 60
-    return [clock(seconds), clock(seconds + 12 * HOUR)] if 0 <= hours <= 24 else []
+    times = [clock(seconds), clock(seconds + 12 * HOUR)]
+    return times[: 1 + (hours < 12)] if 0 <= hours <= 24 else []
 
 
 def _ascends(left: Figure, right: Figure) -> bool:

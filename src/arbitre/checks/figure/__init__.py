@@ -41,7 +41,11 @@ def judge(reading: Reading, sources: Sources, language: str, *, derive: bool) ->
         objections = (suspects.get(figure), outweighed(figure, sources) if implied and figure.amounts else None)
         rulings[figure] = max(filter(None, (ruling, *objections)), key=lambda one: one.grade, default=None)
     suppositions = _derive(rulings, Cited(reading, supported), sources) if derive and not sources.is_data else set()
+    taken = {ruling.facts[0] for ruling in rulings.values() if ruling and ruling.grade == Grade.SAME}
     for figure, ruling in rulings.items():
+        if ruling and ruling.reason == "noun" and taken.issuperset(supported.get(figure, ())):
+            # The noun is no synonym of the brief's, since the text uses that one too.
+            ruling = ruling if figure.nouns & sources.labels else None
         if not ruling or ruling.reason in ("unit", "noun"):
             ruling = stray(figure, ruling, reading, sources, supposed=figure in suppositions)
         if ruling and ruling.reason == "unsure" and not derive and figure.measures == "count" and not figure.nouns:

@@ -36,7 +36,8 @@ def _bare(figure: Figure, amount: Amount, sources: Sources) -> Iterator[Ruling]:
     """A number with no unit may be a share, as 0.32 is, or an hour, as in "open 9 to 5"."""
     for fact, stated in sources.around("share", amount.number) if amount.number < 1 else ():
         yield from _by_value(figure, amount, fact, stated, stated.base)
-    for hour in (amount.number, amount.number + 12) if 0 < amount.number <= 12 and not figure.nouns else ():
+    may_be_hour = 0 < amount.number <= 12 and not figure.nouns and sources.by_measure.get("clock")
+    for hour in (amount.number, amount.number + 12) if may_be_hour else ():
         yield from (one for one in _times(figure, clock(hour * HOUR), sources) if "clock" in one.facts[0].kinds)
 
 

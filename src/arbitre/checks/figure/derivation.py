@@ -85,7 +85,7 @@ class _Search:
         yield from filter(self._is_wanted_product, products)
         yield from (quotient for single in singles for quotient in self._quotients(single))
         steps = [*self._sums(singles, products), *self._differences(singles, products)]
-        steps += self._percentages(singles + products)
+        steps += self._percentages([*singles, *filter(self._is_wanted_product, products)])
         yield from steps
         for step in steps:
             if len(step.facts) == 2 and step.value > 0 and all(map(self.setting.in_play, step.facts)):
@@ -99,7 +99,8 @@ class _Search:
         return cue in cues or ("link" in cues and any(map(self.setting.in_play, term.facts)))
 
     def _is_wanted_product(self, product: Term) -> bool:
-        return product.called_for or self._asks("total", product)
+        compares = "reduced" in self.setting.cues and all(map(self.setting.in_play, product.facts))
+        return product.called_for or compares or self._asks("total", product)
 
     def _quotients(self, whole: Term) -> Iterator[Term]:
         for divisor in self.setting.divisors(whole, self.figure):
@@ -158,6 +159,8 @@ class _Search:
     def _percentages(self, wholes: list[Term]) -> Iterator[Term]:
         tax = self.figure.basis.get("tax")
         rates = self.setting.terms_of("share")
+        if self.amount.measures != "money":
+            rates = [rate for rate in rates if self.setting.names(rate.facts[0]) or "link" in self.setting.cues]
         for whole in wholes if self.amount.measures != "share" else ():
             if tax and whole.tax and tax != whole.tax:
                 yield from (whole.with_tax(rate, tax) for rate in (*rates, Term(_USUAL_VAT, "20 %", assumed=True)))

@@ -21,8 +21,12 @@ def ratios(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
 
 def _shares(figure: Figure, setting: Setting) -> Iterator[Term]:
     prices = setting.terms_of("money")
-    wholes = (*prices, *(product for price in prices for product in setting.products(price, figure)))
-    for whole in wholes if setting.cues & {"difference", "reduced"} or figure.amounts[-1].number < 0 else ():
+    products = (product for price in prices for product in setting.products(price, figure))
+    wholes = (
+        *prices,
+        *(one for one in products if one.facts[0] in setting.cited_anywhere or setting.in_play(one.facts[0])),
+    )
+    for whole in wholes if "difference" in setting.cues or figure.amounts[-1].number < 0 else ():
         for other in prices:
             if whole.value > other.value:
                 yield whole.minus(other).share_of(whole)

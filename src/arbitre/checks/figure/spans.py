@@ -124,8 +124,9 @@ def _lengths(amount: Amount, setting: Setting) -> Iterator[Term]:
 
 def _between(first: Figure, last: Figure, measures: str, amount: Amount) -> Iterator[Decimal]:
     if measures == "clock":
-        start, end = (next(one.base for one in end.amounts if one.measures == "clock") for end in (first, last))
-        yield (end - start + _DAY) % _DAY if amount.measures == "duration" else Decimal(0)
+        starts, ends = ([one.base for one in end.amounts if one.measures == "clock"] for end in (first, last))
+        if amount.measures == "duration":
+            yield min((end - start + _DAY) % _DAY for start in starts for end in ends)
     elif amount.unit and amount.unit.name == "month":
         months = {date.month for date in between(first.dates[0], last.dates[0])}
         yield from (amount.unit.size * count for count in (len(months), len(months) - 1))
