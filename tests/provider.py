@@ -169,6 +169,7 @@ def _openai(say, seen):
         }
         for number, (name, arguments) in enumerate(say.calls)
     ]
+    read, written = say.tokens
     message = {"role": "assistant", "content": say.text} | ({"tool_calls": calls} if calls else {})
     return {
         "id": "completion",
@@ -176,5 +177,7 @@ def _openai(say, seen):
         "created": 0,
         "model": seen.model,
         "choices": [{"index": 0, "message": message, "finish_reason": say.finish}],
-        "usage": {"prompt_tokens": say.tokens[0], "completion_tokens": say.tokens[1], "total_tokens": sum(say.tokens)},
+        "usage": None
+        if read is None
+        else {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
     }

@@ -22,6 +22,8 @@ class Backend:
     """Tokens allowed beyond the reply that a role expects. None leaves the limit to the provider."""
     thoughts_in_output: bool = False
     """Chat Completions counts thinking within the output's tokens, Gemini beside them."""
+    hosted: bool = False
+    """A server's count of 0 tokens means that it does not count. A script's or a replay's is true."""
     close: Callable[[], Awaitable[None]] | None = None
 
 

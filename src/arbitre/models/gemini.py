@@ -33,7 +33,7 @@ def backend(name: str) -> Backend:
         client.close()
         await http.aclose()
 
-    return Backend(Gemini(model=name, client=client), close=close)
+    return Backend(Gemini(model=name, client=client), hosted=True, close=close)
 
 
 class _Client(httpx.AsyncClient):

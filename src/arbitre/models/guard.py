@@ -1,8 +1,9 @@
 """The one layer around every model: deadline, retries, vetting of the reply, usage and trace."""
 
+import math
 import random
 from asyncio import sleep, timeout
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from typing import Protocol, runtime_checkable
 
@@ -20,6 +21,7 @@ from arbitre.models.prices import price
 from arbitre.models.prompts import Prompt, user_turn
 from arbitre.models.replies import Attempt, Reply
 from arbitre.models.usage import FailureKind, Usage
+from arbitre.values import dumps
 
 FAILED = "(the model failed)"
 """Stands in for a reply so that the graph can reach its end. It is never shown: read the meter's `failure`."""
@@ -32,6 +34,8 @@ _UNUSABLE: tuple[FailureKind, ...] = ("truncated", "blocked", "empty", "unreadab
 ATTEMPTS = dict.fromkeys(_TRANSIENT, 4) | dict.fromkeys(_UNUSABLE, 3)
 _MOST_TOKENS = 16_384
 _USUAL_TOKENS = 1024
+_CHARACTERS_A_TOKEN = 3
+"""On the low side, so that a budget errs towards stopping early."""
 
 Vet = Callable[[Reply, LlmRequest], str | None]
 """Says what is wrong with a whole reply, in words that are sent to the model; None when it will do."""
@@ -92,11 +96,13 @@ class Guarded(BaseLlm):
         account = meter.current()
         if self.pace:
             await self.pace.wait()
-        account.run.record("request", role=self.role, model=self.label, attempt=number, **vars(Prompt.of(request)))
+        prompt = Prompt.of(request)
+        account.run.record("request", role=self.role, model=self.label, attempt=number, **vars(prompt))
         account.usage += Usage(calls=1)
         try:
             response = await self._send(request)
-            reply, usage = Reply.of(response), self._usage(response)
+            reply = Reply.of(response)
+            usage = self._usage(response, prompt, reply)
             account.usage += usage
             account.run.record("reply", role=self.role, **vars(reply), tokens=[usage.input_tokens, usage.output_tokens])
             self._require_usable(reply, request)
@@ -138,11 +144,18 @@ class Guarded(BaseLlm):
                     tell(call, f"the reply that held this call was {error.kind}")
             raise
 
-    def _usage(self, response: LlmResponse) -> Usage:
+    def _usage(self, response: LlmResponse, prompt: Prompt, reply: Reply) -> Usage:
         counts = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
         thoughts = 0 if self.backend.thoughts_in_output else counts.thoughts_token_count or 0
-        read, written = counts.prompt_token_count or 0, (counts.candidates_token_count or 0) + thoughts
+        read = self._tokens(counts.prompt_token_count, prompt.system, prompt.messages)
+        written = self._tokens(counts.candidates_token_count, reply.text, reply.calls) + thoughts
         return Usage(0, read, written, price(self.label, read, written))
+
+    def _tokens(self, reported: int | None, text: str, parts: Sequence[object]) -> int:
+        """The model's own count, or else an estimate: without one, no budget would ever be reached."""
+        if reported or (reported == 0 and not self.backend.hosted):
+            return reported
+        return math.ceil((len(text) + sum(len(dumps(part)) for part in parts)) / _CHARACTERS_A_TOKEN)
 
     def _wait(self, state: RetryCallState) -> float:
         error = _error(state)

@@ -53,7 +53,7 @@ def _backend(name: str, url: str, key: str, completions: type["_Completions"], t
     client = AsyncOpenAI(base_url=url, api_key=key, max_retries=0, timeout=None)
     client.chat.completions = completions(client)  # type: ignore[misc]  # a cached property
     llm = OpenAILlm(model=name, client=client)
-    return Backend(llm, timeout, thinking_room=_THINKING_ROOM, thoughts_in_output=True, close=client.close)
+    return Backend(llm, timeout, thinking_room=_THINKING_ROOM, thoughts_in_output=True, hosted=True, close=client.close)
 
 
 class _Completions(AsyncCompletions):
