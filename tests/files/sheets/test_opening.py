@@ -168,6 +168,9 @@ def test_json_keys_are_gathered_from_every_row_and_values_keep_their_type():
         (12500, '#,##0," k"', "12500"),
         (datetime.date(2027, 3, 1), "mm-dd-yy", "2027-03-01"),
         (datetime.datetime(2027, 3, 1, 9, 30), "d/m/yy h:mm", "2027-03-01 09:30"),
+        (datetime.date(2027, 3, 1), "mmm-yy", "03/2027"),
+        (datetime.date(2027, 3, 1), "[$-40C]mmmm\\ yyyy;@", "03/2027"),
+        (datetime.date(2027, 3, 1), "d-mmm", "1 March"),
         (datetime.time(9, 30), "h:mm", "09:30"),
         (datetime.timedelta(hours=35), "[h]:mm", "35:00"),
         (True, "General", "true"),
@@ -217,6 +220,11 @@ def test_a_workbook_too_large_once_unpacked_is_refused_unopened(monkeypatch):
         read(None, "book.xlsx")
 
 
+def test_an_ods_date_gains_no_day():
+    ods(ods_row(("", "opens")) + ods_row(('office:value-type="date" office:date-value="2027-03-01"', "mars 2027")))
+    assert records(None, "book.ods") == [{"opens": "mars 2027"}]
+
+
 def test_an_ods_cell_reads_as_it_shows():
     cells = {
         'office:value-type="percentage" office:value="0.2"': "20 %",
@@ -260,3 +268,45 @@ def test_a_workbook_that_is_one_endless_cell_is_refused_unopened():
         archive.writestr("xl/sharedStrings.xml", "x" * 11_000_000)
     with pytest.raises(FileError, match="over 300 times its size"):
         read(None, "book.xlsx")
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Supplier:,Acme,Date:,March 2027\n\n", "Supplier:,Acme\nDate:,March\n\n", "Prices\nBy: Acme,Date: March\n"],
+)
+@pytest.mark.parametrize("table", ["product,price\nShirt,5\n", "product,price,colour,size\nShirt,5,red,M\n"])
+def test_a_title_of_labels_is_no_header_however_wide(title, table):
+    assert records(title + table) == records(table)
+
+
+def test_a_wide_title_with_no_label_is_doubted_aloud():
+    sheet, _ = read("Acme,Spring\n\nproduct,price\nShirt,5\n")
+    assert sheet.notes == ("row 1 is read as the header. If that is row 3, delete what stands above it",)
+
+
+def test_an_item_wider_than_a_header_with_unnamed_columns_is_no_header():
+    sheet, rows = read("product,price,,,\nShirt,5,red,cotton,M\nHat,6,blue,wool,S\n")
+    assert (sheet.columns[:3], len(rows)) == (("product", "price", "column 3"), 2)
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Plan,Net,,Gross,,Note\n,Month,Year,Month,Year,\n",
+        ",Net,,Gross,,\nPlan,Month,Year,Month,Year,Note\n",
+        "Prices\n\nPlan,Net,,Gross,,Note\nPlan,Month,Year,Month,Year,Note\n",
+    ],
+)
+def test_a_header_on_two_rows_is_joined(top):
+    sheet, rows = read(top + "Basic,10,100,12,120,new\n")
+    assert sheet.columns == ("Plan", "Net Month", "Net Year", "Gross Month", "Gross Year", "Note")
+    assert [row.cells[0] for row in rows] == ["Basic"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "total", "kept"),
+    [("5", "7", "3", True), ("5", "7", "12", False), ('"1 200,50 €"', "-200 €", '"1 000,50 €"', False)],
+)
+def test_a_last_row_named_total_is_left_out_only_if_it_adds_up(first, second, total, kept):
+    sheet, _ = read(f"brand,price\nElf,{first}\nShell,{second}\nTotal,{total}\n")
+    assert (sheet.size, "is kept" in sheet.notes[0]) == (2 + kept, kept)

@@ -11,6 +11,7 @@ _TOKEN = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|(Ge
 _DIGITS = ("0", "#", "?")
 _WIDE = Context(prec=700, rounding=ROUND_HALF_UP)
 _LONGEST_FORMAT = 255
+_PARTS_OF_DATES = {"my": "{0:%m/%Y}", "dm": "{0.day} {0:%B}", "y": "{0:%Y}", "m": "{0:%B}"}
 
 
 def show_number(number: float, code: str = "") -> str:
@@ -32,8 +33,14 @@ def show_number(number: float, code: str = "") -> str:
     return ("-" if exact < 0 else "") + f"{before}{digits}{after}".strip()
 
 
-def show_moment(moment: Moment) -> str:
-    """In ISO order, since a workbook's own order depends on the computer that opens it."""
+def show_moment(moment: Moment, code: str = "") -> str:
+    """In ISO order, since a workbook's own order depends on the computer that opens it.
+
+    A day or a year that the format `code` hides is left out: it is the spreadsheet's, and nobody typed it.
+    """
+    letters = {piece.lower() for piece, literal in _pieces(code[:_LONGEST_FORMAT]) if not literal and piece.isalpha()}
+    if isinstance(moment, datetime.date) and (part := _PARTS_OF_DATES.get("".join(sorted(letters)))):
+        return part.format(moment)
     if isinstance(moment, datetime.timedelta):
         minutes, seconds = divmod(round(abs(moment.total_seconds())), 60)
         sign = "-" if moment.days < 0 else ""

@@ -14,6 +14,7 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "style", "table", "text")
 )
 _SEPARATOR = re.compile(r"[\s.,]")
+_DATE_PART = re.compile(r"\d+|[^\W\d]+")
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 
 _Events = Iterator[tuple[str, Element]]
@@ -84,6 +85,8 @@ def _read(cell: Element, name: str, number: int) -> Cell:
                 raise model.cell_too_long(name, number)
     shown = shown.strip()
     kind = cell.get(f"{_OFFICE}value-type")
+    if kind == "date" and 0 < len(_DATE_PART.findall(shown)) < 3 and not re.search(r"\d{5}", shown):
+        return shown, None  # The day or the year that it hides is the spreadsheet's, and nobody typed it.
     if kind == "date":
         moment = datetime.datetime.fromisoformat(cell.get(f"{_OFFICE}date-value", ""))
         text = formats.show_moment(moment)

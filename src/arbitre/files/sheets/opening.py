@@ -16,6 +16,7 @@ from arbitre.errors import FileError
 from arbitre.files.sheets import delimited, header, model, records
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.model import Dialect, Row
+from arbitre.files.sheets.totals import without_totals
 from arbitre.files.sheets.workbooks import Workbook
 from arbitre.files.text import guess_encoding, open_bytes
 
@@ -123,17 +124,14 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
     sample = list(islice(rows, header.SAMPLE))
     if not sample:
         raise _empty(name)
-    start = header.find_header(sample)
-    top, *body = sample[start:]
-    if start:
-        notes.append(f"the header is on row {top.number}; what stands above it is left out")
-    headers = dict(enumerate(top.cells))
+    tops, headers, body = _split(sample, notes)
+    top = max(tops, key=lambda row: len(row.cells))
     if body and (units := header.units(body[0], body[1:])):
         headers |= {index: f"{headers.get(index, '')} ({unit})".strip() for index, unit in units.items()}
         notes.append(f"row {body.pop(0).number} gives units, which join the header")
-    size, width = 0, _last_filled(top)
-    for row in header.without_totals(chain(body, rows), notes):
-        if row.cells != top.cells or len(top.cells) == 1:  # Joined exports repeat their header.
+    size, width = 0, max(map(_last_filled, tops))
+    for row in without_totals(chain(body, rows), notes):
+        if all(row.cells != one.cells for one in tops) or len(top.cells) == 1:  # Joined exports repeat their header.
             if dialect.format == "csv" and _last_filled(row) > len(top.cells):
                 raise FileError(
                     f"{name}: row {row.number} has {_last_filled(row)} cells and the header, on row {top.number}, "
@@ -144,6 +142,23 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
             pickle.dump(Row(row.number, row.cells[: _last_filled(row)], row.values), spool)
     names = tuple(headers.get(index, "") for index in range(width))
     return Sheet(name, dialect, names, header.unique_names(names), size, tuple(notes[:20]), spool)
+
+
+def _split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, str], list[Row]]:
+    """The header's one or two rows, the names that they give, and the rows below."""
+    start = header.find_header(sample)
+    end, names = start + 1, dict(enumerate(sample[start].cells))
+    for upper in range(max(start - 1, 0), min(start + 1, len(sample) - 1)):
+        if both := header.joined(sample[upper], sample[upper + 1]):
+            start, end, names = upper, upper + 2, both
+            notes.append(f"rows {sample[upper].number} and {sample[upper + 1].number} name the columns together")
+            break
+    first = sample[start].number
+    if start:
+        notes.append(f"the header is on row {first}; what stands above it is left out")
+    if rival := header.rival(sample[start:]):
+        notes.append(f"row {first} is read as the header. If that is row {rival.number}, delete what stands above it")
+    return sample[start:end], names, sample[end:]
 
 
 def _tidied(rows: Iterable[Row], name: str) -> Iterator[Row]:

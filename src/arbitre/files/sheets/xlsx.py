@@ -69,5 +69,5 @@ def _read(cell: Any) -> tuple[str, Value | None]:
     if isinstance(value, int | float):
         return formats.show_number(value, code), Value(value, code) if abs(value) < 1e300 else None
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return formats.show_moment(value), Value(formats.count_days(value), code or "yyyy-mm-dd")
+        return formats.show_moment(value, code), Value(formats.count_days(value), code or "yyyy-mm-dd")
     return unescape(str(value)), None
