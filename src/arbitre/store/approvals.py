@@ -9,13 +9,12 @@ import os
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from arbitre.errors import FileError, UsageError
 from arbitre.keys import redact
-from arbitre.store.database import StorePath, connect, locate, transaction
+from arbitre.store.database import StorePath, connect, locate, now, transaction
 from arbitre.values import Json, dumps
 
 _Place = str | os.PathLike[str]
@@ -55,10 +54,6 @@ class Conversation:
     """How many the model has given, so that a script can go on where it stopped."""
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
 @dataclass(frozen=True)
 class Pending:
     """A call that has not run."""
@@ -70,7 +65,7 @@ class Pending:
     setup: Setup
     conversation: Conversation | None = None
     """None for a call that was made directly."""
-    asked_at: str = field(default_factory=_now)
+    asked_at: str = field(default_factory=now)
 
 
 def fingerprint(run: str, tool: str, arguments: Json) -> str:
@@ -112,7 +107,7 @@ def claim(call_id: str, store: StorePath = None, *, approved: bool) -> None:
     with connect(store) as database, transaction(database):
         _pending(database, call_id, store)
         state = "claimed" if approved else "denied"
-        database.execute("UPDATE approvals SET state = ?, decided_at = ? WHERE id = ?", (state, _now(), call_id))
+        database.execute("UPDATE approvals SET state = ?, decided_at = ? WHERE id = ?", (state, now(), call_id))
 
 
 def finish(call_id: str, outcome: str, store: StorePath = None) -> None:

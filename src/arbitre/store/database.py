@@ -7,6 +7,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from arbitre.errors import FileError
@@ -17,6 +18,10 @@ StorePath = str | os.PathLike[str] | None
 
 _SCHEMA = Path(__file__).parent / "schema"
 _APPLICATION_ID = 0x41524254  # "ARBT"
+
+
+def now(precision: str = "seconds") -> str:
+    return datetime.now(UTC).isoformat(timespec=precision)
 
 
 def locate(path: StorePath = None) -> Path:

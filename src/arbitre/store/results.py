@@ -9,9 +9,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
-from arbitre.store.database import transaction
+from arbitre.store.database import now, transaction
 
 _PAGE = 200
 _STATUS = "CASE WHEN problem IS NULL THEN coalesce(status, 'pending') ELSE 'invalid' END"
@@ -66,7 +65,7 @@ def replace_batch(database: sqlite3.Connection, batch: str, layout: str, rows: I
         database.execute(
             "INSERT INTO batches VALUES (:id, :now, :now, :layout) "
             "ON CONFLICT DO UPDATE SET updated_at = :now, layout = :layout",
-            {"id": batch, "now": _now(), "layout": layout},
+            {"id": batch, "now": now("milliseconds"), "layout": layout},
         )
         database.execute("DELETE FROM batch_rows WHERE batch = ?", (batch,))
         database.execute("INSERT INTO batch_rows SELECT ?, * FROM staged", (batch,))
@@ -141,7 +140,7 @@ def save(database: sqlite3.Connection, key: str, status: str, rules: Iterable[st
             "status": status,
             "rules": f" {' '.join(sorted(set(rules)))} ",
             "checks": checks,
-            "now": _now(),
+            "now": now("milliseconds"),
             "result": result,
         },
     )
@@ -150,7 +149,3 @@ def save(database: sqlite3.Connection, key: str, status: str, rules: Iterable[st
 def accepted_under_other_checks(database: sqlite3.Connection, batch: str, checks: int) -> list[int]:
     query = f"SELECT min(number) {_JOINED} AND status = 'accepted' AND checks != :checks GROUP BY key"
     return [number for (number,) in database.execute(query, {"batch": batch, "checks": checks})]
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")

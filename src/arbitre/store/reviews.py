@@ -6,17 +6,13 @@ A subject names the text under review: one kept in `texts`, by its id, or a batc
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, field
-from datetime import UTC, datetime
 from sqlite3 import Connection, Row
 
 from arbitre.brief import Brief, saved
+from arbitre.store.database import now
 from arbitre.values import dumps
 
 Draft = str | Mapping[str, str]
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @dataclass(frozen=True)
@@ -29,7 +25,7 @@ class Text:
     status: str
     result: str | None = None
     """The workshop's result as JSON; None for a pasted text."""
-    made_at: str = field(default_factory=_now)
+    made_at: str = field(default_factory=now)
 
 
 @dataclass(frozen=True)
@@ -39,7 +35,7 @@ class Waiver:
     reason: str
     reviewer: str
     run: str
-    at: str = field(default_factory=_now)
+    at: str = field(default_factory=now)
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,7 @@ class SignOff:
     """Of the exact brief, text and waivers that were signed."""
     reviewer: str
     run: str
-    at: str = field(default_factory=_now)
+    at: str = field(default_factory=now)
 
 
 @dataclass(frozen=True)
@@ -119,7 +115,7 @@ def save(database: Connection, subject: str, edit: Draft, standing: str, rules: 
     """The edit, and what follows from it, so that a list need not check each text again."""
     database.execute(
         "INSERT OR REPLACE INTO reviews (subject, edit, standing, rules, changed_at) VALUES (?, ?, ?, ?, ?)",
-        (subject, dumps(edit), standing, " ".join(dict.fromkeys(rules)), _now()),
+        (subject, dumps(edit), standing, " ".join(dict.fromkeys(rules)), now()),
     )
 
 
