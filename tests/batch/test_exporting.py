@@ -102,3 +102,23 @@ def test_a_runaway_draft_does_not_cost_the_others_their_workbook():
     runaway = Edit("word " * 10_000, "rejected", (), publishable=False)
     export(checked(), Path("out.xlsx"), edit=lambda row: runaway if row.number == 3 else None)
     assert openpyxl.load_workbook("out.xlsx").active["H3"].value.endswith("word …")
+
+
+def test_an_earlier_batchs_verdict_is_kept_as_the_previous_one():
+    earlier = "price,text,status,rounds,findings,rejected_text\n£99,It costs £89.,accepted,1,,\n"
+    export(checked(earlier, ("text",)), Path("out.csv"))
+    (row,) = output()
+    assert (row["text"], row["status"], row["rejected_text"]) == ("", "rejected", "It costs £89.")
+    assert (row["previous.text"], row["previous.status"]) == ("It costs £89.", "accepted")
+
+    export(checked(Path("out.csv").read_text("utf-8-sig"), ("rejected_text",)), Path("out.csv"))
+    assert [(name, cell) for name, cell in output()[0].items() if name.endswith("status")] == [
+        ("previous.previous.status", "accepted"),
+        ("previous.status", "rejected"),
+        ("status", "rejected"),
+    ]
+
+
+def test_a_check_names_the_columns_that_vouch_for_the_text(cli):
+    Path("copy.csv").write_text("price,desc,desc_fr\n£99,It costs £89.,Il coûte £89.\n")
+    assert "the facts are in 'price', 'desc_fr'." in cli("batch", "copy.csv", "--check", "desc", "-o", "out.csv").err

@@ -231,3 +231,25 @@ def test_after_an_upgrade_stored_texts_are_checked_again_for_free(batch, provide
         assert batch(command := stock(2)).status == 0
     provider.requests.clear()
     assert (batch(command).status, statuses(), provider.requests) == (1, ["accepted", "rejected"], [])
+
+
+@one_client
+def test_swapping_two_columns_costs_nothing(batch, provider):
+    batch(command := stock(1))
+    Path("shop.csv").write_text("price,name\n£101,Mug1\n")
+    assert (batch(command).status, drafts(provider)) == (0, {1: 1})
+
+
+@pytest.mark.parametrize("tokens", [(None, None), (0, 0)])
+@pytest.mark.parametrize("budget", [("--max-tokens", 100), ("--max-cost", 0.00001)])
+def test_a_budget_holds_when_the_provider_counts_nothing(batch, provider, budget, tokens):
+    provider.answer = lambda seen: faithful(seen, tokens=tokens)
+    assert json.loads(batch(stock(3), *budget, "--json").out)["stopped"] == "budget"
+    assert statuses() == ["accepted", "pending", "pending"]
+
+
+@one_client
+def test_a_dry_run_lists_every_column_that_the_model_reads(batch):
+    command = stock(0, TEMPLATE + "columns: [price]\nmust_include: ['{name}']")
+    Path("shop.csv").write_text("name,price,facts,cost\nMug1,£101,It is blue.,£7\n")
+    assert json.loads(batch(command, "--dry-run", "--json").out)["facts"] == ["name", "price", "facts"]

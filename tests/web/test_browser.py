@@ -234,6 +234,7 @@ def test_enter_with_the_token_ask_and_approve_in_french_on_a_narrow_screen(visit
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Autoriser").click()
     expect(page.locator(".exchange").first).to_contain_text("Ada Lovelace is enrolled")
+    expect(page.locator('.exchange [data-status="pending"]')).to_have_count(0)
     assert "INF-402" in Path("outputs/enrolments.jsonl").read_text()
 
     widths = [page.evaluate("document.documentElement.scrollWidth")]

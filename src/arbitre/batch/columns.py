@@ -7,6 +7,7 @@ from arbitre.errors import BriefError, suggest
 
 _OWN = ("status", "rounds", "findings")
 _PREFIX = "arbitre."
+_PREVIOUS = "previous."
 _COPY = re.compile(r" \(\d+\)$")
 
 
@@ -34,25 +35,31 @@ def find_all(name: str, columns: Sequence[str], asked_by: str) -> list[int]:
     return found or [find(name, columns, asked_by)]
 
 
+def kept(columns: Sequence[str]) -> list[str]:
+    """The input's names in the output. An earlier batch's `accepted` must not be read as today's."""
+    earlier = from_earlier_run(columns)
+    taken = {fold(name) for index, name in enumerate(columns) if index not in earlier}
+    names = list(columns)
+    for index in sorted(earlier):
+        names[index] = _free(_PREVIOUS + names[index], _PREVIOUS, taken)
+    return names
+
+
 def added(fields: Sequence[str], columns: Sequence[str]) -> list[str]:
     """The texts, status, rounds, findings, then the rejected texts. A name that is taken gets a prefix."""
     texts = list(fields) or ["text"]
-    taken = set(map(fold, columns))
+    taken = set(map(fold, kept(columns)))
     names: dict[int, str] = {}
     wanted = [*texts, *_OWN, *(f"rejected_{name}" for name in texts)]
     # Our own three choose first, should a field be called "status".
     for index in sorted(range(len(wanted)), key=lambda index: not len(texts) <= index < len(texts) + len(_OWN)):
-        name = wanted[index]
-        while fold(name) in taken:
-            name = _PREFIX + name
-        taken.add(fold(name))
-        names[index] = name
+        names[index] = _free(wanted[index], _PREFIX, taken)
     return [names[index] for index in range(len(wanted))]
 
 
 def from_earlier_run(columns: Sequence[str]) -> set[int]:
     """The columns that a batch added to this sheet. They are no facts: a finding quotes the very figure it refuses."""
-    bare = [fold(column).replace(_PREFIX, "") for column in columns]
+    bare = [fold(column).replace(_PREFIX, "").replace(_PREVIOUS, "") for column in columns]
     ours: set[int] = set()
     for start in range(len(bare)):
         if tuple(bare[start : start + len(_OWN)]) == _OWN:
@@ -63,3 +70,10 @@ def from_earlier_run(columns: Sequence[str]) -> set[int]:
             ours |= {index for index in range(max(start - len(texts), 0), start) if bare[index] in texts}
             ours |= set(range(start, end))
     return ours
+
+
+def _free(name: str, prefix: str, taken: set[str]) -> str:
+    while fold(name) in taken:
+        name = prefix + name
+    taken.add(fold(name))
+    return name

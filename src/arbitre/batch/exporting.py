@@ -13,6 +13,7 @@ from arbitre.files.sheets.writing import Table, write_sheet
 from arbitre.languages import say
 from arbitre.store.database import StorePath
 from arbitre.verdict import Finding
+from arbitre.workshop.result import Result
 
 _MOST_FINDINGS = 30
 _LONGEST_NOTE = 32_000
@@ -41,14 +42,28 @@ def export(
         start, texts = len(layout.columns), len(layout.fields) or 1
         wide = frozenset(range(start, start + len(added))) - {start + texts, start + texts + 1}
         rows = (_line(row, edit(row) or _as_run(row), layout) for row in records.rows(batch))
-        table = Table((*layout.headers, *added), (*layout.columns, *added), rows, wide)
+        kept = columns.kept(layout.columns)
+        headers = [
+            header if name == column else name
+            for header, column, name in zip(layout.headers, layout.columns, kept, strict=True)
+        ]
+        table = Table((*headers, *added), (*kept, *added), rows, wide)
         write_sheet(path, table, _dialect(layout))
+
+
+def objections(result: Result) -> tuple[str, ...]:
+    """What stands against a rejected text besides its findings: the critic's low scores and remarks."""
+    if result.status != "rejected":
+        return ()
+    said = next((one.instructions for one in reversed(result.history) if one.text == result.text), ())
+    return tuple(line for line in said if not line.endswith(tuple(one.message for one in result.findings)))
 
 
 def _as_run(row: BatchRow) -> Edit:
     if not (result := row.result):
         return Edit("", row.status, (), False, row.problem)
-    return Edit(result.fields or result.text, row.status, result.findings, row.status == "accepted", result.reason)
+    reason = "\n".join(filter(None, (result.reason, *objections(result))))
+    return Edit(result.fields or result.text, row.status, result.findings, row.status == "accepted", reason)
 
 
 def _line(row: BatchRow, outcome: Edit, layout: Layout) -> tuple[Row, bool]:
@@ -61,7 +76,7 @@ def _line(row: BatchRow, outcome: Edit, layout: Layout) -> tuple[Row, bool]:
     kept, refused = (texts, blank) if outcome.publishable else (blank, texts)
     findings = [_described(finding, layout.language) for finding in outcome.findings[:_MOST_FINDINGS]]
     explained = outcome.status == "rejected" and any(finding.severity == "error" for finding in outcome.findings)
-    said = "\n".join([outcome.reason, *_advice(row), *findings] if outcome.reason and not explained else findings)
+    said = "\n".join([outcome.reason, *findings] if outcome.reason and not explained else findings)
     rounds = row.result.rounds if row.result else 0
     cells = (*row.input.cells, *kept, outcome.status, str(rounds), *map(_shortened, (said, *refused)))
     values = {**row.input.values, len(row.input.cells) + len(texts) + 1: Value(rounds)}
@@ -70,13 +85,6 @@ def _line(row: BatchRow, outcome: Edit, layout: Layout) -> tuple[Row, bool]:
 
 def _shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…"
-
-
-def _advice(row: BatchRow) -> tuple[str, ...]:
-    """A text that passes the checks and is still rejected has no finding: the critic's scores refused it."""
-    if not row.result or row.status != "rejected":
-        return ()
-    return next((one.instructions for one in reversed(row.result.history) if one.text == row.result.text), ())
 
 
 def _described(finding: Finding, language: str) -> str:

@@ -1,6 +1,7 @@
 """Turning every row of a sheet into a brief, before anything is paid for."""
 
 import hashlib
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from arbitre.values import dumps
 
 _PROBLEMS_SHOWN = 20
 _NUMBERS_SHOWN = 10
+_COLUMNS_SHOWN = 30
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,11 @@ def texts_to_check(layout: Layout, row: Row) -> str | Mapping[str, str] | None:
     return dict(zip(layout.fields, cells, strict=True)) if layout.fields else cells[0]
 
 
+def identity(brief: Brief) -> str:
+    """The same for two briefs that differ only in the order of their keys, as when two columns are swapped."""
+    return json.dumps(saved(brief), sort_keys=True)
+
+
 class Intake:
     def __init__(self, sheet: Sheet, source: Source, setup: Setup) -> None:
         self._sheet = sheet
@@ -70,8 +77,16 @@ class Intake:
         )
         # The round limit is left out, so that raising it for the rejected rows does not pay again for the others.
         self._terms = checks.VERSION if checked else (models, setup.judge)
-        self.facts = tuple(sheet.columns[index] for index in self._briefs.facts)
+        self.facts = tuple(sheet.columns[index] for index in self._briefs.shown)
         self.notes = [*sheet.notes, *self._briefs.doubts]
+        if checked:
+            more = "…" if len(self.facts) > _COLUMNS_SHOWN else ""
+            self.notes.append(
+                f"the facts are in {', '.join(map(repr, self.facts[:_COLUMNS_SHOWN]))}{more}. "
+                "Hide any that holds another version of the text: it would vouch for the same mistakes"
+            )
+        if columns.from_earlier_run(sheet.columns):
+            self.notes.append("an earlier batch's columns are kept, under names such as 'previous.status'")
         own, plain = columns.added(fields, sheet.columns), columns.added(fields, ())
         if renamed := [name for name in own if name not in plain]:
             self.notes.append(f"the sheet's own columns are kept, so the output has {', '.join(map(repr, renamed))}")
@@ -100,8 +115,8 @@ class Intake:
                 require_feasible(brief)
         except ArbitreError as error:
             return Taken(row, problem=str(error))
-        text = dumps(saved(brief))
-        return Taken(row, brief, text, _digest((text, texts_to_check(self.layout, row), self._terms)))
+        key = _digest((identity(brief), texts_to_check(self.layout, row), self._terms))
+        return Taken(row, brief, dumps(saved(brief)), key)
 
 
 def _checked(asked: Sequence[str], fields: Sequence[str], names: Sequence[str]) -> tuple[int, ...]:

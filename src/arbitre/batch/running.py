@@ -5,7 +5,7 @@ import dataclasses
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from arbitre import checks
@@ -37,10 +37,11 @@ async def run(
     limits: Limits | None = None,
     *,
     retry_rejected: bool = False,
+    leave: Collection[int] = (),
     trace: TracePath = None,
     on_progress: Callable[[Summary], None] = lambda summary: None,
 ) -> Summary:
-    """Do the rows that are pending or failed. Cancelling loses only those in flight."""
+    """Do the rows that are pending or failed, but for the numbers in `leave`. Cancelling loses only those in flight."""
     limits = limits or Limits()
     _require_enforceable(plan, limits)
     sink = sink_for(trace)
@@ -48,7 +49,7 @@ async def run(
         results.tune_for_batch(connection)
         _judge_again(connection, plan.batch.id, sink)
         journal = Journal(sink)
-        driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), journal, on_progress)
+        driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), leave, journal, on_progress)
         if not driver.summary().to_do:
             return driver.summary()
         async with _open_doer(plan, limits) as doer:
@@ -62,19 +63,22 @@ class _Driver:
         connection: sqlite3.Connection,
         limits: Limits,
         statuses: Sequence[RowStatus],
+        leave: Collection[int],
         journal: Journal,
         on_progress: Callable[[Summary], None],
     ) -> None:
-        self._batch = Records(connection).batch(plan.batch.id)
+        records = Records(connection)
+        self._batch = records.batch(plan.batch.id)
         self._connection = connection
         self._statuses = statuses
+        self._leave = {number for number in leave if records.row(plan.batch.id, number).status in statuses}
         self._journal = journal
         self._on_progress = on_progress
         serial = any(name.startswith(_ONE_AT_A_TIME) for name in self._batch.layout.models.values())
         usual = 1 if serial and not plan.setup.temporal else USUAL_CONCURRENCY
         self._brakes = Brakes(limits, limits.concurrency or usual)
         self._counts = Counter(self._batch.counts)
-        self._to_do = sum(self._counts[status] for status in statuses)
+        self._to_do = sum(self._counts[status] for status in statuses) - len(self._leave)
         self._done = 0
         self._models = self._batch.layout.models
 
@@ -87,6 +91,8 @@ class _Driver:
         flying: set[asyncio.Task[None]] = set()
         try:
             for stored, copies in results.to_do(self._connection, self._batch.id, self._statuses):
+                if stored.number in self._leave:
+                    continue
                 while self._brakes.hold(len(flying)):
                     await _land(flying)
                 if not flying and (stopped := self._brakes.stop()):

@@ -84,6 +84,9 @@ class Briefs:
             if index in hidden:
                 raise BriefError(f"{template.name}: {{{name}}} would show a hidden column to the model. Remove one.")
         self._used = sorted({*self.facts, *self._overrides, *self._named.values()})
+        whole = (index for index, path in self._overrides.items() if path[0] == "facts")
+        self.shown = sorted({*self.facts, *whole, *self._named.values()})
+        """The columns whose cells a model reads, other than those that set a key."""
         self.fields = self._fields()
         self.language = self._language(islice(sheet.rows(), _SAMPLE))
         self._notations = notation.learn(sheet.rows(), names, self.facts)

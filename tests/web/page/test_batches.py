@@ -188,3 +188,57 @@ def test_a_batch_is_stopped_and_resumed_but_only_with_its_own_models(serve, prov
     provider.answer = lambda seen: PASS if seen.schema else "A fine piece."
     finished(client, client.post(f"{address}/resume", json={}))
     assert listed(client, address, status="accepted") == [2, 3, 4, 5]
+
+
+def written(client, cli, text, *critic, sheet="product,price\nKettle,£89\n"):
+    Path("shop.csv").write_text(sheet, encoding="utf-8")
+    cli("batch", "shop.csv", "-o", "out.csv", "--max-rounds", "1", "--model", script(writer=[text], critic=critic))
+    return only_batch(client)
+
+
+def test_a_low_score_is_stated_and_white_space_does_not_answer_it(client, cli):
+    address = written(client, cli, "A kettle for £89.", WEAK)
+    screen = Screen(client, f"{address}/rows/2")
+    for text in ("A kettle for £89.", "A kettle  for £89. "):
+        screen.edit(text)
+        shown = words(screen.html)
+        assert (screen.standing, "No finding" in shown, "Ready to sign off" in shown) == ("rejected", False, False)
+        assert "rejected by the critic: clarity scored 2" in shown.lower()
+        assert "Rejected by the critic: clarity scored 2" in words(client.get(address).text)
+        (row,) = downloaded(client, address)
+        assert (row["status"], "clarity scored 2" in row["findings"]) == ("rejected", True)
+    screen.edit("For £89, a kettle.")
+    assert (screen.standing, "by the critic" in screen.html + client.get(address).text) == ("corrected", False)
+
+
+def test_white_space_corrects_what_a_check_asked_of_it(client):
+    sheet = "product,copy\nKettle,A TernKettle.\n"
+    screen = Screen(client, f"{finished(client, upload(client, sheet, check='copy', must_include='Tern'))}/rows/2")
+    assert screen.standing == "rejected"
+    screen.edit("A Tern Kettle.")
+    assert screen.standing == "corrected"
+
+
+def test_a_waived_finding_is_listed_once_and_its_sign_off_outlives_a_swap_of_columns(client, cli):
+    address = written(client, cli, "A kettle for £98.")
+    screen = Screen(client, f"{address}/rows/2")
+    screen.waive()
+    screen.sign()
+    written(client, cli, "A kettle for £98.", sheet="price,product\n£89,Kettle\n")
+    (row,) = downloaded(client, address)
+    assert (row["status"], [line[:6] for line in row["findings"].splitlines()]) == ("accepted", ["Signed", "figure"])
+
+
+@on_one_client
+def test_a_failed_row_that_a_person_wrote_is_not_paid_for(serve, provider):
+    client = serve(model=provider.spec)
+    address = finished(client, upload(client, "product\nKettle\nTeapot\n", confirmed="yes"))
+    screen = Screen(client, f"{address}/rows/2")
+    screen.edit("A kettle.")
+    screen.sign()
+    assert "1 row is still to do" in client.get(address).text
+    provider.requests.clear()
+    provider.answer = lambda seen: PASS if seen.schema else "A teapot."
+    finished(client, client.post(f"{address}/resume", json={}))
+    assert ["Teapot" in seen.user for seen in provider.requests] == [True, True]
+    assert "still to do" not in client.get(address).text

@@ -49,7 +49,7 @@ def test_a_sign_off_holds_for_the_exact_text_alone(client):
     screen = Screen.pasted(client, GOOD)
     screen.sign()
     screen.edit(GOOD + " ")
-    assert screen.standing == "corrected"
+    assert screen.standing == "accepted"
     assert "The sign-off by Ada has lapsed" in screen.html
     screen.edit(GOOD)
     assert screen.standing == "signed_off"

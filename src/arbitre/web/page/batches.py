@@ -87,7 +87,7 @@ def rows(
             number=number,
             more=len(numbers) > number * PER_PAGE,
             running=running,
-            progress=progress(ledger.batch, settings, None if running else run),
+            progress=progress(ledger, settings, None if running else run),
         )
 
 

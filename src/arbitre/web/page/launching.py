@@ -24,10 +24,13 @@ from arbitre.files.sheets import open_sheet
 from arbitre.files.text import decode
 from arbitre.keys import redact
 from arbitre.models.prices import price
+from arbitre.store import reviews
+from arbitre.store.database import connect
 from arbitre.web.bodies import Body, reply
 from arbitre.web.guards import PAGE
 from arbitre.web.jobs import Jobs, Running
 from arbitre.web.page.forms import BriefForm
+from arbitre.web.page.ledger import Ledger
 from arbitre.web.page.rendering import Refusal, Shown
 from arbitre.web.page.writing import writer_of
 from arbitre.web.settings import Served, Settings
@@ -105,7 +108,7 @@ def resume(batch_id: str, body: Budget, settings: Served, jobs: Running) -> Resp
     with open_records(settings.store) as records:
         batch = records.batch(batch_id)
     latest = jobs.batches.get(batch_id)
-    if (latest and not latest.done()) or not progress(batch, settings, None).resumable:
+    if (latest and not latest.done()) or not _is_resumable(batch, settings):
         raise Refusal(409, "stale")
     return _run(Plan(batch, _setup(settings), (), settings.store), body.limits(), settings, jobs)
 
@@ -117,27 +120,36 @@ def stop(batch_id: str, jobs: Running) -> Response:
     return reply({"next": f"{PAGE}/batches/{batch_id}"})
 
 
-def progress(batch: Batch, settings: Settings, ended: Future[Summary] | None) -> Progress:
-    models = batch.layout.models
-    prices = [price(name, 1, 1) for name in models.values()]
+def progress(ledger: Ledger, settings: Settings, ended: Future[Summary] | None) -> Progress:
+    standings = ledger.standings()
+    left = standings.get("pending", 0) + standings.get("failed", 0)
+    prices = [price(name, 1, 1) for name in ledger.batch.layout.models.values()]
     stopped = problem = None
     if ended is not None and not ended.cancelled():
         if error := ended.exception():
             problem = redact(str(error))
         else:
             summary = ended.result()
-            stopped, problem = summary.stopped, summary.failure.message if summary.failure else None
+            stopped, problem = summary.stopped, summary.failure.message if summary.failure and left else None
     return Progress(
-        left=batch.counts["pending"] + batch.counts["failed"],
-        resumable=not models or models == _setup(settings).names,
+        left=left,
+        resumable=_is_resumable(ledger.batch, settings),
         priced=None not in prices and any(prices),
         stopped=stopped,
         problem=problem,
     )
 
 
+def _is_resumable(batch: Batch, settings: Settings) -> bool:
+    return not batch.layout.models or batch.layout.models == _setup(settings).names
+
+
 def _run(plan: Plan, limits: Limits, settings: Settings, jobs: Jobs) -> Response:
-    jobs.batches[plan.batch.id] = jobs.start(lambda: run(plan, limits, trace=settings.trace))
+    """A row that a person has written is left alone: their text would hide whatever a model wrote."""
+    with connect(settings.store) as database:
+        reviewed = reviews.reviewed_rows(database, plan.batch.id)
+    written = [number for number, row in reviewed.items() if row.standing != "failed"]
+    jobs.batches[plan.batch.id] = jobs.start(lambda: run(plan, limits, leave=written, trace=settings.trace))
     return reply({"next": f"{PAGE}/batches/{plan.batch.id}"})
 
 

@@ -8,10 +8,11 @@ from typing import Any, cast
 
 from arbitre import batch
 from arbitre.batch import Batch, BatchRow, Edit, Records
+from arbitre.batch.exporting import objections
 from arbitre.languages import say
 from arbitre.store import reviews
 from arbitre.store.database import StorePath
-from arbitre.web.page.review import Point, Review, Subject
+from arbitre.web.page.review import Point, Review, Subject, reworded
 from arbitre.workshop.drafts import Draft
 
 STANDINGS = ("rejected", "impossible", "failed", "invalid", "pending", "accepted", "corrected", "signed_off")
@@ -28,6 +29,7 @@ class Line:
     standing: str
     rules: tuple[str, ...]
     problem: str | None
+    objections: tuple[str, ...] = ()
 
 
 class Ledger:
@@ -70,9 +72,11 @@ class Ledger:
             return Line(number, title, "", row.status, (), row.problem)
         if reviewed := self._reviewed.get(number):
             draft = reviews.notes(self._database, row.key).edit or ""
-            return Line(number, title, draft, reviewed.standing, reviewed.rules, None)
+            unanswered = reviewed.standing == "rejected" and not reworded(row.result.text, draft)
+            said = objections(row.result) if unanswered else ()
+            return Line(number, title, draft, reviewed.standing, reviewed.rules, None, said)
         rules = tuple(dict.fromkeys(finding.rule for finding in row.result.findings))
-        return Line(number, title, row.result.text, row.status, rules, row.result.reason)
+        return Line(number, title, row.result.text, row.status, rules, row.result.reason, objections(row.result))
 
     def export(self, path: Path, store: StorePath) -> None:
         batch.export(self.batch.id, path, edit=self._edit, store=store)
@@ -89,7 +93,7 @@ class Ledger:
         findings = tuple(replace(point.finding, message=_message(point, language)) for point in review.points)
         publishable = review.standing in _PUBLISHABLE
         status = "accepted" if publishable else review.standing
-        return Edit(review.draft, status, findings, publishable, "\n".join(notes))
+        return Edit(review.draft, status, findings, publishable, "\n".join((*notes, *review.objections)))
 
 
 def subject_of(row: BatchRow) -> Subject | None:

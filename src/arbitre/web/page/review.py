@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arbitre.brief import Brief, saved
+from arbitre.batch.exporting import objections
+from arbitre.batch.intake import identity
+from arbitre.brief import Brief
 from arbitre.checks import check
 from arbitre.languages import say
 from arbitre.store.reviews import Notes, SignOff, Waiver
 from arbitre.values import dumps
 from arbitre.verdict import Finding, Verdict
 from arbitre.workshop.arbiter import unsupported
-from arbitre.workshop.drafts import Draft
+from arbitre.workshop.drafts import Draft, joined
 from arbitre.workshop.result import Result
 
 _SENTENCE_END = re.compile(r"[.!?…](?:\s|$)|\n")
@@ -56,7 +58,7 @@ class Review:
         self.points = [Point(one, key, notes.waivers.get(key)) for one, key in zip(self.findings, keys, strict=True)]
         self.blocking = sum(point.blocks for point in self.points)
         waived_errors = [(p.key, p.waiver.run) for p in self.points if p.waiver and p.finding.severity == "error"]
-        self.digest = _digest(saved(self.brief), self.draft, waived_errors)
+        self.digest = _digest(identity(self.brief), self.draft, waived_errors)
         """What a sign-off is tied to, and what a browser shows to prove that it has seen the latest text."""
         valid = [one for one in notes.sign_offs if one.digest == self.digest and not self.blocking]
         self.sign_off: SignOff | None = valid[-1] if valid else None
@@ -68,9 +70,22 @@ class Review:
         if self.sign_off:
             return "signed_off"
         faulty = any(finding.severity == "error" for finding in self.findings)
-        if self.edited:
+        if self._changed_in_substance():
             return "rejected" if faulty else "corrected"
         return "rejected" if faulty and self.subject.status == "accepted" else self.subject.status
+
+    @property
+    def objections(self) -> tuple[str, ...]:
+        """The critic's, for as long as they are what keeps the text rejected."""
+        if self.subject.result and self.standing == "rejected" and not reworded(self.subject.draft, self.draft):
+            return objections(self.subject.result)
+        return ()
+
+    def _changed_in_substance(self) -> bool:
+        """White space answers no critic. It counts only where it is what a check asked for."""
+        if reworded(self.subject.draft, self.draft):
+            return True
+        return self.edited and self.verdict.passed and not check(self.subject.draft, self.brief).passed
 
     def _critics_findings(self) -> Iterator[Finding]:
         """The checks cannot find these again, so each is kept for as long as the words that it quotes."""
@@ -79,6 +94,10 @@ class Review:
         return unsupported(
             self.brief, self.draft, [one.quote for one in earlier if one.quote and advice in one.message]
         )
+
+
+def reworded(before: Draft, after: Draft) -> bool:
+    return "".join(joined(before).split()) != "".join(joined(after).split())
 
 
 def text_of(draft: Draft, field: str | None) -> str:

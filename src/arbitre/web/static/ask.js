@@ -18,4 +18,10 @@ on("click", "[data-example]", (example) => {
   form.question.value = example.textContent;
   form.question.focus();
 });
-on("click", "[data-decide]", (button) => busy(button, () => show(button.dataset.decide)));
+on("click", "[data-decide]", (button) =>
+  busy(button, async () => {
+    await show(button.dataset.decide);
+    // The new card tells the whole exchange again.
+    document.querySelector(`[data-waits="${CSS.escape(button.dataset.call)}"]`)?.remove();
+  }),
+);
