@@ -299,7 +299,7 @@ def test_an_item_wider_than_a_header_with_unnamed_columns_is_no_header():
 )
 def test_a_header_on_two_rows_is_joined(top):
     sheet, rows = read(top + "Basic,10,100,12,120,new\n")
-    assert sheet.columns == ("Plan", "Net Month", "Net Year", "Gross Month", "Gross Year", "Note")
+    assert sheet.columns == ("Plan", "Net / Month", "Net / Year", "Gross / Month", "Gross / Year", "Note")
     assert [row.cells[0] for row in rows] == ["Basic"]
 
 

@@ -50,7 +50,7 @@ def joined(upper: Row, lower: Row) -> dict[int, str]:
         return {}
     groups = _groups(pairs)
     names = {index: below or above for index, (above, below) in enumerate(pairs)}
-    names |= {index: f"{pairs[group[0]][0]} {names[index]}" for group in groups for index in group}
+    names |= {index: f"{pairs[group[0]][0]} / {names[index]}" for group in groups for index in group}
     own = list(filter(None, lower.cells))
     tells_apart = len(set(own)) < len(own) and len(set(names.values())) == len(names) and len(groups) > 1
     merged_down = any(above and above == below for above, below in pairs) or not all(pairs[0])
