@@ -31,6 +31,8 @@ def read_dates(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
     """The date at `at`, or the dates that share a month there: "6, 13 and 20 May", "May 1-31"."""
     days: list[Figure] = []
     date = opening = _date(tokens, at, lexicon)
+    if not opening and not _may_name_month(tokens[at : at + 3 * _LONGEST_LIST], lexicon):
+        return []
     while not date or not date.dates[0].month:
         start = date.last if date else at
         day = _slot(tokens, lexicon, "day", start)
@@ -75,6 +77,10 @@ def as_day(date: Date) -> datetime.date | None:
         return datetime.date(date.year or 0, date.month or 0, date.day or 0)
     except ValueError:
         return None
+
+
+def _may_name_month(tokens: list[Token], lexicon: Lexicon) -> bool:
+    return any(token.key in lexicon.calendar_openers or token.key in ("/", ".") for token in tokens)
 
 
 def _in_half_day(hour: int, meridiem: int) -> int:

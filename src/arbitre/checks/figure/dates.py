@@ -4,6 +4,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 
 from arbitre.checks.figure.qualifiers import qualified
 from arbitre.checks.figure.rulings import Grade, Ruling
@@ -88,6 +89,9 @@ class Calendar:
             return None
         kept = 0 if figure.edge == "max" else -1
         return next((one for one in self._ranges if one.series[kept].dates == figure.series[kept].dates), None)
+
+
+calendar_of = lru_cache(2)(Calendar)
 
 
 def between(first: Date, last: Date) -> list[Date]:

@@ -1,7 +1,8 @@
 """In a table of dated values, a value belongs to its date: "a peak of 37.8 in May 2021" must stand in May's rows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from arbitre.checks.figure.rounding import closeness
@@ -28,7 +29,9 @@ class Rows:
                 for form in {date, date._replace(day=None), Date(date.year), date._replace(year=None)}:
                     self._values[form] += values
 
-    def misdated(self, reading: Reading, supported: dict[Figure, list[Figure]]) -> Iterator[tuple[Figure, Ruling]]:
+    def misdated(
+        self, reading: Reading, supported: Mapping[Figure, Sequence[Figure]]
+    ) -> Iterator[tuple[Figure, Ruling]]:
         """`supported` maps figures of the text to the facts that have their value."""
         stated = [one for one in reading.figures if one.firmness == Firmness.FIRM] if len(self._dated) > CROWD else []
         for figure, date in _dated(stated, reading):
@@ -38,6 +41,9 @@ class Rows:
             if rows and len(rows) <= _MOST_ROWS and not any(_agrees(figure, row) for row in rows):
                 nearest = min(rows, key=lambda row: abs(row.amounts[0].number - figure.amounts[0].number))
                 yield figure, Ruling(Grade.WRONG, (nearest,), "misdated")
+
+
+rows_of = lru_cache(2)(Rows)
 
 
 def _when(figure: Figure) -> Date | None:

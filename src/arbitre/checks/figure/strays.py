@@ -4,9 +4,12 @@ from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.figure.swaps import affinity, rivals
 from arbitre.checks.sources import CROWD, Sources
 from arbitre.reading.figures import Figure, Firmness
+from arbitre.reading.labels import topics
 from arbitre.reading.reader import Reading
 
 _LONGEST_LIST = 8
+_HYPERBOLES = (1000, 1001, 1_000_000)
+"""In words, and of nothing that is usually counted: "a thousand reasons"."""
 
 
 def stray(figure: Figure, clash: Ruling | None, reading: Reading, sources: Sources, *, supposed: bool) -> Ruling | None:
@@ -61,7 +64,7 @@ def _contradicts(figure: Figure, rival: Figure) -> bool:
     names = {amount.unit.name for one in (figure, rival) for amount in one.amounts[:1] if amount.unit}
     if figure.measures in ("count", "weekday") or ("day" in names and names & {"hour", "minute", "clock"}):
         return False
-    return bool({label for label in figure.near & rival.near if label[0] == "@"} - figure.per)
+    return bool(topics(figure.near & rival.near) - figure.per)
 
 
 def _is_manner_of_speaking(figure: Figure, reading: Reading, sources: Sources) -> bool:
@@ -71,34 +74,34 @@ def _is_manner_of_speaking(figure: Figure, reading: Reading, sources: Sources) -
         return not (figure.measures == "date" and figure.edge and sources.by_measure["date"])
     if not figure.amounts:
         return False
+    rules = (_is_emphasis, _is_part_of_code, _is_next_to_free_one, _counts_named_days, _counts_a_list)
+    return any(rule(figure, reading, sources) for rule in rules)
+
+
+def _is_emphasis(figure: Figure, reading: Reading, sources: Sources) -> bool:
+    """All, none or one of something that the brief speaks of, or a hyperbole."""
     amount = figure.amounts[0]
     if amount.measures == "share" and amount.number == 100:
         # "100% cotton" only insists, if the brief says cotton.
         following = reading.clauses.labels_at(figure.last)
         return bool(following & sources.labels) and not following & {"@success", "@satisfaction"}
-    if _is_part_of_code(figure, sources):
-        return True
+    if figure.spelled and amount.number in _HYPERBOLES and not amount.unit and not topics(figure.nouns):
+        return not figure.bound
     if amount.number == 0:
         return bool(sources.claims.backed.keys() & {"free", "no_fees"})
     if amount.number == 1 and amount.unit:
         return f"@{amount.unit.name}" in sources.labels
-    if "free" in sources.claims.backed and _is_next_to_free_one(figure, sources):
-        return True
-    if amount.number == 1 and not figure.ordinal:
-        return bool(figure.nouns & sources.labels)
-    if _counts_named_days(figure, sources):
-        return True
-    return not amount.unit and amount.number <= _LONGEST_LIST and _counts_a_list(figure, reading, sources)
+    return amount.number == 1 and not figure.ordinal and bool(figure.nouns & sources.labels)
 
 
-def _is_part_of_code(figure: Figure, sources: Sources) -> bool:
+def _is_part_of_code(figure: Figure, _: Reading, sources: Sources) -> bool:
     """As "Snapdragon 8550" is of the brief's "SM8550"."""
     amount = figure.amounts[0]
     is_bare = not amount.unit and amount.step == 1 and (figure.ordinal or not figure.surely_counts)
     return is_bare and not figure.spelled and int(amount.number) in sources.coded_numbers
 
 
-def _counts_named_days(figure: Figure, sources: Sources) -> bool:
+def _counts_named_days(figure: Figure, _: Reading, sources: Sources) -> bool:
     """ "Tuesday and Thursday" is twice a week."""
     if not figure.nouns & {"@time", "@session"} and not (figure.measures == "count" and figure.per & {"@week", "@day"}):
         return False
@@ -108,7 +111,7 @@ def _counts_named_days(figure: Figure, sources: Sources) -> bool:
     return any(len({fact.values for fact in facts}) == figure.amounts[0].number for facts in named)
 
 
-def _is_next_to_free_one(figure: Figure, sources: Sources) -> bool:
+def _is_next_to_free_one(figure: Figure, _: Reading, sources: Sources) -> bool:
     """ "The tenth is free" is "buy nine"."""
     next_to = figure.amounts[0].number + (-1 if figure.ordinal else 1)
     facts = [fact for fact, stated in sources.by_number.get(next_to, ()) if not stated.unit]
@@ -118,6 +121,8 @@ def _is_next_to_free_one(figure: Figure, sources: Sources) -> bool:
 
 def _counts_a_list(figure: Figure, reading: Reading, sources: Sources) -> bool:
     """ "Three sizes: S, M and L" counts what the text or the brief lists, which is beyond the checks."""
+    if figure.amounts[0].unit or figure.amounts[0].number > _LONGEST_LIST:
+        return False
     if figure.spelled and reading.lexicon.words["definite"].before(reading.tokens, figure.first):
         return True
     if "@listed" in figure.nouns:

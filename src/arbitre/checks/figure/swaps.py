@@ -103,16 +103,18 @@ def _rule(
     backs = [_lean(other, supported[other], fact) for other in others for fact in facts[:3]]
     if any(back.pull > back.hold for back in backs) and all(back.pull >= back.hold for back in backs):
         return Ruling(Grade.WRONG, (lean.rival,), "swapped")
-    if any(back.hold > back.pull for back in backs):
+    is_one_sided = not lean.hold and lean.pull >= _CLOSE**2 and all(back.hold <= back.pull for back in backs)
+    if not is_one_sided or (lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns):
         return None
-    if lean.hold or lean.pull < _CLOSE**2:
-        return None
-    if lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns:
-        return None
-    named = all(topics(one.near) - group("generic") for one in (*facts, lean.rival))
-    named = named and bool(topics(figure.near & lean.rival.near) - group("generic"))
-    named = named or (any(fact.near for fact in facts) and lean.pull > _CLOSE**2)
-    return Ruling(Grade.WRONG if named else Grade.DOUBTFUL, (lean.rival,), "misplaced")
+    return Ruling(Grade.WRONG if _is_plain(figure, facts, lean) else Grade.DOUBTFUL, (lean.rival,), "misplaced")
+
+
+def _is_plain(figure: Figure, facts: Sequence[Figure], lean: _Lean) -> bool:
+    """Whether the brief says what each value is for, and the text's words are clearly the rival's."""
+    subjects = [
+        topics(words) - group("generic") for words in (figure.near & lean.rival.near, *(one.near for one in facts))
+    ]
+    return all(subjects) or (any(fact.near for fact in facts) and lean.pull > _CLOSE**2)
 
 
 def _counts_same(figure: Figure, fact: Figure) -> bool:
