@@ -12,7 +12,7 @@ def check(
     files: Annotated[
         list[str],
         typer.Argument(
-            metavar="TEXT_FILE...",
+            metavar="TEXT_FILE",
             help="The texts; - is standard input. For a brief with fields, YAML or JSON that maps each to its text.",
         ),
     ],

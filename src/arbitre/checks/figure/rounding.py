@@ -21,7 +21,9 @@ def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: A
         return Grade.SAME
     if not number or _is_year(written):
         return Grade.WRONG
-    if bound and (marked := _marked(written, exact, bound)) is not None:
+    marked = _marked(written, exact, bound) if bound else None
+    is_converted = source and source.unit and written.unit and source.unit.system != written.unit.system
+    if marked is not None and not (marked == Grade.WRONG and is_converted and written.measures != "duration"):
         return marked
     share = gap / abs(number)
     nearest = 2 * gap < written.step or (2 * gap == written.step and share <= _ZEROS)
