@@ -1,0 +1,9 @@
+"""Every figure of docs/performance.md, in about forty minutes: `python -m benchmarks`. Each module also runs alone."""
+
+import subprocess
+import sys
+
+# A process each, so that none inherits another's imports, caches or peak memory.
+for name in ("loop", "checks", "catalogue", "page", "audit", "batch"):
+    print(f"\n## {name}\n", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
