@@ -112,6 +112,7 @@ def test_a_rebuilt_chain_does_not_hide_a_wrong_decision(change, problem):
         (lambda found: found[0].update(tools=[]), "was not declared", (1, 0)),
         (lambda found: found[0]["tools"][0].update(sensitive=True), "was not approved", (1, 0)),
         (lambda found: [one["arguments"].update(x=1) for one in found[1:3]], "do not fit the schema", (0, 1)),
+        (lambda found: found[0]["tools"][0]["schema"].update(items={"type": "g"}), "is not valid", (0, 0)),
         (lambda found: found.pop(1), "no record of this call before it", (0, 0)),
         (lambda found: found.pop(2), "a call has no outcome", (0, 0)),
     ],

@@ -1,7 +1,9 @@
 """What must hold within one run: order, outcomes, admissions, and results that come out the same again."""
 
+import json
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from arbitre import checks
 from arbitre.brief import Brief
@@ -10,6 +12,7 @@ from arbitre.errors import ArbitreError
 from arbitre.tools import admission
 from arbitre.tools.calculator import calculate
 from arbitre.trace.reading import Recorded
+from arbitre.values import dumps
 from arbitre.verdict import Verdict
 
 _PLACE = ("rule", "severity", "field", "start", "end")
@@ -119,7 +122,7 @@ class RunAudit:
         if name not in tools or (tools[name]["sensitive"] and event["id"] not in self._approved):
             self._tally.forbidden_tools += 1
             return f"{name!r} ran, and was not {'approved' if name in tools else 'declared'}"
-        if reason := admission.refusal(name, event["arguments"], {name: tools[name]["schema"]}):
+        if reason := admission.refusal(name, event["arguments"], {name: _schema(name, dumps(tools[name]["schema"]))}):
             self._tally.invalid_arguments += 1
             return f"{name!r} ran. {reason}"
         return None
@@ -163,6 +166,12 @@ class RunAudit:
         same: bool = self._start["checks"] == checks.VERSION
         self._tally.not_recomputed += not same
         return same
+
+
+@lru_cache(maxsize=256)
+def _schema(name: str, text: str) -> admission.Schema:
+    """A recorded schema may be damaged. Most runs of a trace record the same ones."""
+    return admission.checked(json.loads(text), name=name)
 
 
 def _disagreement(recorded: Recorded, verdict: Verdict) -> str | None:
