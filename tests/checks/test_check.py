@@ -45,6 +45,18 @@ def test_the_briefs_mention_may_stand_in_any_field_and_a_fields_only_in_its_own(
     assert summary(check({"title": "This month", "body": "Hello"}, FIELDS)) == [("mention", "body"), ("mention", None)]
 
 
+@pytest.mark.parametrize("text", ["...", "— ! —", "🙂", "\u200b"])
+def test_a_text_with_no_letter_or_digit_is_empty(text):
+    assert [one.message for one in check(text, Brief(facts="tea", language="en")).errors] == [
+        "the text is empty: write it"
+    ]
+
+
+def test_the_facts_themselves_are_faithful():
+    facts = "organic: no\nopen mar-sam, 1.200 kg"
+    assert check(facts, Brief(facts=facts, language="en")).findings == ()
+
+
 def test_a_missing_field_is_an_error():
     assert summary(check({"body": "Nimbus by the month"}, FIELDS)) == [("length", "title")]
 
@@ -58,6 +70,7 @@ def test_a_missing_field_is_an_error():
         ({"title": "x"}, Brief(facts="tea"), "expected a string"),
         ("text", {"facts": "tea"}, "expected a Brief"),
         pytest.param("x" * (MAX_CHARACTERS + 1), Brief(facts="tea"), "longer than 200,000", id="long"),
+        pytest.param("7, " * 5001, Brief(facts="tea"), "more than 5,000 figures", id="figures"),
     ],
 )
 def test_bad_input_names_its_cause(text, brief, message):

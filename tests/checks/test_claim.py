@@ -6,6 +6,9 @@ BACKED = cases(
     "fr",
     """
     port offert dès 50 € => Livraison gratuite dès 50 €.
+    livr. offerte dès 200 € HT => La livraison est offerte dès 200 € HT.
+    frais de dossier 0 € => Sans frais de dossier, aucuns frais.
+    prêt => Un crédit vous engage et doit être remboursé.
     wifi inclus => Le wifi est offert.
     Free delivery => La livraison est offerte.
     garantie 2 ans => Garanti deux ans.
@@ -19,6 +22,8 @@ BACKED = cases(
     delivery £4, free over £50 => Free shipping over £50.
     delivery:⏎  cost_gbp: 0 => Delivered free.
     free 30 min call => Book a free consultation.
+    B&B, breakfast from 7 => Breakfast is included.
+    decking => A splinter-free deck, guaranteed to make you smile.
     24/7 access => Round-the-clock access.
     tea => Feel free to drop in, hassle-free, for the cup of a lifetime.
     """,
@@ -34,6 +39,8 @@ INVENTED = cases(
     thé => Le [[n° 1]] du thé, [[primé]] à Paris.
     thé. bio : non => Un thé [[bio]].
     thé. Ne pas dire que c'est certifié => Un thé [[certifié]].
+    location de vélos => [[Sans caution]].
+    chambre => Le petit-déjeuner [[est inclus]].
     engagement 12 mois => [[Sans engagement]].
     """,
 ) + cases(
@@ -41,6 +48,8 @@ INVENTED = cases(
     """
     free call => Collection and delivery are [[free]].
     bookkeeping => An [[award-winning]], [[fully insured]] practice.
+    first month rent free => With [[no admin fees]].
+    van hire => Insurance [[is included]].
     not waterproof => A [[waterproof]] bag.
     tea => Our [[best-selling]] tea, with a [[money-back guarantee]].
     """,
@@ -55,6 +64,11 @@ def test_a_claim_that_the_brief_makes_in_other_words_passes(facts, text, languag
 @pytest.mark.parametrize(("facts", "text", "language"), INVENTED)
 def test_a_commitment_that_the_brief_does_not_make_is_an_error(facts, text, language):
     assert judge(facts, text, language)[1] == {("claim", "error")}
+
+
+@pytest.mark.parametrize(("text", "language"), [("Fun with [[no limits]].", "en"), ("Vous êtes [[remboursé]].", "fr")])
+def test_words_that_often_make_no_commitment_only_warn(text, language):
+    assert judge("tea", text, language)[1] == {("claim", "warning")}
 
 
 def test_an_unknown_thing_given_free_beside_another_is_a_warning():

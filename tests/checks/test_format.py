@@ -17,6 +17,9 @@ def quotes(text, **keys):
         ("Bien sûr ! Voici le texte demandé : Du thé", "Bien sûr ! Voici le texte demandé :"),
         ("Here's a draft for your shop:\nTea", "Here's a draft for your shop:"),
         ("Tea. Let me know if you'd like any changes!", "Let me know if you'd like any changes"),
+        ("Tea. Let me know if you want changes!", "Let me know if you want changes"),
+        ("I'm sorry, I can't help with that.", "I'm sorry, I can't help with that"),
+        ("Je suis désolé, je ne peux pas…", "Je suis désolé, je ne peux pas…"),
         ("Bonjour [Nom], du thé", "[Nom]"),
         ("Dear {{first_name}}", "{{first_name}}"),
         ("Only XX € a cup", "XX"),
@@ -31,6 +34,7 @@ def test_markup_chat_and_blanks_are_found(text, quote):
     [
         "Voici notre nouveau thé : il est vert.",
         "Here's the thing: tea is good. Let us know if you'd like a cup.",
+        "Sorry, we can't take cards. I can't help smiling.",
         "Bien sûr, notre thé est vert.",
         "Tea* for all.\n*Conditions apply",
         "- green\n- black\n#tea my_shop_name",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Context, localcontext
+from itertools import chain
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
@@ -10,6 +11,7 @@ from arbitre.checks.sources import sources
 from arbitre.errors import UsageError, suggest
 from arbitre.languages import clues, quoted, say
 from arbitre.reading.lexicon import lexicon
+from arbitre.reading.numbers import tokenize
 from arbitre.reading.reader import read
 from arbitre.verdict import Evidence, Finding, Verdict
 
@@ -18,6 +20,8 @@ VERSION = 1
 
 MAX_CHARACTERS = 200_000
 """Of a text, all its fields together."""
+MAX_FIGURES = 5_000
+"""Likewise, counted as numbers in digits or words. Each costs about a millisecond."""
 
 _EXACT = Context(prec=200)
 """Holds the longest number that the reader takes, whatever the caller's own decimal context."""
@@ -38,7 +42,7 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
     findings: list[Finding] = []
     evidence: list[Evidence] = []
     for name, part in parts(brief).items():
-        if not texts.get(name, "").strip():
+        if not any(map(str.isalnum, texts.get(name, ""))):
             findings.append(_absence(name, name in texts, brief.language))
             continue
         with localcontext(_EXACT):
@@ -61,9 +65,14 @@ def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Fi
     yield from mention.findings([text], part.must_include, brief.language)
     yield from forbidden.findings(text, part.must_avoid, brief.language)
     yield from format.findings(text, part.format == "markdown", stated.reading.text, brief.language)
-    yield from figure.judge(reading, stated, brief.language, derive=derive)
-    yield from reference.judge(reading, stated, brief.language)
-    yield from claim.findings(reading, stated, brief.language)
+    meanings = chain(
+        figure.judge(reading, stated, brief.language, derive=derive),
+        reference.judge(reading, stated, brief.language),
+        claim.findings(reading, stated, brief.language),
+    )
+    # Notes are read more freely than prose, so the two readings of the very same words may differ.
+    is_the_facts = text.strip() == brief.facts_text.strip()
+    yield from (one for one in meanings if isinstance(one, Evidence) or not is_the_facts)
 
 
 def _language_of(text: str, brief: Brief) -> str:
@@ -97,7 +106,15 @@ def _texts(text: object, brief: object) -> dict[str | None, str]:
         raise UsageError(f"text: expected a string, as the brief has no fields, got {type(text).__name__}.")
     if sum(map(len, texts.values())) > MAX_CHARACTERS:
         raise UsageError(f"text: longer than {MAX_CHARACTERS:,} characters. Check it in parts.")
+    if _has_too_many_figures("\n".join(texts.values()), brief):
+        raise UsageError(f"text: more than {MAX_FIGURES:,} figures. Check it in parts.")
     return texts
+
+
+def _has_too_many_figures(text: str, brief: Brief) -> bool:
+    if len(text) <= 2 * MAX_FIGURES:
+        return False
+    return sum(bool(token.number) for token in tokenize(text, lexicon(_language_of(text, brief)))) > MAX_FIGURES
 
 
 def _fields(text: object, brief: Brief) -> dict[str | None, str]:

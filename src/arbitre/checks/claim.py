@@ -15,7 +15,7 @@ def findings(reading: Reading, sources: Sources, language: str) -> Iterator[Find
     for claim in claims_made(reading):
         if not (severity := _severity(claim, sources)):
             continue
-        denial = sources.claims.denied.get(claim.family)
+        denial = sources.claims.denied.get(claim.family) if claim.family != "included" else None
         fact = sources.fact(denial) if denial else None
         said = cite(fact.quote, language) if fact else ""
         advice = say(language, f"findings.claim.{'denied' if fact else 'invented'}", fact=said)
@@ -23,12 +23,16 @@ def findings(reading: Reading, sources: Sources, language: str) -> Iterator[Find
 
 
 def _severity(claim: Claim, sources: Sources) -> Severity | None:
+    if claim.family == "included":
+        return "error" if claim.subject & group("extras") - sources.labels else None
     if claim.family not in sources.claims.backed:
-        return "error"
+        return "warning" if claim.loose and claim.family not in sources.claims.denied else "error"
     if claim.family != "free":
         return None
     # One thing given free does not make another so.
     if services := claim.near & group("services"):
         is_other_word = services <= group("first_contact") and not services & sources.labels
-        return None if services & sources.free or is_other_word else "error"
+        if services & sources.free or is_other_word:
+            return None
+        return "warning" if claim.loose else "error"
     return None if claim.wide & sources.free or not claim.near else "warning"

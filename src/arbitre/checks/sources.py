@@ -11,6 +11,7 @@ from itertools import islice
 from arbitre import languages
 from arbitre.brief import Brief, Field
 from arbitre.reading.claims import Claims, read_claims
+from arbitre.reading.enumerations import enumerations
 from arbitre.reading.figures import Amount, Figure, Firmness, Reference
 from arbitre.reading.keys import key_labels, list_sizes
 from arbitre.reading.labels import labels
@@ -136,6 +137,19 @@ class Sources:
     def hosts(self) -> frozenset[str]:
         addresses = (key for kind in ("url", "email") for key in self.references.get(kind, ()))
         return frozenset(address.partition("/")[0].rpartition("@")[2] for address in addresses)
+
+    @cached_property
+    def rates(self) -> frozenset[str]:
+        """Labels of the rates that the brief speaks of, with or without a figure."""
+        tokens = self.reading.tokens
+        return frozenset(rate.meaning for rate in self.reading.lexicon.rates.within(tokens, 0, tokens.size))
+
+    @cached_property
+    def enumerations(self) -> list[tuple[frozenset[str], int]]:
+        """For each list in running words, the labels of its sentence and the number of its items."""
+        clauses = self.reading.clauses
+        found = ((one, items) for one in clauses.sentences for items in enumerations(self.reading, one))
+        return [(frozenset().union(*map(clauses.labels, one)), items) for one, items in islice(found, CROWD)]
 
     @cached_property
     def lists(self) -> list[tuple[frozenset[str], range]]:

@@ -9,7 +9,7 @@ from arbitre.reading.figures import ONE, Amount, Bound, Figure, Firmness, Unit
 from arbitre.reading.labels import is_content
 from arbitre.reading.lexicon import Lexicon, units
 from arbitre.reading.nouns import read_noun
-from arbitre.reading.numerals import FINEST, Numeral, read_numeral, with_scale
+from arbitre.reading.numerals import FINEST, Numeral, opens_compound, read_numeral, with_scale
 from arbitre.reading.tokens import Tokens, is_hyphen
 from arbitre.reading.vocabulary import Match
 
@@ -96,6 +96,8 @@ def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
     if not whole.unit or whole.step != 1:
         return
     if added := lexicon.added_fractions.at(tokens, figure.last + is_hyphen(tokens, figure.last)):
+        if opens_compound(tokens, added.end, lexicon):
+            return
         figure.values, figure.last = (Amount(whole.number + added.meaning, whole.unit, FINEST),), added.end
         return
     at = lexicon.words["and"].skip(tokens, figure.last)

@@ -11,6 +11,8 @@ from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.tokens import Token, Tokens, is_hyphen
 
 HOUR = 3600
+COMMON_YEAR = 2001
+"""Stands in for a year that is not given."""
 _NOON = 12
 _LONGEST_LIST = 12
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)|(1[0-2]|[1-9])([0-5]\d)")
@@ -18,6 +20,7 @@ _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)|(1[0-2]|[1-9])([0-5]\d)"
 _NUMERIC = {
     "day": (1, 31, (1, 2)),
     "month_number": (1, 12, (1, 2)),
+    "padded_month": (1, 12, (2,)),
     "year": (1000, 2199, (4,)),
     "short_year": (0, 99, (2,)),
     "hour": (0, 24, (1, 2)),
@@ -95,9 +98,11 @@ def _date(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
     if not found:
         return None
     slots, end = found
+    if slots.keys() == {"weekday"} and (named := _month_among_months(tokens, at, lexicon)):
+        slots = {"month": named}
     if "short_year" in slots:
         slots["year"] = slots["short_year"] + (2000 if slots["short_year"] < 60 else 1900)
-    month = slots.get("month") or slots.get("month_number")
+    month = slots.get("month") or slots.get("month_number") or slots.get("padded_month")
     date = Date(slots.get("year"), month, slots.get("day"), slots.get("weekday"))
     if date.day and not date.year and tokens[end - 1].number and _is_measured(tokens, end, lexicon):
         return None
@@ -110,6 +115,13 @@ def _date(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
         numbers = [(index, tokens[index].number) for index in range(at, end)]
         figure.parts = tuple(_plain(index, number.value) for index, number in numbers if number)
     return figure
+
+
+def _month_among_months(tokens: Tokens, at: int, lexicon: Lexicon) -> int | None:
+    """In notes, "Mar" is a French Tuesday, but not in "Jan-Mar"."""
+    month = _slot(tokens, lexicon, "month", at)
+    is_linked = month and any(_slot(tokens, lexicon, "month", index) for index in (at - 2, at + 2) if index >= 0)
+    return month[0] if month and is_linked else None
 
 
 def _ends_weekdays(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
@@ -125,7 +137,8 @@ def _lone_name(tokens: Tokens, at: int, end: int, date: Date, lexicon: Lexicon) 
     if lexicon.calendar[slot].at(tokens, at):
         if date.month and not lexicon.words["before_month"].before(tokens, at) and tokens[at - 1].key not in "-:/,":
             return Figure(at, end, (date,), firmness=Firmness.IMPLIED)
-        return Figure(at, end, (date,), firmness=Firmness.SOFT)
+        is_any_such_day = not date.month and not lexicon.mixed and lexicon.words["any_weekday"].before(tokens, at)
+        return Figure(at, end, (date,), firmness=Firmness.FAINT if is_any_such_day else Firmness.SOFT)
     following = _after_link(tokens, end, lexicon)
     linked = following is not None and _slot(tokens, lexicon, slot, following)
     if linked or any(_slot(tokens, lexicon, slot, index) for index in (at - 2, at - 1, end) if index >= 0):

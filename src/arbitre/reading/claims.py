@@ -9,6 +9,7 @@ from arbitre.reading.labels import labels, topics
 from arbitre.reading.lexicon import group
 from arbitre.reading.phrases import Span
 from arbitre.reading.reader import Reading
+from arbitre.reading.tokens import is_hyphen
 from arbitre.reading.vocabulary import Match
 
 _REACH = 4
@@ -23,6 +24,10 @@ class Claim(NamedTuple):
     wide: frozenset[str]
     """And of its sentence, less the clauses that have a price of their own."""
     sentence: int
+    loose: bool = False
+    """Its words often mean something else."""
+    subject: frozenset[str] = frozenset()
+    """Labels of the words just before it."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,15 @@ class Claims:
 def claims_made(reading: Reading) -> list[Claim]:
     matches = reading.lexicon.claims.within(reading.tokens, 0, reading.tokens.size)
     made = (match for match in matches if match.meaning != "none" and not _is_denied(reading, match))
+    made = (match for match in made if not _ends_compound(reading, match))
     return [_claim(reading, match, match.meaning) for match in made]
+
+
+def _ends_compound(reading: Reading, match: Match[str]) -> bool:
+    """ "Splinter-free" gives nothing away, whereas "rent-free" does."""
+    if match.meaning != "free" or not is_hyphen(reading.tokens, match.start - 1):
+        return False
+    return not topics(frozenset(labels(reading.tokens, match.start - 2, match.start - 1, reading.lexicon)))
 
 
 def read_claims(reading: Reading) -> Claims:
@@ -51,7 +64,10 @@ def read_claims(reading: Reading) -> Claims:
         if figure.measures in ("money", "count") and not figure.amounts[0].number and not figure.nouns:
             about = figure.near | figure.wide
             if figure.measures == "money" or "@price" in about:
-                claims.backed.setdefault("free", []).append(Claim("free", figure.span, about, about, figure.sentence))
+                for family in ("free", "no_fees"):
+                    claims.backed.setdefault(family, []).append(
+                        Claim(family, figure.span, about, about, figure.sentence)
+                    )
     return claims
 
 
@@ -66,7 +82,9 @@ def _claim(reading: Reading, match: Match[str], family: str) -> Claim:
     wide = frozenset().union(*map(clauses.all_labels, unpriced))
     own = labels(reading.tokens, match.start, match.end, reading.lexicon) - group("services")
     near = clauses.all_labels(clause) - own
-    return Claim(family, reading.span(match.start, match.end), near, wide - own, clause.sentence)
+    subject = frozenset(labels(reading.tokens, max(clause.first, match.start - 3), match.start, reading.lexicon))
+    span = reading.span(match.start, match.end)
+    return Claim(family, span, near, wide - own, clause.sentence, "loose" in match.meanings, subject)
 
 
 def _is_price(figure: Figure) -> bool:

@@ -77,7 +77,10 @@ class Clauses(list[Clause]):
         """A weekday may be shut out from either side: "any day but Monday", "Monday is our day off"."""
         tokens, words = self._tokens, self._lexicon.words
         if figure.measures != "weekday":
-            return any(words["not"].within(tokens, clause.first, figure.first))
+            # A limit may be denied afterwards: "orders under ten are not taken".
+            later = words["denial"].within(tokens, figure.last, clause.last if figure.bound else figure.last)
+            is_denied = any(tokens[one.start - 1].key in self._lexicon.stop_words for one in later)
+            return is_denied or any(words["not"].within(tokens, clause.first, figure.first))
         members = figure.series or (figure,)
         start, end = self.around(members[0].first).first, self.around(members[-1].first).last
         denials = (one for role in ("not", "closed") for one in words[role].within(tokens, start, end))

@@ -40,6 +40,11 @@ def read_noun(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon
         figure.surely_counts = bool(figure.nouns) and (plural or known or is_hyphen(tokens, start - 1))
         figure.last = end
         _add_late_unit(tokens, figure, start, lexicon)
+    elif tokens[figure.first - 1].key == "x" and (noun := lexicon.counted.before(tokens, figure.first - 1)):
+        figure.nouns, figure.surely_counts = (
+            frozenset(labels(tokens, noun.start, noun.end, lexicon)),
+            True,
+        )  # "Beds x2".
     elif figure.spelled and figure.firmness == Firmness.FIRM and amount.number <= 10:
         figure.firmness = Firmness.FIRM if lexicon.words["headcount"].before(tokens, figure.first) else Firmness.SOFT
     if lexicon.words["homonyms"].at(tokens, figure.first) and not figure.surely_counts:

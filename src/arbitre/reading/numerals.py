@@ -34,7 +34,8 @@ def read_numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> Numeral | None:
             return Numeral(Number(ONE, spelled=True), at + bool(article), Firmness.IMPLIED)
         return None
     number, end = token.number, at + 1
-    if added := lexicon.added_fractions.at(tokens, end + is_hyphen(tokens, end)):
+    added = lexicon.added_fractions.at(tokens, end + is_hyphen(tokens, end))
+    if added and (is_hyphen(tokens, end) or not opens_compound(tokens, added.end, lexicon) or number.spelled):
         return Numeral(Number(number.value + added.meaning, FINEST, spelled=number.spelled), added.end)
     if not number.spelled:
         return Numeral(number, end)
@@ -45,6 +46,11 @@ def read_numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> Numeral | None:
     if lexicon.words["faint"].at(tokens, at):
         return Numeral(number, end, Firmness.FAINT)
     return Numeral(number, end, Firmness.SOFT if number.ordinal or not number.value else Firmness.FIRM)
+
+
+def opens_compound(tokens: Tokens, end: int, lexicon: Lexicon) -> bool:
+    """Whether the fraction before `end` is the next figure's, as in "£65 and a half-hour visit"."""
+    return is_hyphen(tokens, end) and bool(lexicon.units.at(tokens, end + 1))
 
 
 def _is_said_in_pairs(number: Number, rest: Number) -> bool:

@@ -14,7 +14,7 @@ _MOST_QUALIFIERS = 6
 
 def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) -> None:
     """Take in the bound before the figure, no further back than `floor`."""
-    at = figure.first
+    at = figure.first - is_hyphen(tokens, figure.first - 1)  # "Under-12s".
     if filler := lexicon.words["after_bound"].before(tokens, at):
         at = filler.start
     is_time = any(value.measures in ("date", "weekday", "clock") for value in figure.values)
@@ -37,7 +37,8 @@ def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) ->
 
 def _as_meant(bound: Bound, tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> Bound:
     spreads = figure.measures == "duration" and lexicon.words["spread"].at(tokens, at)
-    return bound._replace(loose=True) if spreads else bound
+    is_age = spreads and "@age" in labels(tokens, figure.first, figure.last + 2, lexicon)
+    return bound._replace(loose=True) if spreads and not is_age else bound
 
 
 def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:

@@ -4,8 +4,10 @@ match by value -> object to what is misplaced -> derive what is left -> settle t
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from arbitre.checks.figure import swaps
+from arbitre.checks.figure.coincidence import coincidence
 from arbitre.checks.figure.derivation import derived
 from arbitre.checks.figure.matching import match
 from arbitre.checks.figure.outcomes import outcomes
@@ -47,11 +49,19 @@ def _object(rulings: _Rulings, cited: Cited, sources: Sources) -> None:
     ]
     for figure, facts in cited.supported.items():
         is_implied = figure.amounts and all(fact.firmness == Firmness.IMPLIED for fact in facts)
-        if is_implied and (objection := outweighed(figure, sources)):
+        is_by_chance = not sources.is_data and all(_is_unrelated(figure, fact) for fact in facts)
+        objection = outweighed(figure, sources) if is_implied or is_by_chance else None
+        if objection and (is_implied or objection.facts[0] not in cited.facts):
             objections.append((figure, objection))
     for figure, objection in objections:
         if not (ruling := rulings[figure]) or ruling.grade < objection.grade:
             rulings[figure] = objection
+
+
+def _is_unrelated(figure: Figure, fact: Figure) -> bool:
+    """The 6 of "groups of 6" has nothing to do with "six hours of walking"."""
+    has_unit = figure.amounts and figure.measures != "count"
+    return bool(has_unit and fact.measures == "count" and fact.near) and not swaps.affinity(figure, fact)
 
 
 def _derive(rulings: _Rulings, cited: Cited, sources: Sources) -> set[Figure]:
@@ -60,11 +70,19 @@ def _derive(rulings: _Rulings, cited: Cited, sources: Sources) -> set[Figure]:
     unsettled = [one for one, ruling in rulings.items() if not ruling or ruling.reason in _OPEN_TO_DERIVATION]
     for figure in [one for one in unsettled if one.amounts and not one.ordinal][:_MOST_DERIVED]:
         setting = Setting(figure, cited, sources)
-        found = [one for amount in figure.amounts if (one := derived(figure, amount, setting))]
+        amounts = [one for one in figure.amounts if figure.measures != "clock" or one.measures != "duration"]
+        found = [one for amount in amounts if (one := derived(figure, amount, setting))]
         if found:
             rulings[figure] = best = min(found, key=lambda one: one.grade)
             suppositions.update(best.supposed)
+        elif _would_be_refused(figure, rulings[figure]) and (lucky := coincidence(figure, setting)):
+            rulings[figure] = lucky
+            suppositions.update(lucky.supposed)
     return suppositions
+
+
+def _would_be_refused(figure: Figure, ruling: Ruling | None) -> bool:
+    return figure.firmness == Firmness.FIRM and (not ruling or ruling.grade == Grade.WRONG)
 
 
 def _settle(rulings: _Rulings, cited: Cited, sources: Sources, suppositions: set[Figure]) -> None:
@@ -73,8 +91,17 @@ def _settle(rulings: _Rulings, cited: Cited, sources: Sources, suppositions: set
         if ruling and ruling.reason == "noun" and taken.issuperset(cited.supported.get(figure, ())):
             # The noun is no synonym of the brief's, since the text uses that one too.
             ruling = ruling if figure.nouns & sources.labels else None
+        elif ruling and ruling.reason == "unit" and _may_be_renamed(figure, ruling.facts[0], cited, sources):
+            ruling = replace(ruling, grade=Grade.DOUBTFUL)
         if not ruling or ruling.reason in ("unit", "noun"):
             rulings[figure] = stray(figure, ruling, cited.reading, sources, supposed=figure in suppositions)
+
+
+def _may_be_renamed(figure: Figure, fact: Figure, cited: Cited, sources: Sources) -> bool:
+    """ "Five candles" may be the brief's five years, and "three days" its three stages, if nothing else states them."""
+    kinds = {figure.measures, fact.measures}
+    is_spare = fact not in cited.facts and not (fact.edge or fact.bound or fact.ordinal or "clock" in fact.kinds)
+    return is_spare and kinds in ({"count", "duration"}, {"count", "stay"}) and not sources.is_data
 
 
 def _is_plain_number(figure: Figure) -> bool:

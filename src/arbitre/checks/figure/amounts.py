@@ -114,7 +114,8 @@ def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Grade:
         return Grade.FITS if _counts_periods(amount, fact, figure) else Grade.WRONG
     if not figure.surely_counts or figure.nouns & (fact.near | fact.wide):
         return Grade.FITS
-    return Grade.WRONG if topics(figure.nouns) and topics(fact.nouns) and not figure.ordinal else Grade.DOUBTFUL
+    are_known = topics(figure.nouns) and topics(fact.nouns) and not figure.ordinal and not figure.near & fact.nouns
+    return Grade.WRONG if are_known and (figure.nouns | fact.nouns) & group("distinct") else Grade.DOUBTFUL
 
 
 def _counts_periods(amount: Amount, count: Figure, measured: Figure) -> bool:

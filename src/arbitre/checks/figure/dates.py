@@ -9,8 +9,8 @@ from functools import lru_cache
 from arbitre.checks.figure.qualifiers import qualified
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.sources import CROWD, Sources
-from arbitre.reading.calendar import as_day
-from arbitre.reading.figures import Date, Figure, Firmness
+from arbitre.reading.calendar import COMMON_YEAR, as_day
+from arbitre.reading.figures import Bound, Date, Figure, Firmness
 
 
 class Calendar:
@@ -51,6 +51,10 @@ class Calendar:
             if not fact.dates[0].year:
                 known = date.year in self.numbers or Decimal(date.year or 0) in self._sources.by_number
                 yield self._on_weekday(figure, date, fact) if known else Ruling(Grade.DOUBTFUL, (fact,), "year_added")
+        if figure.bound and figure.bound.strict and figure.bound.side == "max":
+            # "Before 1 July" is "until 30 June".
+            ends = self._cited.get(_eve(date), ())
+            yield from (Ruling(Grade.FITS, (one,)) for one in ends if one.bound == Bound("max"))
         if not date.day and not figure.edge and (span := self._covered.get(date)):
             yield Ruling(Grade.FITS, (span,))
         elif not figure.edge and not figure.bound and (span := self._covered.get(Date(None, date.month, date.day))):
@@ -102,6 +106,12 @@ def between(first: Date, last: Date) -> list[Date]:
         return []
     months = range(first.month - 1, first.month + (last.month - first.month) % 12)
     return [Date(year, month % 12 + 1) for month in months for year in {None, first.year and first.year + month // 12}]
+
+
+def _eve(date: Date) -> Date:
+    day = as_day(Date(date.year or COMMON_YEAR, date.month, date.day or 1))
+    eve = day and day - datetime.timedelta(1)
+    return Date(date.year and eve.year, eve.month, eve.day) if eve else Date()
 
 
 def _days_within(first: Date, last: Date) -> list[Date]:

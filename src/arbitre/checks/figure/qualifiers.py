@@ -80,9 +80,24 @@ def _bounds(figure: Figure, fact: Figure) -> Iterator[_Departure]:
 
 def _is_other_side(figure: Figure, fact: Figure) -> bool:
     """Whether the text may speak of what lies past the limit: "free from £50" allows "under £50, it is £4"."""
+    charged, free = (_values(one.near) for one in (figure, fact))
+    if (
+        figure.measures == "money"
+        and figure.bound
+        and figure.bound.strict
+        and charged
+        and not free
+        and fact.wide >= charged
+    ):
+        return True
     is_strict = [bool(one.bound and one.bound.strict) for one in (figure, fact)]
     if is_strict[0] == is_strict[1]:
         return False
-    written, stated = ({label for label in one.near | one.wide if label[0] == "#"} for one in (figure, fact))
+    written, stated = (_values(one.near | one.wide) for one in (figure, fact))
     brings_own_amount = bool(written - stated) and not written & stated
     return (bool(fact.edge) and "clock" in fact.kinds) or (brings_own_amount and not figure.surely_counts)
+
+
+def _values(labels: frozenset[str]) -> set[str]:
+    """The labels that stand for other figures."""
+    return {label for label in labels if label[0] == "#"}

@@ -7,14 +7,13 @@ from itertools import permutations
 from arbitre.checks.figure.dates import between
 from arbitre.checks.figure.setting import Setting
 from arbitre.checks.figure.terms import Term
-from arbitre.reading.calendar import HOUR, as_day
+from arbitre.reading.calendar import COMMON_YEAR, HOUR, as_day
 from arbitre.reading.figures import ONE, Amount, Date, Figure
 from arbitre.reading.lexicon import units
 
 _DAY = 24 * HOUR
-_PRESENT = range(2025, 2029)
+PRESENT = range(2025, 2029)
 """A verdict may not depend on the clock, so an age counted from a year is only plausible: worth a warning."""
-_COMMON_YEAR = 2001
 
 
 def spans(figure: Figure, amount: Amount, setting: Setting) -> Iterator[Term]:
@@ -61,7 +60,7 @@ def _ages(setting: Setting) -> Iterator[Term]:
     years = [(fact, fact.amounts[0].number) for fact in setting.facts("count") if not fact.surely_counts]
     years += [(fact, Decimal(fact.dates[0].year or 0)) for fact in setting.facts("date")]
     for fact, year in years:
-        for now in _PRESENT if 1000 < year < _PRESENT[0] else ():
+        for now in PRESENT if 1000 < year < PRESENT[0] else ():
             formula = f"{now} − {setting.term(fact, year).formula}"
             yield Term((now - year) * units()["year"].size, formula, (fact,), assumed=True)
 
@@ -69,7 +68,7 @@ def _ages(setting: Setting) -> Iterator[Term]:
 def _founding_years(setting: Setting) -> Iterator[Term]:
     for age in setting.terms_of("duration"):
         years = age.value / units()["year"].size
-        for now in _PRESENT if years > 4 and age.facts[0].near & {"@experience", "@founding"} else ():
+        for now in PRESENT if years > 4 and age.facts[0].near & {"@experience", "@founding"} else ():
             yield age._replace(value=now - years, formula=f"{now} − {age.formula}", assumed=True)
 
 
@@ -131,7 +130,7 @@ def _between(first: Figure, last: Figure, measures: str, amount: Amount) -> Iter
         months = {date.month for date in between(first.dates[0], last.dates[0])}
         yield from (amount.unit.size * count for count in (len(months), len(months) - 1))
     else:
-        early, late = (as_day(one.dates[0]._replace(year=one.dates[0].year or _COMMON_YEAR)) for one in (first, last))
+        early, late = (as_day(one.dates[0]._replace(year=one.dates[0].year or COMMON_YEAR)) for one in (first, last))
         nights = (late - early).days if early and late else 0
         if amount.measures == "stay":
             yield Decimal(nights)

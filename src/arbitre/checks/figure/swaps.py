@@ -93,7 +93,7 @@ def _rule(
     supported: Mapping[Figure, Sequence[Figure]],
 ) -> Ruling | None:
     """`others` are the figures of the text that have the rival's value."""
-    if figure in others or set(lean.rival.values) & set(facts[0].values):
+    if figure in others or _are_alternatives(facts[0], lean.rival) or set(lean.rival.values) & set(facts[0].values):
         return None
     counts_another = all(fact.nouns and not fact.nouns & figure.nouns for fact in facts)
     if counts_another and _counts_same(figure, lean.rival) and not any(_counts_same(one, lean.rival) for one in others):
@@ -102,6 +102,10 @@ def _rule(
         return None
     backs = [_lean(other, supported[other], fact) for other in others for fact in facts[:3]]
     if any(back.pull > back.hold for back in backs) and all(back.pull >= back.hold for back in backs):
+        is_firm = not lean.hold and any(not back.hold and min(back.pull, lean.pull) >= _CLOSE**2 for back in backs)
+        is_in_order = any(_keeps_order(figure, other, facts[0], lean.rival) for other in others)
+        if is_in_order and (not is_firm or _differ_in_shape(figure, lean.rival)):
+            return Ruling(Grade.DOUBTFUL, (lean.rival,), "misplaced")
         return Ruling(Grade.WRONG, (lean.rival,), "swapped")
     is_one_sided = not lean.hold and lean.pull >= _CLOSE**2 and all(back.hold <= back.pull for back in backs)
     if not is_one_sided or (lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns):
@@ -109,11 +113,29 @@ def _rule(
     return Ruling(Grade.WRONG if _is_plain(figure, facts, lean) else Grade.DOUBTFUL, (lean.rival,), "misplaced")
 
 
+def _are_alternatives(fact: Figure, rival: Figure) -> bool:
+    """In "routes of 5 km or 10 km", no word tells one from the other."""
+    early, late = sorted((fact, rival), key=lambda one: one.first)
+    return late.first - early.last == 1 and early.sentence == late.sentence and not (early.near and late.near)
+
+
+def _keeps_order(figure: Figure, other: Figure, fact: Figure, rival: Figure) -> bool:
+    """Two values of one sentence come as in the brief, so the words between them may have gone to the wrong one."""
+    return figure.sentence == other.sentence and (figure.first < other.first) == (fact.first < rival.first)
+
+
+def _differ_in_shape(figure: Figure, rival: Figure) -> bool:
+    """A range does not take the place of dimensions."""
+    return bool(figure.series and rival.series) and bool(figure.edge) != bool(rival.edge)
+
+
 def _is_plain(figure: Figure, facts: Sequence[Figure], lean: _Lean) -> bool:
     """Whether the brief says what each value is for, and the text's words are clearly the rival's."""
     subjects = [
         topics(words) - group("generic") for words in (figure.near & lean.rival.near, *(one.near for one in facts))
     ]
+    if lean.rival.bound and not figure.bound and not any(fact.bound for fact in facts):
+        return False  # A price does not take the place of a threshold.
     return all(subjects) or (any(fact.near for fact in facts) and lean.pull > _CLOSE**2)
 
 

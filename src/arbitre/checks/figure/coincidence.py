@@ -1,0 +1,150 @@
+"""Arithmetic that no word of the text calls for, and that gives the figure all the same.
+
+Wording is endless, so a missing cue proves little. But with enough operations any number can be reached, so a match
+counts only if few of the numbers around it would have matched too. It earns a warning, never a pass.
+"""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import combinations, islice, permutations, product
+
+from arbitre.checks.figure.rounding import grain
+from arbitre.checks.figure.rulings import Grade, Ruling
+from arbitre.checks.figure.setting import Setting
+from arbitre.checks.figure.spans import opening_hours
+from arbitre.checks.figure.swaps import rivals
+from arbitre.checks.figure.terms import Term, periods_in
+from arbitre.reading.figures import ONE, Amount, Figure
+from arbitre.reading.qualifiers import PERIODS
+
+_MOST_CHANCE = Decimal("0.3")
+"""The share of like numbers, from half the figure to twice it, that the same search may also reach."""
+_LIKE_SIZE = 3
+_MOST_TERMS = 6
+_DIVISIBLE = ("money", "duration", "mass", "volume", "length")
+_MEASURES = (
+    "money",
+    "share",
+    "count",
+    "duration",
+    "stay",
+    "area",
+    "mass",
+    "volume",
+    "length",
+    "energy",
+    "data",
+    "power",
+)
+
+
+def coincidence(figure: Figure, setting: Setting) -> Ruling | None:
+    amount = figure.amounts[0]
+    if amount.measures not in _MEASURES or amount.base <= 0:
+        return None
+    is_limit = figure.edge or (figure.bound and figure.bound.side != "about" and amount.measures == "count")
+    if is_limit and amount.measures != "money":
+        return None  # A limit is laid down, not worked out.
+    size = amount.unit.size if amount.unit else 1
+    step, low, high = grain(amount) * size, amount.base / 2, amount.base * 2
+    displaced = _displaced(figure, setting)
+    reached: set[Decimal] = set()
+    for terms in islice(_searches(figure, amount, setting), 1 if displaced else None):
+        near = [term for term in terms if low <= term.value <= high and _is_sound(term, figure, setting)]
+        reached.update(term.value for term in near if not term.value % step)
+        if (len(reached) - 1) * step > _MOST_CHANCE * (high - low):
+            return None
+        if found := [term for term in near if term.value == amount.base and _explains(term, figure, displaced)]:
+            best = min(found, key=lambda term: len(term.formula))
+            return Ruling(Grade.DOUBTFUL, best.facts, "assumed", best.formula, best.supposed)
+    return None
+
+
+def _displaced(figure: Figure, setting: Setting) -> Figure | None:
+    """A like fact that the text gives nowhere, and in whose place the figure stands, as a changed value does."""
+    for fact in rivals(figure, setting.sources)[:1]:
+        is_alike = fact.per == figure.per and figure.near & fact.near and fact.amounts
+        if is_alike and fact not in setting.cited_anywhere:
+            return fact if 1 / _LIKE_SIZE < fact.amounts[0].base / figure.amounts[0].base < _LIKE_SIZE else None
+    return None
+
+
+def _explains(term: Term, figure: Figure, displaced: Figure | None) -> bool:
+    """Not if it starts from the figure's own digits, nor if it passes over the fact that the figure displaces."""
+    if figure.measures != "share" and any(fact.amounts[0].number == figure.amounts[0].number for fact in term.facts):
+        return False
+    return not displaced or (displaced in term.facts and not displaced.bound)
+
+
+def _is_sound(term: Term, figure: Figure, setting: Setting) -> bool:
+    """It uses each fact once, keeps their tax basis and period, and divides only where a share makes sense."""
+    is_price = figure.measures == "money" and "difference" not in setting.cues
+    is_ratio = figure.measures in ("count", "share") and term.facts and term.facts[0].measures in _DIVISIBLE
+    if "÷" in term.formula and not (figure.per or "share" in setting.cues or is_price or is_ratio):
+        return False
+    period = figure.per & PERIODS
+    if len({fact.series[0] if fact.edge else fact for fact in term.facts}) < len(term.facts):
+        return False
+    if period and term.period and term.period not in period:
+        return False
+    if figure.surely_counts and not any(figure.nouns & (fact.near | fact.wide) for fact in term.facts):
+        return False
+    return not term.tax or figure.basis.get("tax", term.tax) == term.tax
+
+
+def _searches(figure: Figure, amount: Amount, setting: Setting) -> Iterator[list[Term]]:
+    """Ever wider: one operation on what the text speaks of, one on any facts, then two."""
+    if amount.measures == "share":
+        yield list(_shares(setting))
+        return
+    if figure.surely_counts:
+        yield [whole.share_of(each) for kind in _DIVISIBLE for whole, each in permutations(setting.terms_of(kind), 2)]
+    singles = setting.terms(amount) + (opening_hours(setting) if amount.measures == "duration" else [])
+    # Anything may have a price, but a length times a duration is no length.
+    is_rate = amount.measures == "money" or any(single.period for single in singles)
+    operands = ((other, term) for other, term in setting.operands if not (other.edge and "clock" in other.kinds))
+    factors = [term for other, term in operands if is_rate or other.measures == "count"]
+    rates = setting.terms_of("share")
+
+    def in_play(terms: list[Term]) -> list[Term]:
+        return [term for term in terms if all(map(setting.in_play, term.facts))][:_MOST_TERMS]
+
+    spoken = in_play(singles), in_play(factors), in_play(rates)
+    firsts = list(_steps(figure, *spoken))
+    yield firsts
+    anywhere = list(_steps(figure, singles, factors, rates))
+    yield anywhere
+    yield [term for first in firsts for term in _further(figure, first, *spoken)]
+    if amount.measures == "money" and len(singles) <= _MOST_TERMS:
+        yield [term for first in firsts for term in _further(figure, first, singles, factors[:_MOST_TERMS], rates)]
+
+
+def _shares(setting: Setting) -> Iterator[Term]:
+    """What is left of a share, and one price against another."""
+    yield from (Term(ONE, "100 %").minus(rate) for rate in setting.terms_of("share"))
+    for part, whole in permutations(setting.terms_of("money"), 2):
+        if part.value < whole.value and part.facts[0].sentence == whole.facts[0].sentence:
+            yield from (part.share_of(whole), whole.minus(part).share_of(whole))
+
+
+def _steps(figure: Figure, singles: list[Term], factors: list[Term], rates: list[Term]) -> Iterator[Term]:
+    yield from (one.plus(other) for one, other in combinations(singles, 2))
+    yield from (one.minus(other) for one, other in permutations(singles, 2))
+    for single in singles:
+        yield from _further(figure, single, [], factors, rates)
+
+
+def _further(figure: Figure, term: Term, singles: list[Term], factors: list[Term], rates: list[Term]) -> Iterator[Term]:
+    """One more operation."""
+    for single in singles:
+        yield from (term.plus(single), term.minus(single), single.minus(term))
+    for factor in factors:
+        yield from (one._replace(period=None) for one in (term.times(factor), term.over(factor)))
+    for rate, sign in product(rates, "+−"):
+        yield term.changed_by(rate, sign)
+    yield from map(term.times, rates)
+    target = min(figure.per & PERIODS, default="@year")
+    if longer := periods_in(target, term.period):
+        yield term.times(longer._replace(period=target))
+    elif shorter := periods_in(term.period, target):
+        yield term.over(shorter._replace(period=target))
