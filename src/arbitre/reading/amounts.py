@@ -35,7 +35,7 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
     figure.values = tuple(Amount(one, None, number.step) for one in numbers)
     if unit:
         figure.values = tuple(Amount(one, kind, number.step) for kind in unit for one in numbers)
-        if tokens[figure.last - 1].text == "s" and tokens[figure.last - 1].glued:
+        if tokens[numeral.end].text == "s" and tokens[numeral.end].glued:
             figure.values += (Amount(number.value, units()["year"] if number.value < 100 else None),)  # "Under-12s".
         if (scale := lexicon.scales.before(tokens, figure.last)) and tokens[scale.start].glued and not prefix:
             figure.values += (Amount(number.value * scale.meaning, None, number.step * scale.meaning),)  # "2m users".

@@ -73,6 +73,8 @@ def _noun_end(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> int:
         if known := lexicon.counted.at(tokens, at):
             at = known.end
             break
+        if (named := lexicon.named.at(tokens, at)) and named.meaning.firmness > Firmness.IMPLIED:
+            break
         if token.number and token.number.ordinal and token.number.spelled and at == start:
             at += 1
             continue

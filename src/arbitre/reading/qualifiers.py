@@ -38,7 +38,9 @@ def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) ->
 def _as_meant(bound: Bound, tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> Bound:
     spreads = figure.measures == "duration" and lexicon.words["spread"].at(tokens, at)
     is_age = spreads and "@age" in labels(tokens, figure.first, figure.last + 2, lexicon)
-    return bound._replace(loose=True) if spreads and not is_age else bound
+    # "Up to two days before" is at least two days before.
+    is_notice = lexicon.words["deadline"].at(tokens, at) and lexicon.words["ahead"].at(tokens, figure.last)
+    return bound._replace(loose=True) if (spreads and not is_age) or is_notice else bound
 
 
 def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
@@ -61,7 +63,8 @@ def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apa
     if basis and (basis.meaning[0] == "days") == ("duration" in figure.kinds):
         figure.basis.setdefault(*basis.meaning)
         return basis.end
-    if (bound := lexicon.bounds_after.at(tokens, at)) and not opens_next(tokens, at, bound.end, lexicon):
+    bound = None if apart and figure.bound else lexicon.bounds_after.at(tokens, at)
+    if bound and not opens_next(tokens, at, bound.end, lexicon):
         figure.bound = bound.meaning
         return bound.end
     if figure.measures in ("date", "weekday") or figure.ordinal or figure.firmness == Firmness.IMPLIED:
@@ -78,7 +81,7 @@ def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apa
 def opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
     """In "2 days, max 12" and "£5 or more than", the bound is the next figure's."""
     if (before := lexicon.bounds_before.at(tokens, end - 1)) and before.end > end:
-        return bool(tokens[before.end].number)
+        return bool(tokens[before.end].number or lexicon.unit_prefixes.at(tokens, before.end))
     follows = tokens[end].number or lexicon.unit_prefixes.at(tokens, end)
     apart = tokens[start - 1].key in "(,"
     return bool(follows and lexicon.bounds_before.before(tokens, end)) or (apart and is_content(tokens[end], lexicon))
@@ -88,7 +91,7 @@ def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tup
     """ "Per month", "/seat", "monthly" and, after a price, "la séance": its labels and the index after it."""
     if rate := lexicon.rates.at(tokens, at):
         # "6 jours sur 7" is a rate, "49 € sur 7 mois" is not.
-        is_amount = tokens[rate.end - 1].number and (priced or lexicon.units.at(tokens, rate.end))
+        is_amount = tokens[rate.end - 1].number and (priced or _goes_on(tokens, rate.end, lexicon))
         return None if is_amount else (frozenset(rate.meanings), rate.end)
     word = lexicon.words["per"].at(tokens, at)
     weak = not word or (tokens[at].key == "/" and not tokens[at + 1].glued)
@@ -112,6 +115,12 @@ def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tup
     if not noun or (weak and not priced and "@night" not in noun.meanings):
         return None
     return frozenset(labels(tokens, start, noun.end, lexicon)), noun.end
+
+
+def _goes_on(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    """Whether the number before `at` opens a figure of its own: a measure, a count, a date or a range."""
+    tables = (lexicon.units, lexicon.counted, lexicon.calendar["month"], lexicon.calendar["short_month"])
+    return any(table.at(tokens, at) for table in tables) or (tokens[at].glued and tokens[at].key in "-/:")
 
 
 def spread(figures: list[Figure]) -> None:

@@ -123,7 +123,9 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
     kept: list[Figure] = []
     floor = 0
     for figure in figures:
-        if figure.first < floor:
+        # "9am-5pm daily" still says that it is every day.
+        is_every_day = figure.measures == "all_days" and kept and "clock" in kept[-1].kinds
+        if figure.first < floor and not (is_every_day and figure.firmness == Firmness.IMPLIED):
             continue
         if figure.firmness > Firmness.IMPLIED:
             if figure.edge != "max":

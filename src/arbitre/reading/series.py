@@ -95,6 +95,9 @@ def _share_unit(left: Figure, right: Figure, link: str | None, *, certain: bool)
     if link == "to" and low.measures == "clock" and not high.unit and not right.surely_counts:
         right.values = (*_in_unit_of(high, clock(0)), *right.values)
         return
+    if link == "to" and low.measures == "money" and not high.unit and high.step >= 1000 > low.step:
+        high = high._replace(unit=low.unit)  # "£28-32k".
+        right.values, right.nouns, right.surely_counts = (high,), frozenset(), False
     if low.unit and not high.unit and not right.nouns and (link != "by" or low.measures == "length"):
         if link == "by" or (link == "to" and high.number > low.number):
             right.values = (*(high._replace(unit=low.unit),), *(() if certain else right.values))

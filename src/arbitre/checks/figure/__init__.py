@@ -68,7 +68,7 @@ def _derive(rulings: _Rulings, cited: Cited, sources: Sources) -> set[Figure]:
     """Rule on the figures that follow from the facts. Returns those that they suppose: the two of "£136 for two"."""
     suppositions: set[Figure] = set()
     unsettled = [one for one, ruling in rulings.items() if not ruling or ruling.reason in _OPEN_TO_DERIVATION]
-    for figure in [one for one in unsettled if one.amounts and not one.ordinal][:_MOST_DERIVED]:
+    for figure in [one for one in unsettled if _may_be_derived(one)][:_MOST_DERIVED]:
         setting = Setting(figure, cited, sources)
         amounts = [one for one in figure.amounts if figure.measures != "clock" or one.measures != "duration"]
         found = [one for amount in amounts if (one := derived(figure, amount, setting))]
@@ -79,6 +79,15 @@ def _derive(rulings: _Rulings, cited: Cited, sources: Sources) -> set[Figure]:
             rulings[figure] = lucky
             suppositions.update(lucky.supposed)
     return suppositions
+
+
+def _may_be_derived(figure: Figure) -> bool:
+    """The ends of "aged three to twelve" are given, not worked out."""
+    return (
+        bool(figure.amounts)
+        and not figure.ordinal
+        and not (figure.edge and figure.measures == "count" and not figure.nouns)
+    )
 
 
 def _would_be_refused(figure: Figure, ruling: Ruling | None) -> bool:

@@ -21,7 +21,7 @@ _MOST_CHANCE = Decimal("0.3")
 """The share of like numbers, from half the figure to twice it, that the same search may also reach."""
 _LIKE_SIZE = 3
 _MOST_TERMS = 6
-_DIVISIBLE = ("money", "duration", "mass", "volume", "length")
+_DIVISIBLE = ("money", "count", "duration", "mass", "volume", "length")
 _MEASURES = (
     "money",
     "share",
@@ -73,17 +73,20 @@ def _explains(term: Term, figure: Figure, displaced: Figure | None) -> bool:
     """Not if it starts from the figure's own digits, nor if it passes over the fact that the figure displaces."""
     if figure.measures != "share" and any(fact.amounts[0].number == figure.amounts[0].number for fact in term.facts):
         return False
+    if "clock" in figure.kinds and any("clock" in fact.kinds and not fact.edge for fact in term.facts[:1]):
+        return False  # Times of day do not add up.
     return not displaced or (displaced in term.facts and not displaced.bound)
 
 
 def _is_sound(term: Term, figure: Figure, setting: Setting) -> bool:
     """It uses each fact once, keeps their tax basis and period, and divides only where a share makes sense."""
     is_price = figure.measures == "money" and "difference" not in setting.cues
-    is_ratio = figure.measures in ("count", "share") and term.facts and term.facts[0].measures in _DIVISIBLE
+    is_ratio = figure.measures in ("count", "share")
     if "÷" in term.formula and not (figure.per or "share" in setting.cues or is_price or is_ratio):
         return False
     period = figure.per & PERIODS
-    if len({fact.series[0] if fact.edge else fact for fact in term.facts}) < len(term.facts):
+    ranges = [fact.series[0] if fact.edge and "clock" not in fact.kinds else fact for fact in term.facts]
+    if len(set(ranges)) < len(ranges):
         return False
     if period and term.period and term.period not in period:
         return False

@@ -51,6 +51,8 @@ def _is_turn_of_phrase(figure: Figure, reading: Reading, sources: Sources) -> bo
     number, words = figure.amounts[0].number, reading.lexicon.words
     if figure.spelled and figure.measures == "duration" and figure.amounts[0].base <= _MOMENT:
         return number <= 5 and not figure.bound and number not in sources.by_number  # "Take five minutes".
+    if figure.spelled and figure.measures == "length" and number <= _LARGEST_PARTY:
+        return "@listed" in reading.clauses.labels_at(figure.first) and not sources.by_measure["length"]  # "Two feet".
     if not figure.spelled or figure.measures != "count" or figure.bound or figure.nouns & group("distinct"):
         return False
     if (
@@ -71,6 +73,8 @@ def _is_part_of_code(figure: Figure, _: Reading, sources: Sources) -> bool:
 
 def _counts_named_days(figure: Figure, _: Reading, sources: Sources) -> bool:
     """ "Tuesday and Thursday" is twice a week."""
+    if figure.measures == "all_days":
+        return any(fact.amounts[0].number == 7 for fact in _in_days(sources))
     if figure.amounts[0].unit == units()["day"] and not figure.bound:
         days = {date for fact in sources.by_measure["weekday"][:CROWD] for date in fact.dates if not fact.edge}
         return len(days) == figure.amounts[0].number and not any(one.per == figure.per for one in _in_days(sources))
@@ -136,16 +140,14 @@ def _is_frequency(figure: Figure, _: Reading, sources: Sources) -> bool:
     return any(count and count.value == number for count in counts) or unit.size / number in gaps
 
 
-def _is_next_to_limit(figure: Figure, _: Reading, sources: Sources) -> bool:
-    """ "Under-12s" are the brief's "5 to 11"."""
-    if not figure.bound or not figure.bound.strict:
+def is_next_to_limit(figure: Figure, sources: Sources) -> bool:
+    """ "Under-12s" are the brief's "5 to 11", and "up to 11" its "under 12"."""
+    if not (bound := figure.bound) or bound.side == "about" or figure.measures == "money" or not figure.amounts:
         return False
-    side = figure.bound.side
-    facts = (fact for fact, _ in sources.by_number.get(figure.amounts[0].number + (1 if side == "min" else -1), ()))
-    limits = (
-        fact for fact in facts if side == (fact.edge or (fact.bound and not fact.bound.strict and fact.bound.side))
-    )
-    return figure.measures != "money" and next(limits, None) is not None
+    step = 1 if (bound.side == "min") == bound.strict else -1
+    facts = (fact for fact, _ in sources.by_number.get(figure.amounts[0].number + step, ()))
+    limits = ((one.bound.side, one.bound.strict) if one.bound else (one.edge, False) for one in facts)
+    return (bound.side, not bound.strict) in limits
 
 
 def _is_present_year(figure: Figure, _: Reading, sources: Sources) -> bool:
@@ -160,7 +162,6 @@ _RULES = (
     _is_turn_of_phrase,
     _is_part_of_code,
     _is_next_to_free_one,
-    _is_next_to_limit,
     _is_frequency,
     _is_present_year,
     _counts_named_days,

@@ -1,7 +1,7 @@
 """A figure that nothing supports: changed, invented, or only a manner of speaking."""
 
 from arbitre.checks.figure.eras import year_within
-from arbitre.checks.figure.manners import is_manner_of_speaking
+from arbitre.checks.figure.manners import is_manner_of_speaking, is_next_to_limit
 from arbitre.checks.figure.rulings import Grade, Ruling
 from arbitre.checks.figure.swaps import affinity, rivals
 from arbitre.checks.sources import CROWD, Sources
@@ -15,6 +15,8 @@ def stray(figure: Figure, clash: Ruling | None, reading: Reading, sources: Sourc
     """`clash` is the ruling on a fact that has the same digits for something else, if there is one."""
     if year := year_within(figure, reading, sources):
         return Ruling(Grade.FITS, (year,))
+    if is_next_to_limit(figure, sources):
+        return Ruling(Grade.DOUBTFUL, reason="unsure")
     rival = _rival(figure, sources)
     is_free_to_choose = not rival or rival.bound or rival.edge or _dwarfs(rival, figure)
     if supposed and is_free_to_choose and (not clash or figure.measures == "count"):
@@ -65,7 +67,7 @@ def _dwarfs(fact: Figure, figure: Figure) -> bool:
 def _contradicts(figure: Figure, rival: Figure) -> bool:
     if rival.firmness < Firmness.SOFT or (figure.bound and figure.bound.vague):
         return False
-    if figure.firmness == Firmness.FIRM:
+    if figure.firmness == Firmness.FIRM or (figure.edge and figure.edge == rival.edge and figure.amounts):
         return bool(figure.near & rival.near) and not ("@listed" in figure.nouns and figure.spelled)
     if figure.ordinal:
         return "@floor" in figure.nouns or figure.firmness == Firmness.SOFT

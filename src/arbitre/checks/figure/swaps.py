@@ -38,7 +38,7 @@ def misplaced(supported: Mapping[Figure, Sequence[Figure]], sources: Sources) ->
         if len(facts) >= CROWD or figure.firmness < Firmness.SOFT or figure.measures == "weekday":
             continue
         others = rivals(figure, sources, frozenset(facts[0].kinds))
-        leans = [_lean(figure, facts, rival) for rival in others if _competes(rival, facts)]
+        leans = [_lean(figure, facts, rival) for rival in others if _competes(rival, figure, facts)]
         rulings = [_rule(figure, facts, lean, citing[lean.rival][:CROWD], supported) for lean in leans]
         worst = max(filter(None, rulings), key=lambda ruling: ruling.grade, default=None)
         if not worst or (sources.is_data and (worst.reason != "swapped" or worst.facts[0].measures == "count")):
@@ -67,9 +67,11 @@ def _weights(near: frozenset[str], wide: frozenset[str]) -> dict[str, int]:
     return dict.fromkeys(wide - generic, 1) | dict.fromkeys(near - generic, _CLOSE)
 
 
-def _competes(rival: Figure, facts: Sequence[Figure]) -> bool:
+def _competes(rival: Figure, figure: Figure, facts: Sequence[Figure]) -> bool:
     if rival in facts or rival.firmness < Firmness.SOFT:
         return False
+    if figure.edge and not rival.edge and any(fact.edge == figure.edge for fact in facts):
+        return False  # A range that is the brief's does not stand in for a single value.
     if not any(rival.kinds & fact.kinds for fact in facts):
         return False
     return all(rival not in fact.series and rival.edge in (None, fact.edge or rival.edge) for fact in facts)
