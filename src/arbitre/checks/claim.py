@@ -26,7 +26,9 @@ def _severity(claim: Claim, sources: Sources) -> Severity | None:
     if claim.family == "included":
         return "error" if claim.subject & group("extras") - sources.labels else None
     if claim.family not in sources.claims.backed:
-        return "warning" if claim.loose and claim.family not in sources.claims.denied else "error"
+        # A quote binds nobody, whether or not the brief says so.
+        is_loose = claim.loose or (claim.family == "no_commitment" and "@estimate" in claim.wide)
+        return "warning" if is_loose and claim.family not in sources.claims.denied else "error"
     if claim.family != "free":
         return None
     # One thing given free does not make another so.

@@ -22,6 +22,7 @@ from arbitre.verdict import Evidence, Finding
 
 _MOST_DERIVED = 100
 """Of one text. The search is the dearest step, and no faithful text needs it more often."""
+_MOST_COINCIDENCES = 8
 _OPEN_TO_DERIVATION = ("unit", "noun", "rounded", "currency", "misplaced")
 
 _Rulings = dict[Figure, Ruling | None]
@@ -68,6 +69,7 @@ def _derive(rulings: _Rulings, cited: Cited, sources: Sources) -> set[Figure]:
     """Rule on the figures that follow from the facts. Returns those that they suppose: the two of "£136 for two"."""
     suppositions: set[Figure] = set()
     unsettled = [one for one, ruling in rulings.items() if not ruling or ruling.reason in _OPEN_TO_DERIVATION]
+    searches = 0
     for figure in [one for one in unsettled if _may_be_derived(one)][:_MOST_DERIVED]:
         setting = Setting(figure, cited, sources)
         amounts = [one for one in figure.amounts if figure.measures != "clock" or one.measures != "duration"]
@@ -75,9 +77,11 @@ def _derive(rulings: _Rulings, cited: Cited, sources: Sources) -> set[Figure]:
         if found:
             rulings[figure] = best = min(found, key=lambda one: one.grade)
             suppositions.update(best.supposed)
-        elif _would_be_refused(figure, rulings[figure]) and (lucky := coincidence(figure, setting)):
-            rulings[figure] = lucky
-            suppositions.update(lucky.supposed)
+        elif _would_be_refused(figure, rulings[figure]) and searches < _MOST_COINCIDENCES:
+            searches += 1
+            if lucky := coincidence(figure, setting):
+                rulings[figure] = lucky
+                suppositions.update(lucky.supposed)
     return suppositions
 
 

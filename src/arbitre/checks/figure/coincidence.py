@@ -22,20 +22,7 @@ _MOST_CHANCE = Decimal("0.3")
 _LIKE_SIZE = 3
 _MOST_TERMS = 6
 _DIVISIBLE = ("money", "count", "duration", "mass", "volume", "length")
-_MEASURES = (
-    "money",
-    "share",
-    "count",
-    "duration",
-    "stay",
-    "area",
-    "mass",
-    "volume",
-    "length",
-    "energy",
-    "data",
-    "power",
-)
+_MEASURES = (*_DIVISIBLE, "share", "stay", "area", "energy", "data", "power")
 
 
 def coincidence(figure: Figure, setting: Setting) -> Ruling | None:
@@ -71,7 +58,8 @@ def _displaced(figure: Figure, setting: Setting) -> Figure | None:
 
 def _explains(term: Term, figure: Figure, displaced: Figure | None) -> bool:
     """Not if it starts from the figure's own digits, nor if it passes over the fact that the figure displaces."""
-    if figure.measures != "share" and any(fact.amounts[0].number == figure.amounts[0].number for fact in term.facts):
+    numbers = {amount.number for fact in term.facts for amount in fact.amounts[:1]}
+    if figure.measures != "share" and figure.amounts[0].number in numbers:
         return False
     if "clock" in figure.kinds and any("clock" in fact.kinds and not fact.edge for fact in term.facts[:1]):
         return False  # Times of day do not add up.

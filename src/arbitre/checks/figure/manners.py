@@ -37,7 +37,8 @@ def _is_emphasis(figure: Figure, reading: Reading, sources: Sources) -> bool:
         following = reading.clauses.labels_at(figure.last)
         is_measurable = topics(following) - group("generic") or not following or sources.by_measure["share"]
         return bool(following & sources.labels or not is_measurable) and not following & {"@success", "@satisfaction"}
-    if figure.spelled and amount.number in _HYPERBOLES and not amount.unit and not topics(figure.nouns):
+    is_hyperbole = amount.number in _HYPERBOLES and not amount.unit and not topics(figure.nouns)
+    if figure.spelled and (is_hyperbole or (amount.number in (100, *_HYPERBOLES) and "@listed" in figure.nouns)):
         return not figure.bound
     if amount.number == 0:
         return bool(sources.claims.backed.keys() & {"free", "no_fees"})
@@ -55,13 +56,21 @@ def _is_turn_of_phrase(figure: Figure, reading: Reading, sources: Sources) -> bo
         return "@listed" in reading.clauses.labels_at(figure.first) and not sources.by_measure["length"]  # "Two feet".
     if not figure.spelled or figure.measures != "count" or figure.bound or figure.nouns & group("distinct"):
         return False
-    if (
-        "@person" in figure.nouns
-        and number <= _LARGEST_PARTY
-        and words["before_party"].before(reading.tokens, figure.first)
-    ):
-        return True
-    return number <= _FEW and bool(words["before_idiom"].before(reading.tokens, figure.first))
+    is_party = "@person" in figure.nouns and number <= _LARGEST_PARTY
+    leads = [words["before_party"]] if is_party else []
+    leads += [words["before_idiom"]] if number <= _FEW else []
+    return any(lead.before(reading.tokens, figure.first) for lead in leads)
+
+
+def _is_rhetorical(figure: Figure, reading: Reading, sources: Sources) -> bool:
+    """A question or a denial asserts no figure: "A leak at 3am?", "no need for ten arms"."""
+    if figure.measures not in ("count", "duration", "clock") or figure.bound or sources.is_data:
+        return False
+    tokens, last = reading.tokens, reading.clauses.sentences[figure.sentence][-1].last
+    clause = reading.clauses.around(figure.first)
+    needless = reading.lexicon.words["needless"].within(tokens, clause.first, figure.first)
+    is_unstated = tokens[last - 1].key == "?" or any(needless)
+    return is_unstated and not any(stated.unit for _, stated in sources.by_number.get(figure.amounts[0].number, ()))
 
 
 def _is_part_of_code(figure: Figure, _: Reading, sources: Sources) -> bool:
@@ -119,11 +128,9 @@ def _counts_an_enumeration(figure: Figure, reading: Reading, sources: Sources) -
     size = int(figure.amounts[0].number)
     if figure.measures != "count" or figure.ordinal or figure.bound or size > _LONGEST_LIST:
         return False
-    sentence = reading.clauses.sentences[figure.sentence]
-    follows = reading.tokens[figure.last].key in "(,-" and not any(
-        one.figures for one in sentence if one.first > figure.last
-    )
-    if follows and size in enumerations(reading, [one for one in sentence if one.first > figure.last] or sentence):
+    rest = [clause for clause in reading.clauses.sentences[figure.sentence] if clause.first > figure.last]
+    is_list = rest and reading.tokens[figure.last].key in "(,-" and not any(clause.figures for clause in rest)
+    if is_list and size in enumerations(reading, rest):
         return True
     has_names = figure.nouns & group("named")
     return any(size == items and (has_names or figure.nouns & labels) for labels, items in sources.enumerations)
@@ -160,6 +167,7 @@ def _is_present_year(figure: Figure, _: Reading, sources: Sources) -> bool:
 _RULES = (
     _is_emphasis,
     _is_turn_of_phrase,
+    _is_rhetorical,
     _is_part_of_code,
     _is_next_to_free_one,
     _is_frequency,
