@@ -15,6 +15,7 @@ from arbitre.checks.figure.spans import opening_hours
 from arbitre.checks.figure.swaps import rivals
 from arbitre.checks.figure.terms import Term, periods_in
 from arbitre.reading.figures import ONE, Amount, Figure
+from arbitre.reading.lexicon import group
 from arbitre.reading.qualifiers import PERIODS
 
 _MOST_CHANCE = Decimal("0.3")
@@ -58,8 +59,7 @@ def _displaced(figure: Figure, setting: Setting) -> Figure | None:
 
 def _explains(term: Term, figure: Figure, displaced: Figure | None) -> bool:
     """Not if it starts from the figure's own digits, nor if it passes over the fact that the figure displaces."""
-    numbers = {amount.number for fact in term.facts for amount in fact.amounts[:1]}
-    if figure.measures != "share" and figure.amounts[0].number in numbers:
+    if figure.measures != "share" and _number(figure) in map(_number, term.facts):
         return False
     if "clock" in figure.kinds and any("clock" in fact.kinds and not fact.edge for fact in term.facts[:1]):
         return False  # Times of day do not add up.
@@ -78,9 +78,22 @@ def _is_sound(term: Term, figure: Figure, setting: Setting) -> bool:
         return False
     if period and term.period and term.period not in period:
         return False
-    if figure.surely_counts and not any(figure.nouns & (fact.near | fact.wide) for fact in term.facts):
+    if figure.measures == "count" and not _counts_alike(term, figure, setting):
         return False
     return not term.tax or figure.basis.get("tax", term.tax) == term.tax
+
+
+def _counts_alike(term: Term, figure: Figure, setting: Setting) -> bool:
+    """Three reds and three whites make six bottles, since that word is general, but not six badges."""
+    is_general = figure.nouns & group("general") and figure.nouns.isdisjoint(setting.sources.by_noun)
+    if is_general and len({fact.sentence for fact in term.facts}) == 1 and term.value == sum(map(_number, term.facts)):
+        return True
+    is_named = not figure.surely_counts or any(figure.nouns & (fact.near | fact.wide) for fact in term.facts)
+    return is_named and not term.adds_unlike(figure)
+
+
+def _number(fact: Figure) -> Decimal:
+    return fact.amounts[0].number if fact.amounts else Decimal(0)
 
 
 def _searches(figure: Figure, amount: Amount, setting: Setting) -> Iterator[list[Term]]:

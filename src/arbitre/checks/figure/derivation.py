@@ -37,7 +37,11 @@ def derived(figure: Figure, amount: Amount, setting: Setting) -> Ruling | None:
 
 def _counts_alike(figure: Figure, term: Term, setting: Setting) -> bool:
     """Three sensors and a camera do not make four badges."""
-    if not figure.surely_counts or "total" in setting.cues or "@time" in figure.nouns:
+    if figure.measures != "count" or "total" in setting.cues or "@time" in figure.nouns:
+        return True
+    if term.adds_unlike(figure):
+        return False
+    if not figure.surely_counts:
         return True
     return any(figure.nouns & (fact.near | fact.per) for fact in term.facts)
 

@@ -63,6 +63,12 @@ class Term(NamedTuple):
         divisor = f"({whole.formula})" if "×" in whole.formula else whole.formula
         return Term(self.value / whole.value, f"{self._enclosed} ÷ {divisor}", facts)
 
+    def adds_unlike(self, figure: Figure) -> bool:
+        """Whether it adds up or takes away things of which some are not what the figure counts."""
+        is_sum = " + " in self.formula or " − " in self.formula
+        counts = (fact for fact in self.facts if fact.measures == "count")
+        return is_sum and "×" not in self.formula and not all(figure.nouns & (one.near | one.wide) for one in counts)
+
     @property
     def _enclosed(self) -> str:
         return f"({self.formula})" if " + " in self.formula or " − " in self.formula else self.formula
