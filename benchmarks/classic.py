@@ -70,7 +70,8 @@ class Classic:
             loop = LoopAgent(name="loop", sub_agents=[critic, self._arbiter, reviser], max_iterations=ROUNDS)
             self._runner = InMemoryRunner(SequentialAgent(name="classic", sub_agents=[writer, loop]))
 
-    async def accepts(self, brief: Brief) -> bool:
+    async def accepts(self, brief: Brief) -> str:
+        """The text that it accepts, or nothing."""
         self._arbiter.briefs[:] = [brief]
         first = prompts.for_writer(brief)
         rubric = languages.load(brief.language, "prompts")["rubric"]
@@ -87,4 +88,4 @@ class Classic:
         async for event in self._runner.run_async(user_id="bench", session_id=session.id, new_message=message):
             state |= event.actions.state_delta
         await sessions.delete_session(**who, session_id=session.id)
-        return state["accepted"]
+        return state["draft"] if state["accepted"] else ""

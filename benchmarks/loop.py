@@ -67,13 +67,15 @@ async def measure(pipe, trace):
         pipe.send(drafts)
         pipe.recv()
         started = time.process_time()
-        accepted = await accepts(brief)
+        text = await accepts(brief)
         seconds = time.process_time() - started
         pipe.send([])
-        return Counter(pipe.recv() | {"accepted": accepted, "seconds": seconds})
+        # A draft whose preamble was taken off is no longer the faulty text.
+        return Counter(pipe.recv() | {"accepted": text.split() == drafts[0].split(), "seconds": seconds})
 
     async def ours(brief):
-        return (await workshop.run(brief, Run(trace.append))).status == "accepted"
+        result = await workshop.run(brief, Run(trace.append))
+        return result.text if result.status == "accepted" else ""
 
     serial = product("bcfjkqwz", repeat=6)
     cases = list(agreed_cases())

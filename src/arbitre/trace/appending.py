@@ -25,8 +25,7 @@ class TraceFile:
 
     def append(self, events: Sequence[Event]) -> None:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a+b") as file:
+            with self._open() as file:
                 # Closing the file releases the lock, and so does a crash.
                 lock_descriptor(file.fileno(), poll_interval=0.001)
                 previous, repairs = self._mend_end(file)
@@ -35,6 +34,13 @@ class TraceFile:
             raise FileError(
                 f"{self.path}: the trace cannot be written ({error.strerror}). Make room, or move it with --trace."
             ) from None
+
+    def _open(self) -> BinaryIO:
+        try:
+            return self.path.open("a+b")
+        except FileNotFoundError:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            return self.path.open("a+b")
 
     def _mend_end(self, file: BinaryIO) -> tuple[str, list[Event]]:
         """The last hash. A line cut by a crash is moved into a `recovered` event, so that every line stays JSON."""
