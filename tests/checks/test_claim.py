@@ -8,6 +8,7 @@ BACKED = cases(
     port offert dès 50 € => Livraison gratuite dès 50 €.
     livr. offerte dès 200 € HT => La livraison est offerte dès 200 € HT.
     frais de dossier 0 € => Sans frais de dossier, aucuns frais.
+    Commission : aucune => Un placement sans frais.
     prêt => Un crédit vous engage et doit être remboursé.
     wifi inclus => Le wifi est offert.
     Free delivery => La livraison est offerte.
@@ -21,6 +22,7 @@ BACKED = cases(
     """
     delivery £4, free over £50 => Free shipping over £50.
     delivery:⏎  cost_gbp: 0 => Delivered free.
+    Fees: none⏎Contract: none => No hidden fees, and no commitment.
     free 30 min call => Book a free consultation.
     B&B, breakfast from 7 => Breakfast is included.
     decking => A splinter-free deck, guaranteed to make you smile.

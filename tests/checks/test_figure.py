@@ -394,3 +394,12 @@ def test_a_text_may_count_the_items_of_a_list():
 def test_in_a_table_a_value_belongs_to_its_date(text, quotes):
     table = "\n".join(f"2021-{2 + day // 20:02}-{day % 20 + 1:02},{day}.5" for day in range(30))
     assert [one.quote for one in check(text, Brief(facts=table, language="en")).errors] == quotes
+
+
+def test_two_counts_of_people_that_trade_their_nouns_are_swapped():
+    brief = Brief(facts="40 pupils, 6 teachers", language="en")
+    assert [one.quote for one in check("We have 40 teachers and 6 pupils.", brief).errors] == [
+        "40 teachers",
+        "6 pupils",
+    ]
+    assert check("Our 6 teachers know all 40 pupils.", brief).passed

@@ -76,6 +76,11 @@ def test_when_the_writer_fails_there_is_no_text():
     assert (result.status, result.text, result.rounds, result.usage.calls) == ("failed", "", 0, 3)
 
 
+def test_a_reply_too_large_to_check_is_asked_again():
+    result = arbitre.write(BRIEF, model=script(writer=["12 and " * 6000, GOOD], critic=[PASS]))
+    assert (result.status, result.rounds, result.usage.calls) == ("accepted", 1, 3)
+
+
 def test_the_critic_as_judge_approves_by_calling_exit_loop():
     model = script(writer=[faulty(98)], reviser=[GOOD, ALSO_GOOD], critic=["- Put the price first.", EXIT])
     result = arbitre.write(BRIEF, model=model, judge="critic")

@@ -104,17 +104,17 @@ def _texts(text: object, brief: object) -> dict[str | None, str]:
         texts = {None: text}
     else:
         raise UsageError(f"text: expected a string, as the brief has no fields, got {type(text).__name__}.")
-    if sum(map(len, texts.values())) > MAX_CHARACTERS:
-        raise UsageError(f"text: longer than {MAX_CHARACTERS:,} characters. Check it in parts.")
-    if _has_too_many_figures("\n".join(texts.values()), brief):
-        raise UsageError(f"text: more than {MAX_FIGURES:,} figures. Check it in parts.")
+    if limit := excess("\n".join(texts.values()), brief):
+        raise UsageError(f"text: {limit}. Check it in parts.")
     return texts
 
 
-def _has_too_many_figures(text: str, brief: Brief) -> bool:
-    if len(text) <= 2 * MAX_FIGURES:
-        return False
-    return sum(bool(token.number) for token in tokenize(text, lexicon(_language_of(text, brief)))) > MAX_FIGURES
+def excess(text: str, brief: Brief) -> str | None:
+    """The limit that `text` is past, if any."""
+    if len(text) > MAX_CHARACTERS:
+        return f"longer than {MAX_CHARACTERS:,} characters"
+    tokens = tokenize(text, lexicon(_language_of(text, brief))) if len(text) > 2 * MAX_FIGURES else ()
+    return f"more than {MAX_FIGURES:,} figures" if sum(bool(one.number) for one in tokens) > MAX_FIGURES else None
 
 
 def _fields(text: object, brief: Brief) -> dict[str | None, str]:

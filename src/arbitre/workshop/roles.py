@@ -11,7 +11,7 @@ from google.adk.tools.exit_loop_tool import exit_loop
 from google.adk.workflow import BaseNode, FunctionNode
 
 from arbitre.brief import parts
-from arbitre.checks import MAX_CHARACTERS
+from arbitre.checks import excess
 from arbitre.languages import say
 from arbitre.models import meter
 from arbitre.models.casting import Models
@@ -100,10 +100,12 @@ def _draft(state: State, reply: Reply) -> Draft:
 
 
 def _vet_draft(reply: Reply, request: LlmRequest) -> str | None:
+    if limit := excess(reply.text, JOB.get().brief):
+        return _again("long", fault=limit)
     if request.config.response_schema:
         # A field that was not asked for is ignored, whereas a critic's unknown key may be a misspelt objection.
         return _vet_object(reply, request, closed=False)
-    return None if 0 < len(tidy(reply.text)) <= MAX_CHARACTERS and not reply.calls else _again("text")
+    return None if tidy(reply.text) and not reply.calls else _again("text")
 
 
 def _vet_object(reply: Reply, request: LlmRequest, *, closed: bool = True) -> str | None:
@@ -125,7 +127,7 @@ def _vet_approval(reply: Reply, request: LlmRequest) -> str | None:
 
 
 def _again(key: str, **values: str) -> str:
-    return say(JOB.get().language, f"prompts.again.{key}", **values)
+    return say(JOB.get().brief.language, f"prompts.again.{key}", **values)
 
 
 async def _compose(ctx: Context) -> None:

@@ -21,7 +21,7 @@ OnRound = Callable[[Round], None]
 class Job:
     """What a run has beside its state, for code that is handed no context."""
 
-    language: str
+    brief: Brief
     on_round: OnRound | None
 
 

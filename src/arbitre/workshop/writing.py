@@ -44,7 +44,7 @@ class Workshop:
         require_feasible(brief)
         settings = {"max_rounds": self._max_rounds, "judge": self._judge, "models": self._names}
         run.record("start", job="write", checks=checks.VERSION, brief=saved(brief), **settings)
-        token = JOB.set(Job(brief.language, on_round))
+        token = JOB.set(Job(brief, on_round))
         with metered(run) as meter:
             try:
                 state = await run_to_end(

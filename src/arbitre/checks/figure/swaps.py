@@ -100,6 +100,10 @@ def _rule(
     counts_another = all(fact.nouns and not fact.nouns & figure.nouns for fact in facts)
     if counts_another and _counts_same(figure, lean.rival) and not any(_counts_same(one, lean.rival) for one in others):
         return Ruling(Grade.WRONG, (lean.rival,), "misplaced")
+    # Staff and children are both people, so only their own words show that they have traded numbers.
+    traded = _counts_same(figure, lean.rival) and any(_counts_same(one, facts[0]) for one in others)
+    if traded and not any(_counts_same(figure, fact) for fact in facts):
+        return Ruling(Grade.WRONG, (lean.rival,), "swapped")
     if lean.pull <= lean.hold:
         return None
     backs = [_lean(other, supported[other], fact) for other in others for fact in facts[:3]]
