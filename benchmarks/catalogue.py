@@ -55,10 +55,11 @@ def main():
         for size in (SMALL, LARGE):
             write(path := Path(folder, f"{size}.csv"), size)
             times = []
-            for _ in range(3):
+            # The same work at each size: the best of a few short runs would flatter the small one.
+            for _ in range(2 * LARGE // size):
                 seconds, catalogue = timed(Catalogue.load, path)
                 times.append(seconds)
-            loads[size] = min(times)
+            loads[size] = statistics.mean(times)
             print(f"load {size:>7,} rows: {loads[size]:.2f} s")
     growth = loads[LARGE] / loads[SMALL]
     print(f"ten times the rows take {growth:.1f} times as long (target: at most {MOST_GROWTH})")
