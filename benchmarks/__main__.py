@@ -1,4 +1,4 @@
-"""Every figure of docs/performance.md, in about forty-five minutes: `python -m benchmarks`. Each module also runs alone."""
+"""Every figure of docs/performance.md, in some 45 minutes: `python -m benchmarks`. Each module also runs alone."""
 
 import subprocess
 import sys
