@@ -241,5 +241,18 @@ def test_enter_with_the_token_ask_and_approve_in_french_on_a_narrow_screen(visit
     page.goto("/page/write?example=faulty")
     widths.append(page.evaluate("document.documentElement.scrollWidth"))
     page.get_by_role("button", name="Vérifier ce texte").click()
+    page.wait_for_url("**/texts/*")
     page.get_by_role("button", name="Déroger…").first.click()
     assert [*widths, page.evaluate("document.documentElement.scrollWidth")] == [340] * 3
+
+
+def test_a_sheet_chosen_before_the_script_arrives_is_read(visit):
+    Path("shop.csv").write_text(SHEET, encoding="utf-8")
+    page, held = visit("/"), []
+    page.route("**/upload.js", lambda route: held.append(route))
+    page.goto("/page/batches", wait_until="commit")
+    page.set_input_files("[name=sheet]", "shop.csv")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.get_by_label("What to do")).to_be_visible()

@@ -22,6 +22,8 @@ async function start() {
 }
 
 on("change", "[name=sheet]", () => waiting(readColumns).catch(complain));
+// A file may have been chosen before this script arrived.
+if (form.sheet.files.length) waiting(readColumns).catch(complain);
 on("submit", "#upload", (_, event) => busy(event.submitter, () => waiting(start)));
 
 // A price holds only for the choices that it was worked out from.
