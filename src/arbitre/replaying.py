@@ -140,7 +140,8 @@ def _compared(recorded: Sequence[Recorded], replayed: Sequence[Recorded]) -> Rep
 
 def _differences(key: str, before: object, after: object) -> Iterator[tuple[str, object, object]]:
     if isinstance(before, dict) and isinstance(after, dict):
-        for name in before | after:
+        # A key that was not recorded is one that a later release added.
+        for name in before:
             yield from _differences(f"{key}.{name}".lstrip("."), before.get(name), after.get(name))
     elif isinstance(before, list) and isinstance(after, list):
         for index, pair in enumerate(zip_longest(before, after)):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime
+import hashlib
 import json
 import math
 import re
@@ -45,6 +46,11 @@ def to_json(value: object) -> Json:
 def dumps(value: object, *, indent: int | None = None) -> str:
     """Write a value as strict JSON that can always be encoded in UTF-8."""
     return encodable(json.dumps(to_json(value), ensure_ascii=False, indent=indent))
+
+
+def digest(value: object) -> str:
+    """Return the SHA-256 of a value's JSON, in hexadecimal."""
+    return hashlib.sha256(dumps(value).encode()).hexdigest()
 
 
 def encodable(text: str) -> str:

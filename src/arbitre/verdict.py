@@ -1,10 +1,46 @@
 """What the checks say of a text. Every span indexes the string as it was given."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal, cast
 
 Rule = Literal["length", "mention", "forbidden", "figure", "reference", "claim", "format"]
 Severity = Literal["error", "warning"]
+# A code is a rule, a dot and a kind of fault. Stored data holds them, so one is never renamed or given a new meaning.
+Code = Literal[
+    "length.few_words",
+    "length.many_words",
+    "length.few_characters",
+    "length.many_characters",
+    "length.empty",
+    "length.unchecked",
+    "mention.missing",
+    "forbidden.term",
+    "figure.changed",
+    "figure.invented",
+    "figure.misplaced",
+    "figure.rounded",
+    "figure.qualifier_added",
+    "figure.qualifier_dropped",
+    "figure.unsure",
+    "reference.changed",
+    "reference.invented",
+    "claim.denied",
+    "claim.invented",
+    "claim.unsupported",
+    "format.chat",
+    "format.markdown",
+    "format.placeholder",
+]
+
+
+def rule_of(code: str) -> Rule:
+    return cast(Rule, code.partition(".")[0])
+
+
+def with_rules(codes: Iterable[str]) -> tuple[str, ...]:
+    """Return each code and its rule, once: all that a filter may ask for."""
+    return tuple(dict.fromkeys(name for code in codes for name in (rule_of(code), code)))
 
 
 @dataclass(frozen=True)
@@ -31,6 +67,9 @@ class Finding:
     quote: str | None = None
     fact: Fact | None = None
     """The nearest fact of the brief."""
+    _: KW_ONLY
+    code: Code
+    """The kind of fault. Messages get reworded, so a program tests this."""
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def test_each_field_is_checked_in_the_column_named_for_it():
     template = Template.of({"fields": {"title": {"words": [1, 2]}, "body": {}}})
     batch = checked("price,h1,body\n£89,A long title here,It costs £89.\n", ("title=h1",), template)
     export(batch, Path("out.csv"))
-    assert output()[0]["findings"].startswith("[title] length:")
+    assert output()[0]["findings"].startswith("[title] length.many_words:")
 
 
 def test_the_sheets_own_columns_are_never_overwritten():
@@ -80,8 +80,8 @@ def test_stored_rows_are_found_by_status_and_by_rule_with_their_brief_and_result
     with open_records() as records:
         (listed,) = records.batches()
         assert (listed.id, listed.layout.name, listed.size, listed.counts["rejected"]) == (batch, "copy.csv", 3, 2)
-        assert (records.numbers(batch, status="rejected"), records.numbers(batch, rule="figure")) == ([3, 4], [3])
-        assert dict(records.rules(batch)) == {"figure": 1, "length": 1}
+        assert (records.numbers(batch, status="rejected"), records.numbers(batch, code="figure")) == ([3, 4], [3])
+        assert records.codes(batch) == {"figure": 1, "figure.changed": 1, "length": 1, "length.empty": 1}
         row = records.row(batch, 3)
         assert (row.brief.facts, "43" in row.result.findings[0].quote) == ({"name": "Wren", "price": "£34"}, True)
         with pytest.raises(ArbitreError, match="no row 9"):

@@ -60,8 +60,8 @@ def test_a_rejected_text_stands_apart_and_is_retried_only_on_request(batch, prov
     ran = batch(command := stock(3))
     rejected = output()[1]
     assert (ran.status, rejected["status"], rejected["text"]) == (1, "rejected", "")
-    assert (rejected["rejected_text"], rejected["findings"][:7]) == ("It costs £999.", "figure:")
-    assert ran.out.splitlines()[2].split()[:5] == ["figure", "1", "row", "row", "3:"]
+    assert (rejected["rejected_text"], rejected["findings"][:15]) == ("It costs £999.", "figure.changed:")
+    assert ran.out.splitlines()[2].split()[:5] == ["figure.changed", "1", "row", "row", "3:"]
     provider.requests.clear()
     provider.answer = faithful
     assert (batch(command).status, provider.requests) == (1, [])

@@ -1,3 +1,4 @@
+import dataclasses
 import datetime
 import re
 from decimal import Decimal
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arbitre import ArbitreError, Brief
-from arbitre.brief import entries, parts, saved
+from arbitre.brief import entries, identity, model, parts, saved
 
 NESTED = st.recursive(
     st.integers(-(10**9), 10**9) | st.floats(-1e9, 1e9) | st.text(min_size=1).filter(str.strip),
@@ -69,3 +70,18 @@ def test_facts_that_hold_themselves_are_refused():
     loop["again"] = loop
     with pytest.raises(ArbitreError, match="nested more than 40 levels"):
         Brief(facts=loop)
+
+
+def test_a_key_at_its_default_changes_no_identity(monkeypatch):
+    keys = {"facts": {"b": 1, "a": 2}, "fields": {"title": {"words": [1, 5]}}}
+    before = identity(Brief(**keys))
+    assert identity(Brief(**keys | {"facts": {"a": 2, "b": 1}}, pass_mark=4, format="plain", must_avoid=[])) == before
+    assert identity(Brief(**keys, pass_mark=3)) != before
+
+    later = dataclasses.make_dataclass("Field", [("items", tuple, ())], bases=(model.Field,), frozen=True)
+    monkeypatch.setattr(model, "Field", later)
+    monkeypatch.setattr(model, "KEYS", (*model.KEYS, "allow"))
+    monkeypatch.setattr(Brief, "allow", (), raising=False)
+    assert identity(Brief(**keys)) == before
+    monkeypatch.setattr(Brief, "allow", ("Black Friday",))
+    assert identity(Brief(**keys)) != before

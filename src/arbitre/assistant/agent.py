@@ -20,7 +20,7 @@ from arbitre.models.prompts import user_turn
 from arbitre.models.replies import Reply, arguments_of, carried
 from arbitre.models.running import run_to_end
 from arbitre.models.sessions import Sessions
-from arbitre.tools.gate import DENIED, Gate
+from arbitre.tools.gate import Gate
 from arbitre.tools.tool import Call, Tool
 from arbitre.values import Json, to_json
 
@@ -102,7 +102,7 @@ def _told(call: Call) -> dict[str, Json]:
 def _history(calls: Sequence[Call]) -> list[types.Content]:
     """The turns of a run that is resumed, rebuilt from its calls: the store keeps nothing in a provider's format."""
     turns = []
-    for number, call in enumerate(call for call in calls if call.status != "refused" or call.reason == DENIED):
+    for number, call in enumerate(call for call in calls if call.status != "refused" or call.denied):
         asked = types.FunctionCall(id=f"earlier{number:02}", name=call.tool, args=carried(call.arguments))
         told = types.FunctionResponse(id=asked.id, name=call.tool, response=_told(call))
         # Gemini 3 refuses a call without the signature of the thought behind it, or this stand-in.

@@ -7,7 +7,6 @@ from arbitre.assistant.answer import Status
 from arbitre.languages import load, quoted, say
 from arbitre.tools.calculator import calculate
 from arbitre.tools.catalogue.columns import kinds, title_column
-from arbitre.tools.gate import DENIED
 from arbitre.tools.notation import CalculationError
 from arbitre.tools.standard import CALCULATE, FIND_COURSE
 from arbitre.tools.tool import Call
@@ -38,7 +37,7 @@ def outcome(call: Call, language: str, courses: int = _COURSES) -> str:
     expression, topic, result = arguments.get("expression"), arguments.get("topic"), to_json(call.result)
     if call.status == "pending":
         return say(language, "assistant.plain.pending", tool=call.tool, arguments=dumps(call.arguments), id=call.id)
-    if call.reason == DENIED:
+    if call.denied:
         return say(language, "assistant.plain.denied", tool=call.tool)
     if call.status != "ok":
         return say(language, f"assistant.plain.{call.status}_call", tool=call.tool, reason=_reason(call, language))
@@ -57,7 +56,7 @@ def outcome(call: Call, language: str, courses: int = _COURSES) -> str:
 def _is_told(call: Call, hide_slips: bool) -> bool:
     if call.status == "error":
         return not (hide_slips and call.tool in (CALCULATE, FIND_COURSE))
-    return call.status == "ok" or call.reason == DENIED
+    return call.status == "ok" or call.denied
 
 
 def _reason(call: Call, language: str) -> str:

@@ -13,7 +13,7 @@ from arbitre.files.sheets.writing import Table, write_sheet
 from arbitre.languages import say
 from arbitre.store.database import StorePath
 from arbitre.verdict import Finding
-from arbitre.workshop.result import Result
+from arbitre.workshop.arbiter import objections
 
 _MOST_FINDINGS = 30
 _LONGEST_NOTE = 32_000
@@ -51,18 +51,10 @@ def export(
         write_sheet(path, table, _dialect(layout))
 
 
-def objections(result: Result) -> tuple[str, ...]:
-    """What stands against a rejected text besides its findings: the critic's low scores and remarks."""
-    if result.status != "rejected":
-        return ()
-    said = next((one.instructions for one in reversed(result.history) if one.text == result.text), ())
-    return tuple(line for line in said if not line.endswith(tuple(one.message for one in result.findings)))
-
-
 def _as_run(row: BatchRow) -> Edit:
-    if not (result := row.result):
+    if not (row.brief and (result := row.result)):
         return Edit("", row.status, (), False, row.problem)
-    reason = "\n".join(filter(None, (result.reason, *objections(result))))
+    reason = "\n".join(filter(None, (result.reason, *objections(row.brief, result))))
     return Edit(result.fields or result.text, row.status, result.findings, row.status == "accepted", reason)
 
 
@@ -92,7 +84,7 @@ def _described(finding: Finding, language: str) -> str:
         language,
         f"batch.finding.{finding.severity}",
         where=f"[{finding.field}] " if finding.field else "",
-        rule=finding.rule,
+        code=finding.code,
         message=finding.message,
     )
 

@@ -1,25 +1,24 @@
 """Turning every row of a sheet into a brief, before anything is paid for."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from arbitre import checks
 from arbitre.batch import columns, records
 from arbitre.batch.model import Layout, Plan, Setup, Source
 from arbitre.batch.template import Briefs
-from arbitre.brief import Brief, saved
+from arbitre.brief import Brief, identity, saved
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import ArbitreError, BriefError, FileError, UsageError, suggest
 from arbitre.files.sheets import Row, Sheet, open_sheet
 from arbitre.store import database, results
-from arbitre.values import dumps
+from arbitre.values import digest, dumps
 
 _PROBLEMS_SHOWN = 20
 _NUMBERS_SHOWN = 10
 _COLUMNS_SHOWN = 30
+_CHECKED = 1
+"""Stands for the models in the key of a text that is only checked. It never changes, or edits would be lost."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Taken:
 def prepare(source: Source, setup: Setup, *, store: database.StorePath = None) -> Plan:
     """Validate every row and put the batch in the store, in place of what an earlier run of it left."""
     place = (str(source.sheet.resolve()), source.tab, source.template.name, source.check)
-    batch = _digest(place)[:12]
+    batch = digest(place)[:12]
     with take(source, setup) as intake, database.connect(store) as connection, records.claimed(batch, store):
         results.tune_for_batch(connection)
         results.replace_batch(connection, batch, dumps(intake.layout), map(_new_row, intake.rows()))
@@ -59,11 +58,6 @@ def texts_to_check(layout: Layout, row: Row) -> str | Mapping[str, str] | None:
     return dict(zip(layout.fields, cells, strict=True)) if layout.fields else cells[0]
 
 
-def identity(brief: Brief) -> str:
-    """The same for two briefs that differ only in the order of their keys, as when two columns are swapped."""
-    return json.dumps(saved(brief), sort_keys=True)
-
-
 class Intake:
     def __init__(self, sheet: Sheet, source: Source, setup: Setup) -> None:
         self._sheet = sheet
@@ -76,7 +70,7 @@ class Intake:
             sheet.name, sheet.dialect, sheet.headers, sheet.columns, fields, checked, self._briefs.language, models
         )
         # The round limit is left out, so that raising it for the rejected rows does not pay again for the others.
-        self._terms = checks.VERSION if checked else (models, setup.judge)
+        self._terms = _CHECKED if checked else (models, setup.judge)
         self.facts = tuple(sheet.columns[index] for index in self._briefs.shown)
         self.notes = [*sheet.notes, *self._briefs.doubts]
         if checked:
@@ -115,7 +109,7 @@ class Intake:
                 require_feasible(brief)
         except ArbitreError as error:
             return Taken(row, problem=str(error))
-        key = _digest((identity(brief), texts_to_check(self.layout, row), self._terms))
+        key = digest((identity(brief), texts_to_check(self.layout, row), self._terms))[:32]
         return Taken(row, brief, dumps(saved(brief)), key)
 
 
@@ -146,7 +140,3 @@ def _listed(problems: Mapping[str, Sequence[int]], invalid: int) -> list[str]:
 
 def _new_row(taken: Taken) -> results.NewRow:
     return results.NewRow(taken.row.number, taken.key, taken.problem, dumps(taken.row), taken.saved)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(dumps(value).encode()).hexdigest()[:32]

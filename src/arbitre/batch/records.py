@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -32,9 +33,9 @@ class Records:
             return self._batch(stored)
         raise UsageError(f"the store has no batch {batch[:60]!r}. Check ARBITRE_STORE and the current folder.")
 
-    def numbers(self, batch: str, *, status: RowStatus | None = None, rule: str | None = None) -> list[int]:
-        """Of the rows in that status with a finding under that rule, in order. A page is a slice of these."""
-        return results.numbers(self._connection, batch, status, rule)
+    def numbers(self, batch: str, *, status: RowStatus | None = None, code: str | None = None) -> list[int]:
+        """Of the rows in that status with a finding under that code or rule, in order. A page is a slice of these."""
+        return results.numbers(self._connection, batch, status, code)
 
     def row(self, batch: str, number: int) -> BatchRow:
         if stored := results.row(self._connection, batch, number):
@@ -44,9 +45,9 @@ class Records:
     def rows(self, batch: str) -> Iterator[BatchRow]:
         return map(read_row, results.rows(self._connection, batch))
 
-    def rules(self, batch: str) -> list[tuple[str, int]]:
-        """Each rule with the number of rows that have a finding under it, the most frequent first."""
-        return results.count_rules(self._connection, batch).most_common()
+    def codes(self, batch: str) -> Counter[str]:
+        """Return, for each code and for each rule, how many rows have a finding under it."""
+        return results.count_codes(self._connection, batch)
 
     def _batch(self, stored: results.StoredBatch) -> Batch:
         counts = results.count_statuses(self._connection, stored.id)

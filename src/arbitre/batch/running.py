@@ -13,7 +13,7 @@ from arbitre.batch import jobs
 from arbitre.batch.brakes import Brakes
 from arbitre.batch.intake import texts_to_check
 from arbitre.batch.journal import Journal
-from arbitre.batch.model import WORKERS_MODEL, Doer, Job, Limits, Plan, RowStatus, Stop, Summary
+from arbitre.batch.model import WORKERS_MODEL, Batch, Doer, Job, Limits, Plan, RowStatus, Stop, Summary
 from arbitre.batch.pace import Pace
 from arbitre.batch.records import Records, claimed, read_row
 from arbitre.errors import UsageError
@@ -47,7 +47,7 @@ async def run(
     sink = sink_for(trace)
     with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
         results.tune_for_batch(connection)
-        _judge_again(connection, plan.batch.id, sink)
+        _judge_again(connection, plan.batch, sink)
         journal = Journal(sink)
         driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), leave, journal, on_progress)
         if not driver.summary().to_do:
@@ -133,14 +133,15 @@ async def _land(flying: set[asyncio.Task[None]]) -> None:
 
 
 def _save(connection: sqlite3.Connection, key: str, result: Result) -> None:
-    rules = (finding.rule for finding in result.findings)
-    results.save(connection, key, result.status, rules, checks.VERSION, dumps(result))
+    codes = (finding.code for finding in result.findings)
+    results.save(connection, key, result.status, codes, checks.VERSION, dumps(result))
 
 
-def _judge_again(connection: sqlite3.Connection, batch: str, sink: Sink | None) -> None:
+def _judge_again(connection: sqlite3.Connection, batch: Batch, sink: Sink | None) -> None:
     """After an upgrade, a text stays accepted only if today's checks pass it. That costs no call."""
-    for number in results.accepted_under_other_checks(connection, batch, checks.VERSION):
-        row = Records(connection).row(batch, number)
+    statuses = ("accepted", "rejected") if batch.layout.checked else ("accepted",)
+    for number in results.under_other_checks(connection, batch.id, checks.VERSION, statuses):
+        row = Records(connection).row(batch.id, number)
         if row.key and row.brief and row.result:
             new = jobs.check(row.result.fields or row.result.text, row.brief, Run(sink))
             judged = dataclasses.replace(row.result, status=new.status, findings=new.findings, evidence=new.evidence)

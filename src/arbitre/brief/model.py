@@ -1,6 +1,7 @@
 """`Brief` and `Field`, validated once, when they are made."""
 
 import dataclasses
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,6 +19,13 @@ FORMAT_VERSION = 1
 
 Format = Literal["plain", "markdown"]
 _FORMATS: tuple[Format, ...] = ("plain", "markdown")
+_DEFAULTS: Mapping[str, object] = {"pass_mark": 4}
+"""Of the keys whose default is not empty. A field's format has none, since it comes from the brief."""
+# Every identity is laid over these constants, which never change. They make it the very key that the first stores
+# used, and those keep results whose brief is gone, which no migration could file again.
+_FRAME: dict[str, Json] = {"version": 1, "pass_mark": 4, "format": "plain"}
+_FIELD_FRAME: dict[str, Json] = dict.fromkeys(("words", "characters", "format"))
+_FIELD_FRAME |= {"task": "", "must_include": [], "must_avoid": []}
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,7 @@ class Brief:
             language=settings.language(language, "language"),
             voice=settings.text(given.get("voice"), "voice"),
             rubric=settings.rubric(given.get("rubric")),
-            pass_mark=settings.whole(given.get("pass_mark", 4), "pass_mark", 1, 5),
+            pass_mark=settings.whole(given.get("pass_mark", _DEFAULTS["pass_mark"]), "pass_mark", 1, 5),
             format=own.format or "plain",
             severity=settings.severity(given.get("severity")),
             fields={name: _named_field(name, value) for name, value in fields.items()},
@@ -124,6 +132,21 @@ def saved(brief: Brief) -> dict[str, Json]:
     """The brief as JSON data, such that `Brief(**saved(brief)) == brief`."""
     values = {key: getattr(brief, key) for key in KEYS if key not in ("facts", "version")}
     return {"version": FORMAT_VERSION, "facts": brief.facts} | {k: to_json(v) for k, v in values.items() if v}
+
+
+def identity(brief: Brief) -> str:
+    """Return the text that results and sign-offs are filed under.
+
+    It depends only on what is not at its default, so adding a key to briefs changes no identity. Nor does the order
+    of keys, as when two columns are swapped.
+    """
+    own = {key: getattr(brief, key) for key in KEYS if key != "version"}
+    own["fields"] = {name: _FIELD_FRAME | _set(vars(field)) for name, field in brief.fields.items()}
+    return json.dumps(_FRAME | _set(own) | {"facts": brief.facts}, sort_keys=True)
+
+
+def _set(values: Mapping[str, object]) -> dict[str, Json]:
+    return {key: to_json(value) for key, value in values.items() if value and value != _DEFAULTS.get(key)}
 
 
 def _require_known_version(value: object) -> None:

@@ -92,7 +92,7 @@ def _absence(name: str | None, given: bool, language: str) -> Finding:
     """An error whatever the brief's severities: no text is never a good text."""
     key = "empty" if given else "missing_field"
     message = say(language, f"findings.length.{key}", name=quoted(language, name or ""))
-    return Finding("length", "error", message, field=name)
+    return Finding("length", "error", message, field=name, code="length.empty")
 
 
 def _texts(text: object, brief: object) -> dict[str | None, str]:

@@ -25,7 +25,7 @@ def check_answer(text: str, *, question: str, language: str, results: Iterable[o
         verdict = check_stated(text, Brief(facts=facts, language=language, severity={"format": "off"}))
     except ArbitreError as error:
         # Too long to be checked. That is no fault of the user's, and no reason to let it pass.
-        return Verdict((Finding("length", "error", str(error)),))
+        return Verdict((Finding("length", "error", str(error), code="length.unchecked"),))
     return replace(verdict, findings=tuple(_reworded(finding, language) for finding in verdict.findings))
 
 

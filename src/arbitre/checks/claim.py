@@ -8,7 +8,7 @@ from arbitre.languages import say
 from arbitre.reading.claims import Claim, claims_made
 from arbitre.reading.lexicon import group
 from arbitre.reading.reader import Reading
-from arbitre.verdict import Finding, Severity
+from arbitre.verdict import Code, Finding, Severity
 
 
 def findings(reading: Reading, sources: Sources, language: str) -> Iterator[Finding]:
@@ -18,8 +18,9 @@ def findings(reading: Reading, sources: Sources, language: str) -> Iterator[Find
         denial = sources.claims.denied.get(claim.family) if claim.family != "included" else None
         fact = sources.fact(denial) if denial else None
         said = cite(fact.quote, language) if fact else ""
-        advice = say(language, f"findings.claim.{'denied' if fact else 'invented'}", fact=said)
-        yield located("claim", severity, reading.text, claim.span, advice, language, fact)
+        code: Code = "claim.denied" if fact else "claim.invented"
+        advice = say(language, f"findings.{code}", fact=said)
+        yield located(code, severity, reading.text, claim.span, advice, language, fact)
 
 
 def _severity(claim: Claim, sources: Sources) -> Severity | None:

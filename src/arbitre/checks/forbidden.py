@@ -12,7 +12,7 @@ from arbitre.verdict import Finding
 def findings(text: str, terms: Sequence[str], language: str) -> Iterator[Finding]:
     for span, term in occurrences(text, terms, language):
         advice = say(language, "findings.forbidden.term", term=quoted(language, term))
-        yield located("forbidden", "error", text, span, advice, language)
+        yield located("forbidden.term", "error", text, span, advice, language)
 
 
 def occurrences(text: str, terms: Sequence[str], language: str) -> list[tuple[Span, str]]:

@@ -7,7 +7,7 @@ from functools import cache
 from arbitre import languages
 from arbitre.checks.wording import located
 from arbitre.reading.phrases import Span, plain
-from arbitre.verdict import Finding
+from arbitre.verdict import Code, Finding
 
 _MARKDOWN = re.compile(
     r"""
@@ -40,15 +40,15 @@ _REACH = 400
 
 def findings(text: str, markdown: bool, brief_text: str, language: str) -> Iterator[Finding]:
     """What `brief_text` itself holds, such as the [Prénom] of a mail merge, is meant."""
-    faults = [("chat", span) for span in chat(text)]
-    faults += [("placeholder", match.span()) for match in _PLACEHOLDER.finditer(text)]
+    faults: list[tuple[Code, Span]] = [("format.chat", span) for span in chat(text)]
+    faults += [("format.placeholder", match.span()) for match in _PLACEHOLDER.finditer(text)]
     if not markdown:
-        faults += [("markdown", match.span()) for match in _MARKDOWN.finditer(text)]
+        faults += [("format.markdown", match.span()) for match in _MARKDOWN.finditer(text)]
     known = plain(brief_text) if faults else ""
-    for kind, (start, end) in faults:
-        if kind == "markdown" or plain(text[start:end]) not in known:
-            advice = languages.say(language, f"findings.format.{kind}")
-            yield located("format", "error", text, (start, end), advice, language)
+    for code, (start, end) in faults:
+        if code == "format.markdown" or plain(text[start:end]) not in known:
+            advice = languages.say(language, f"findings.{code}")
+            yield located(code, "error", text, (start, end), advice, language)
 
 
 def chat(text: str) -> Iterator[Span]:

@@ -13,4 +13,4 @@ def findings(texts: Iterable[str], mentions: Sequence[str], language: str) -> It
     for mention in mentions:
         if not any(next(pieces.find(mention), None) for pieces in indexed):
             message = say(language, "findings.mention.missing", mention=quoted(language, mention))
-            yield Finding("mention", "error", message, fact=Fact(mention))
+            yield Finding("mention", "error", message, fact=Fact(mention), code="mention.missing")

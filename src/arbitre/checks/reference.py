@@ -11,7 +11,7 @@ from arbitre.reading.figures import Reference
 from arbitre.reading.phrases import Span
 from arbitre.reading.reader import Reading
 from arbitre.reading.references import same_phone
-from arbitre.verdict import Evidence, Finding, Severity
+from arbitre.verdict import Code, Evidence, Finding, Severity
 
 _CODES = ("code", "promo", "standard")
 _MOST_COMPARED = 50
@@ -27,9 +27,10 @@ def judge(reading: Reading, sources: Sources, language: str) -> Iterator[Finding
         nearest = _nearest(reference, sources)
         fact = sources.fact(nearest.span) if nearest else None
         said = cite(fact.quote, language) if fact else ""
-        advice = say(language, f"findings.reference.{'changed' if fact else 'invented'}", fact=said)
+        code: Code = "reference.changed" if fact else "reference.invented"
+        advice = say(language, f"findings.{code}", fact=said)
         severity = _severity(reference, nearest, sources)
-        yield located("reference", severity, reading.text, reference.span, advice, language, fact)
+        yield located(code, severity, reading.text, reference.span, advice, language, fact)
 
 
 def _support(reference: Reference, sources: Sources) -> Span | None:

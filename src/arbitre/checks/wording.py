@@ -2,18 +2,18 @@
 
 from arbitre.languages import quoted, say
 from arbitre.reading.phrases import Span
-from arbitre.verdict import Fact, Finding, Rule, Severity
+from arbitre.verdict import Code, Fact, Finding, Severity, rule_of
 
 _LONGEST_QUOTE = 120
 
 
 def located(
-    rule: Rule, severity: Severity, text: str, span: Span, advice: str, language: str, fact: Fact | None = None
+    code: Code, severity: Severity, text: str, span: Span, advice: str, language: str, fact: Fact | None = None
 ) -> Finding:
     """The finding for `span` of `text`. Its message is the quote, then the advice."""
     quote = text[span[0] : span[1]]
     message = say(language, "findings.located", quote=cite(quote, language), advice=advice)
-    return Finding(rule, severity, message, start=span[0], end=span[1], quote=quote, fact=fact)
+    return Finding(rule_of(code), severity, message, start=span[0], end=span[1], quote=quote, fact=fact, code=code)
 
 
 def cite(words: str, language: str) -> str:

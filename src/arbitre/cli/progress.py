@@ -18,11 +18,12 @@ from arbitre.batch.estimating import Estimate
 from arbitre.cli import terminal
 from arbitre.cli.rounds import spent, stand_ins
 from arbitre.languages import say
+from arbitre.verdict import rule_of
 
 _LOG_EVERY = 30
 """Seconds between two lines of progress, where there is no terminal for a bar."""
 _WORKERS_PATIENCE = 30
-_MOST_RULES = 5
+_MOST_CODES = 5
 
 
 def reading(sheet: Path) -> Status:
@@ -160,13 +161,14 @@ def _counts(counts: Mapping[RowStatus, int], language: str) -> list[str]:
 def _show_findings(plan: Plan) -> None:
     batch, language = plan.batch.id, plan.batch.layout.language
     with open_records(plan.store) as records:
-        for index, (rule, rows) in enumerate(records.rules(batch)[:_MOST_RULES]):
-            row = records.row(batch, records.numbers(batch, rule=rule)[0])
-            message = next(one.message for one in (row.result.findings if row.result else ()) if one.rule == rule)
+        frequent = [(code, rows) for code, rows in records.codes(batch).most_common() if code != rule_of(code)]
+        for index, (code, rows) in enumerate(frequent[:_MOST_CODES]):
+            row = records.row(batch, records.numbers(batch, code=code)[0])
+            message = next(one.message for one in (row.result.findings if row.result else ()) if one.code == code)
             example = say(language, "batch.shown.example", number=row.number, message=" ".join(message.split()))
             if not index:
                 terminal.out(say(language, "batch.shown.frequent"))
-            terminal.out(f"  {rule:<10}{say(language, 'batch.shown.rows', count=rows):>12}  {example}")
+            terminal.out(f"  {code:<24}{say(language, 'batch.shown.rows', count=rows):>12}  {example}")
 
 
 def _dollars(cost: Decimal) -> str:

@@ -9,9 +9,11 @@ from arbitre.reading.figures import Date, Figure, Firmness
 from arbitre.reading.labels import labels
 from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.qualifiers import ONCE, PERIODS
+from arbitre.reading.sentences import STOPS
 from arbitre.reading.tokens import Tokens
 
-_STOPS = frozenset([*".!?\n;|•·", "..."])
+_STOPS = STOPS | frozenset(";|•·")
+"""Notes are parted by these signs as prose is by full stops."""
 _PAUSES = frozenset(",()")
 _MOST_FIGURES = 12
 _BOUND_REACH = 5

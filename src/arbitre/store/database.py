@@ -11,8 +11,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from arbitre.errors import FileError
+from arbitre.store import format_1
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 StorePath = str | os.PathLike[str] | None
 
@@ -58,6 +59,8 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
 def _migrate(database: sqlite3.Connection, place: Path) -> None:
     if _version(database, place) == FORMAT_VERSION:
         return
+    for function in (format_1.with_codes, format_1.with_denials):
+        database.create_function(function.__name__, 1, function)
     with transaction(database):
         version = _version(database, place)
         for script in sorted(_SCHEMA.glob("*.sql")):

@@ -11,11 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from arbitre.store.database import now, transaction
+from arbitre.verdict import with_rules
 
 _PAGE = 200
 _STATUS = "CASE WHEN problem IS NULL THEN coalesce(status, 'pending') ELSE 'invalid' END"
 _JOINED = "FROM batch_rows LEFT JOIN results USING (key) WHERE batch = :batch"
-_FILTERED = f"{_JOINED} AND coalesce({_STATUS} = :status, 1) AND (:rule IS NULL OR instr(rules, ' ' || :rule || ' '))"
+_HAS_CODE = "instr(codes, ' ' || :code || ' ') OR instr(codes, ' ' || :code || '.')"
+_FILTERED = f"{_JOINED} AND coalesce({_STATUS} = :status, 1) AND (:code IS NULL OR {_HAS_CODE})"
 _ROW = f"SELECT number, key, problem, cells, brief, {_STATUS}, result, coalesce(attempts, 0)"
 
 
@@ -82,17 +84,17 @@ def count_statuses(database: sqlite3.Connection, batch: str) -> Counter[str]:
     return Counter(dict(map(tuple, database.execute(query, {"batch": batch}))))
 
 
-def count_rules(database: sqlite3.Connection, batch: str) -> Counter[str]:
-    """For each rule, how many rows have a finding under it."""
+def count_codes(database: sqlite3.Connection, batch: str) -> Counter[str]:
+    """Return, for each code and for each rule, how many rows have a finding under it."""
     counts: Counter[str] = Counter()
-    for rules, rows in database.execute(f"SELECT rules, count(*) {_JOINED} GROUP BY 1", {"batch": batch}):
-        counts.update(dict.fromkeys((rules or "").split(), rows))
+    for codes, rows in database.execute(f"SELECT codes, count(*) {_JOINED} GROUP BY 1", {"batch": batch}):
+        counts.update(dict.fromkeys(with_rules((codes or "").split()), rows))
     return counts
 
 
-def numbers(database: sqlite3.Connection, batch: str, status: str | None, rule: str | None) -> list[int]:
+def numbers(database: sqlite3.Connection, batch: str, status: str | None, code: str | None) -> list[int]:
     query = f"SELECT number {_FILTERED} ORDER BY number"
-    return [number for (number,) in database.execute(query, {"batch": batch, "status": status, "rule": rule})]
+    return [number for (number,) in database.execute(query, {"batch": batch, "status": status, "code": code})]
 
 
 def row(database: sqlite3.Connection, batch: str, number: int) -> StoredRow | None:
@@ -130,15 +132,15 @@ def status_of(database: sqlite3.Connection, key: str) -> str:
     return found[0] if found else "pending"
 
 
-def save(database: sqlite3.Connection, key: str, status: str, rules: Iterable[str], checks: int, result: str) -> None:
+def save(database: sqlite3.Connection, key: str, status: str, codes: Iterable[str], checks: int, result: str) -> None:
     database.execute(
-        "INSERT INTO results VALUES (:key, :status, :rules, 1, :checks, :now, :result) ON CONFLICT DO UPDATE SET "
-        "status = :status, rules = :rules, attempts = attempts + 1, checks = :checks, finished_at = :now, "
+        "INSERT INTO results VALUES (:key, :status, :codes, 1, :checks, :now, :result) ON CONFLICT DO UPDATE SET "
+        "status = :status, codes = :codes, attempts = attempts + 1, checks = :checks, finished_at = :now, "
         "result = :result",
         {
             "key": key,
             "status": status,
-            "rules": f" {' '.join(sorted(set(rules)))} ",
+            "codes": f" {' '.join(sorted(set(codes)))} ",
             "checks": checks,
             "now": now("milliseconds"),
             "result": result,
@@ -146,6 +148,8 @@ def save(database: sqlite3.Connection, key: str, status: str, rules: Iterable[st
     )
 
 
-def accepted_under_other_checks(database: sqlite3.Connection, batch: str, checks: int) -> list[int]:
-    query = f"SELECT min(number) {_JOINED} AND status = 'accepted' AND checks != :checks GROUP BY key"
-    return [number for (number,) in database.execute(query, {"batch": batch, "checks": checks})]
+def under_other_checks(database: sqlite3.Connection, batch: str, checks: int, statuses: Collection[str]) -> list[int]:
+    """Return one row for each result in those statuses that another version of the checks judged."""
+    query = f"SELECT min(number) {_JOINED} AND instr(:statuses, status) AND checks != :checks GROUP BY key"
+    wanted = {"batch": batch, "checks": checks, "statuses": " ".join(statuses)}
+    return [number for (number,) in database.execute(query, wanted)]

@@ -11,6 +11,7 @@ from sqlite3 import Connection, Row
 from arbitre.brief import Brief, saved
 from arbitre.store.database import now
 from arbitre.values import dumps
+from arbitre.verdict import with_rules
 
 Draft = str | Mapping[str, str]
 
@@ -59,10 +60,10 @@ class Notes:
 class ReviewedRow:
     status: str
     """As the batch left it."""
-    first_rules: tuple[str, ...]
+    first_codes: tuple[str, ...]
     standing: str
     """As its review has left it."""
-    rules: tuple[str, ...]
+    codes: tuple[str, ...]
 
 
 def keep_text(database: Connection, text: Text) -> None:
@@ -101,21 +102,21 @@ def notes(database: Connection, subject: str) -> Notes:
 def reviewed_rows(database: Connection, batch: str) -> dict[int, ReviewedRow]:
     """By their number, the rows of a batch that were edited or signed off."""
     rows = database.execute(
-        "SELECT number, status, results.rules, standing, reviews.rules FROM batch_rows "
+        "SELECT number, status, results.codes, standing, reviews.codes FROM batch_rows "
         "JOIN reviews ON subject = batch_rows.key JOIN results USING (key) WHERE batch = ?",
         (batch,),
     )
     return {
-        number: ReviewedRow(status, tuple(first.split()), standing, tuple(rules.split()))
-        for number, status, first, standing, rules in rows
+        number: ReviewedRow(status, with_rules(first.split()), standing, with_rules(codes.split()))
+        for number, status, first, standing, codes in rows
     }
 
 
-def save(database: Connection, subject: str, edit: Draft, standing: str, rules: Iterable[str]) -> None:
+def save(database: Connection, subject: str, edit: Draft, standing: str, codes: Iterable[str]) -> None:
     """The edit, and what follows from it, so that a list need not check each text again."""
     database.execute(
-        "INSERT OR REPLACE INTO reviews (subject, edit, standing, rules, changed_at) VALUES (?, ?, ?, ?, ?)",
-        (subject, dumps(edit), standing, " ".join(dict.fromkeys(rules)), now()),
+        "INSERT OR REPLACE INTO reviews (subject, edit, standing, codes, changed_at) VALUES (?, ?, ?, ?, ?)",
+        (subject, dumps(edit), standing, " ".join(dict.fromkeys(codes)), now()),
     )
 
 

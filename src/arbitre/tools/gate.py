@@ -10,8 +10,6 @@ from arbitre.tools.tool import Call, Tool
 from arbitre.trace.events import Run, new_id
 from arbitre.values import dumps
 
-DENIED = "A person denied this call. Do not ask for it again."
-
 _LONGEST_NAME = 200
 
 
@@ -61,7 +59,10 @@ class Gate:
         call = self.pending
         assert call is not None
         self._run.record("approval", id=call.id, decision="approved" if approved else "denied")
-        reason = admission.refusal(call.tool, call.arguments, self._schemas) if approved else DENIED
+        if not approved:
+            told = "A person denied this call. Do not ask for it again."
+            return self._settle(replace(call, status="refused", reason=told, denied=True))
+        reason = admission.refusal(call.tool, call.arguments, self._schemas)
         return self._settle(replace(call, status="refused", reason=reason) if reason else await self._started(call))
 
     def _hold(self, call: Call) -> Call:
@@ -88,4 +89,4 @@ class Gate:
 
 
 def _is_settled(call: Call) -> bool:
-    return call.status in ("ok", "error") or call.reason == DENIED
+    return call.status in ("ok", "error") or call.denied

@@ -67,3 +67,5 @@ class Call:
     """What the function returned, when the status is `ok`."""
     reason: str | None = None
     """Why the status is not `ok`."""
+    denied: bool = False
+    """It was a person who refused it."""

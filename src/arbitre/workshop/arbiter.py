@@ -1,7 +1,7 @@
 """The arbiter: pure functions from a draft, its verdict and its evaluation to a decision."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from arbitre.brief import Brief, parts
@@ -11,7 +11,7 @@ from arbitre.reading.phrases import find_phrase
 from arbitre.verdict import Finding, Verdict
 from arbitre.workshop.drafts import Draft, fields_of, joined
 from arbitre.workshop.evaluation import Evaluation, rubric
-from arbitre.workshop.result import Round, Status
+from arbitre.workshop.result import Result, Round, Status
 
 MOST_INSTRUCTIONS = 20
 _MOST_QUOTES = 20
@@ -37,7 +37,7 @@ def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluatio
     said = evaluation or Evaluation()
     findings = (*verdict.findings, *unsupported(brief, draft, said.unsupported))
     errors = [finding for finding in findings if finding.severity == "error"]
-    weak = {name: score for name, score in said.scores.items() if score < brief.pass_mark}
+    weak = _weaknesses(brief, said.scores)
     satisfied = said.approved if said.approved is not None else bool(said.scores) and not weak
     accepted = satisfied and not errors and not said.impossible
 
@@ -45,11 +45,7 @@ def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluatio
     if evaluation and not satisfied:
         rework.update(said.rework or brief.fields)
     instructions = [_instruction(finding) for finding in errors]
-    instructions += [
-        say(brief.language, "workshop.weak", name=name, score=score, mark=brief.pass_mark, wording=rubric(brief)[name])
-        for name, score in weak.items()
-    ]
-    instructions += said.remarks
+    instructions += [*weak, *said.remarks]
     instructions += [
         _instruction(one) for one in findings if one.severity == "warning" and (not one.field or one.field in rework)
     ]
@@ -103,9 +99,29 @@ def unsupported(brief: Brief, draft: Draft, quotes: Sequence[str]) -> Iterator[F
         for name, text in texts:
             if span := find_phrase(text, quote.strip(' \u00a0\u202f"“”«».…')):
                 found = located(
-                    "claim", "warning" if level == "warning" else "error", text, span, advice, brief.language
+                    "claim.unsupported",
+                    "warning" if level == "warning" else "error",
+                    text,
+                    span,
+                    advice,
+                    brief.language,
                 )
                 yield replace(found, field=name)
+
+
+def objections(brief: Brief, result: Result) -> tuple[str, ...]:
+    """Return what stands against a rejected text besides its findings: the critic's low scores and remarks."""
+    judged = best(result.history) if result.status == "rejected" else None
+    return (*_weaknesses(brief, judged.scores), *judged.remarks) if judged and judged.instructions else ()
+
+
+def _weaknesses(brief: Brief, scores: Mapping[str, int]) -> list[str]:
+    wordings, mark = rubric(brief), brief.pass_mark
+    return [
+        say(brief.language, "workshop.weak", name=name, score=score, mark=mark, wording=wordings.get(name, name))
+        for name, score in scores.items()
+        if score < mark
+    ]
 
 
 def _instruction(finding: Finding) -> str:

@@ -10,13 +10,21 @@ def shown(pieces):
 
 
 def test_overlapping_spans_are_cut_with_the_finding_on_top():
-    marks = marks_of([Finding("claim", "error", "", start=2, end=6)], [Evidence("", 0, 4, (Fact("", 1, 2),))])
+    marks = marks_of(
+        [Finding("claim", "error", "", start=2, end=6, code="claim.invented")], [Evidence("", 0, 4, (Fact("", 1, 2),))]
+    )
     assert shown(in_text("abcdefg", marks)) == [("ab", ["e1"]), ("cd", ["f1", "e1"]), ("ef", ["f1"]), ("g", [])]
     assert shown(in_facts("xyz", marks)) == [("x", []), ("y", ["e1"]), ("z", [])]
 
 
 def test_a_mark_stays_in_its_field_and_one_with_no_place_marks_nothing():
-    marks = marks_of([Finding("figure", "error", "", "title", 0, 1), Finding("length", "error", "", "body")], [])
+    marks = marks_of(
+        [
+            Finding("figure", "error", "", "title", 0, 1, code="figure.changed"),
+            Finding("length", "error", "", "body", code="length.empty"),
+        ],
+        [],
+    )
     assert shown(in_text("ab", marks, "title")) == [("a", ["f1"]), ("b", [])]
     assert shown(in_text("ab", marks, "body")) == [("ab", [])]
 
@@ -25,7 +33,9 @@ def test_a_mark_stays_in_its_field_and_one_with_no_place_marks_nothing():
 def test_the_pieces_make_up_the_text_and_each_mark_covers_its_span(text, data):
     places = st.integers(0, len(text))
     spans = [sorted(pair) for pair in data.draw(st.lists(st.tuples(places, places), max_size=6))]
-    marks = marks_of([Finding("figure", "error", "", start=start, end=end) for start, end in spans], [])
+    marks = marks_of(
+        [Finding("figure", "error", "", start=start, end=end, code="figure.changed") for start, end in spans], []
+    )
     pieces = in_text(text, marks)
     assert "".join(piece.text for piece in pieces) == text
     for mark, (start, end) in zip(marks, spans, strict=True):

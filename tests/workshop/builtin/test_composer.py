@@ -73,7 +73,11 @@ def test_a_mention_inside_another_word_does_not_count():
 def test_a_wording_that_the_checks_refuse_gives_way_to_the_next(monkeypatch):
     def strict(text, brief):
         start = text.find("lasts")
-        return Verdict((Finding("claim", "error", "no", None, start, start + 5, "lasts"),) if start >= 0 else ())
+        return Verdict(
+            (Finding("claim", "error", "no", None, start, start + 5, "lasts", code="claim.invented"),)
+            if start >= 0
+            else ()
+        )
 
     monkeypatch.setattr("arbitre.workshop.builtin.composer.check_stated", strict)
     assert compose(Brief(facts="Warranty: 2 years\nThe paint lasts.\nPrice: £9")).text == (

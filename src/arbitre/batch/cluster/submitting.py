@@ -16,6 +16,7 @@ from arbitre.batch.records import load
 from arbitre.brief import saved
 from arbitre.errors import UsageError
 from arbitre.models.usage import Failure
+from arbitre.store import format_1
 from arbitre.trace import Sink
 from arbitre.values import dumps
 from arbitre.workshop.result import Result
@@ -46,7 +47,8 @@ async def open_doer(setup: Setup) -> AsyncIterator[Doer]:
                 "TEMPORAL_NAMESPACE, then run the same command again."
             ) from None
         sink(outcome["events"])
-        return load(Result, dumps(outcome["result"]))
+        # A row that was sent before an upgrade is collected as the earlier release wrote it.
+        return load(Result, format_1.with_codes(dumps(outcome["result"])))
 
     yield do
 

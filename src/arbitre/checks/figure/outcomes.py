@@ -9,9 +9,19 @@ from arbitre.checks.wording import cite, located
 from arbitre.languages import say
 from arbitre.reading.figures import Figure, Firmness
 from arbitre.reading.reader import Reading
-from arbitre.verdict import Evidence, Finding, Severity
+from arbitre.verdict import Code, Evidence, Finding, Severity
 
 _LONGEST_QUOTE = 80
+_REASONS: dict[Code, tuple[str, ...]] = {
+    "figure.changed": ("changed", "unit", "noun", "currency", "basis", "rate", "bound", "weekday"),
+    "figure.invented": ("invented", "nearest"),
+    "figure.misplaced": ("misplaced", "swapped", "misdated"),
+    "figure.rounded": ("rounded",),
+    "figure.qualifier_added": ("basis_added", "rate_added", "year_added"),
+    "figure.qualifier_dropped": ("basis_dropped", "bound_dropped"),
+    "figure.unsure": ("unsure", "assumed"),
+}
+_CODES = {reason: code for code, reasons in _REASONS.items() for reason in reasons}
 
 
 def outcomes(
@@ -31,7 +41,7 @@ def outcomes(
     said = cite(fact.quote, language) if fact else ""
     advice = say(language, f"findings.figure.{ruling.reason}", fact=said, formula=ruling.formula)
     severity: Severity = "error" if ruling.grade == Grade.WRONG else "warning"
-    yield located("figure", severity, reading.text, (start, end), advice, language, fact)
+    yield located(_CODES[ruling.reason], severity, reading.text, (start, end), advice, language, fact)
 
 
 def _has_right_year(figure: Figure, reading: Reading, sources: Sources) -> bool:

@@ -38,6 +38,7 @@ router = APIRouter(prefix="/batches")
 class Filter:
     status: str = ""
     rule: str = ""
+    """A rule, or one of its codes."""
 
     @property
     def query(self) -> dict[str, str]:
@@ -80,7 +81,7 @@ def rows(
             "batch.html",
             batch=ledger.batch,
             standings=ledger.standings(),
-            rules=ledger.rules(),
+            codes=ledger.codes(),
             chosen=chosen,
             matching=len(numbers),
             lines=[ledger.line(one) for one in numbers[(number - 1) * PER_PAGE : number * PER_PAGE]],

@@ -99,8 +99,8 @@ class Desk:
 def _saved(database: Connection, review: Review) -> Review:
     """A signed text is kept even when unedited, so that running its row again cannot replace it."""
     if review.edited or review.sign_off:
-        rules = (finding.rule for finding in review.findings)
-        reviews.save(database, review.subject.id, review.draft, review.standing, rules)
+        codes = (finding.code for finding in review.findings)
+        reviews.save(database, review.subject.id, review.draft, review.standing, codes)
     else:
         reviews.forget_edit(database, review.subject.id)
     return review

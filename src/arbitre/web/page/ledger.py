@@ -8,11 +8,12 @@ from typing import Any, cast
 
 from arbitre import batch
 from arbitre.batch import Batch, BatchRow, Edit, Records
-from arbitre.batch.exporting import objections
 from arbitre.languages import say
 from arbitre.store import reviews
 from arbitre.store.database import StorePath
+from arbitre.verdict import with_rules
 from arbitre.web.page.review import Point, Review, Subject, reworded
+from arbitre.workshop.arbiter import objections
 from arbitre.workshop.drafts import Draft
 
 STANDINGS = ("rejected", "impossible", "failed", "invalid", "pending", "accepted", "corrected", "signed_off")
@@ -27,7 +28,8 @@ class Line:
     title: str
     draft: Draft
     standing: str
-    rules: tuple[str, ...]
+    codes: tuple[str, ...]
+    """Of its findings, with their rules."""
     problem: str | None
     objections: tuple[str, ...] = ()
 
@@ -47,20 +49,20 @@ class Ledger:
         counts.update(row.standing for row in self._reviewed.values())
         return {standing: counts[standing] for standing in STANDINGS if counts[standing]}
 
-    def rules(self) -> dict[str, int]:
-        counts = Counter(dict(self._records.rules(self.batch.id)))
+    def codes(self) -> dict[str, int]:
+        counts = self._records.codes(self.batch.id)
         for row in self._reviewed.values():
-            counts.subtract(row.first_rules)
-            counts.update(row.rules)
+            counts.subtract(row.first_codes)
+            counts.update(row.codes)
         return dict((+counts).most_common())
 
-    def numbers(self, standing: str, rule: str) -> list[int]:
+    def numbers(self, standing: str, code: str) -> list[int]:
         """Of the rows that pass both filters, in order. An empty filter passes all."""
-        as_run = self._records.numbers(self.batch.id, status=cast(Any, standing or None), rule=rule or None)
+        as_run = self._records.numbers(self.batch.id, status=cast(Any, standing or None), code=code or None)
         reviewed = [
             number
             for number, row in self._reviewed.items()
-            if standing in ("", row.standing) and rule in ("", *row.rules)
+            if standing in ("", row.standing) and code in ("", *row.codes)
         ]
         return sorted([number for number in as_run if number not in self._reviewed] + reviewed)
 
@@ -68,15 +70,17 @@ class Ledger:
         row = self._records.row(self.batch.id, number)
         checked = self.batch.layout.checked
         title = " · ".join([cell[:60] for at, cell in enumerate(row.input.cells) if cell and at not in checked][:2])
-        if row.result is None or row.key is None:
+        if not (row.result and row.key and row.brief):
             return Line(number, title, "", row.status, (), row.problem)
         if reviewed := self._reviewed.get(number):
             draft = reviews.notes(self._database, row.key).edit or ""
             unanswered = reviewed.standing == "rejected" and not reworded(row.result.text, draft)
-            said = objections(row.result) if unanswered else ()
-            return Line(number, title, draft, reviewed.standing, reviewed.rules, None, said)
-        rules = tuple(dict.fromkeys(finding.rule for finding in row.result.findings))
-        return Line(number, title, row.result.text, row.status, rules, row.result.reason, objections(row.result))
+            said = objections(row.brief, row.result) if unanswered else ()
+            return Line(number, title, draft, reviewed.standing, reviewed.codes, None, said)
+        codes = with_rules(finding.code for finding in row.result.findings)
+        return Line(
+            number, title, row.result.text, row.status, codes, row.result.reason, objections(row.brief, row.result)
+        )
 
     def export(self, path: Path, store: StorePath) -> None:
         batch.export(self.batch.id, path, edit=self._edit, store=store)

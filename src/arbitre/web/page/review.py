@@ -1,24 +1,22 @@
 """Where a text stands, given what was written and what reviewers have done to it since. No input or output."""
 
-import hashlib
-import re
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 
-from arbitre.batch.exporting import objections
-from arbitre.batch.intake import identity
-from arbitre.brief import Brief
+from arbitre.brief import Brief, identity
 from arbitre.checks import check
-from arbitre.languages import say
+from arbitre.reading.lexicon import lexicon
+from arbitre.reading.sentences import sentences
+from arbitre.reading.words import count_characters, count_words
+from arbitre.store import format_1
 from arbitre.store.reviews import Notes, SignOff, Waiver
-from arbitre.values import dumps
+from arbitre.values import digest
 from arbitre.verdict import Finding, Verdict
-from arbitre.workshop.arbiter import unsupported
+from arbitre.workshop.arbiter import objections, unsupported
 from arbitre.workshop.drafts import Draft, joined
 from arbitre.workshop.result import Result
-
-_SENTENCE_END = re.compile(r"[.!?…](?:\s|$)|\n")
-_LONGEST_SENTENCE = 400
 
 
 @dataclass(frozen=True)
@@ -54,11 +52,10 @@ class Review:
         self.edited = self.draft != subject.draft
         self.verdict: Verdict = check(self.draft, self.brief)
         self.findings = (*self.verdict.findings, *self._critics_findings())
-        keys = [_key(finding, text_of(self.draft, finding.field)) for finding in self.findings]
-        self.points = [Point(one, key, notes.waivers.get(key)) for one, key in zip(self.findings, keys, strict=True)]
+        self.points = [self._point(finding, notes.waivers) for finding in self.findings]
         self.blocking = sum(point.blocks for point in self.points)
         waived_errors = [(p.key, p.waiver.run) for p in self.points if p.waiver and p.finding.severity == "error"]
-        self.digest = _digest(identity(self.brief), self.draft, waived_errors)
+        self.digest = digest((identity(self.brief), self.draft, waived_errors))
         """What a sign-off is tied to, and what a browser shows to prove that it has seen the latest text."""
         valid = [one for one in notes.sign_offs if one.digest == self.digest and not self.blocking]
         self.sign_off: SignOff | None = valid[-1] if valid else None
@@ -78,8 +75,15 @@ class Review:
     def objections(self) -> tuple[str, ...]:
         """The critic's, for as long as they are what keeps the text rejected."""
         if self.subject.result and self.standing == "rejected" and not reworded(self.subject.draft, self.draft):
-            return objections(self.subject.result)
+            return objections(self.brief, self.subject.result)
         return ()
+
+    def _point(self, finding: Finding, waivers: Mapping[str, Waiver]) -> Point:
+        text = text_of(self.draft, finding.field)
+        key = _key(finding, text, self.brief.language)
+        if waivers and key not in waivers:
+            key = next(filter(waivers.__contains__, format_1.waiver_keys(finding, text, self.brief)), key)
+        return Point(finding, key, waivers.get(key))
 
     def _changed_in_substance(self) -> bool:
         """White space answers no critic. It counts only where it is what a check asked for."""
@@ -89,10 +93,9 @@ class Review:
 
     def _critics_findings(self) -> Iterator[Finding]:
         """The checks cannot find these again, so each is kept for as long as the words that it quotes."""
-        advice = say(self.brief.language, "workshop.unsupported")
         earlier = self.subject.result.findings if self.subject.result else ()
         return unsupported(
-            self.brief, self.draft, [one.quote for one in earlier if one.quote and advice in one.message]
+            self.brief, self.draft, [one.quote for one in earlier if one.quote and one.code == "claim.unsupported"]
         )
 
 
@@ -104,16 +107,14 @@ def text_of(draft: Draft, field: str | None) -> str:
     return draft if isinstance(draft, str) else draft.get(field or "", "")
 
 
-def _key(finding: Finding, text: str) -> str:
-    """A waiver outlives a correction elsewhere in the text, and not a change to its own sentence."""
-    before = after = ""
+def _key(finding: Finding, text: str, language: str) -> str:
+    """Return a key that outlives a correction elsewhere in the text, and not a change to the finding's sentence."""
+    about: object = finding.fact and finding.fact.quote
     if finding.start is not None and finding.end is not None:
-        before = _SENTENCE_END.split(text[max(finding.start - _LONGEST_SENTENCE, 0) : finding.start])[-1]
-        after = _SENTENCE_END.split(text[finding.end : finding.end + _LONGEST_SENTENCE])[0]
-    return _digest(
-        finding.rule, finding.severity, finding.field, finding.message, before.lstrip(), finding.quote, after
-    )
-
-
-def _digest(*values: object) -> str:
-    return hashlib.sha256(dumps(values).encode()).hexdigest()
+        spans = sentences(text, lexicon(language))
+        first = spans[max(bisect_right(spans, finding.start, key=itemgetter(0)) - 1, 0)]
+        last = spans[max(bisect_left(spans, finding.end, key=itemgetter(0)) - 1, 0)]
+        about = text[first[0] : finding.start], finding.quote, text[finding.end : last[1]]
+    elif finding.rule == "length":
+        about = count_words(text) if finding.code.endswith("words") else count_characters(text)
+    return digest((finding.code, finding.severity, finding.field, about))

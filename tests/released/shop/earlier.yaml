@@ -1,0 +1,3 @@
+language: en
+voice: warm
+pass_mark: 3
