@@ -1,5 +1,6 @@
 import pytest
 
+from arbitre import Brief, check
 from tests.checks.cases import cases, judge
 
 BACKED = cases(
@@ -75,3 +76,8 @@ def test_words_that_often_make_no_commitment_only_warn(text, language):
 
 def test_an_unknown_thing_given_free_beside_another_is_a_warning():
     assert judge("free delivery", "A [[free]] mug.", "en")[1] == {("claim", "warning")}
+
+
+@pytest.mark.parametrize(("line", "passed"), [("Waterproof: no", True), ("Waterproof: no leaks at all", False)])
+def test_a_label_answered_by_no_claims_nothing(line, passed):
+    assert check(f"Fell jacket\n{line}", Brief(facts={"name": "Fell jacket", "waterproof": False})).passed == passed

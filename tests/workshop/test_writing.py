@@ -149,7 +149,7 @@ def test_the_examples_are_accepted_with_no_model(example):
 def test_builtin_rejects_facts_in_the_other_language_with_that_reason():
     result = arbitre.write(Brief(facts=BRIEF.facts, language="fr"))
     assert result.status == "rejected"
-    assert "anglais" in result.reason
+    assert "une autre langue" in result.reason
 
 
 def test_it_runs_inside_a_running_loop():

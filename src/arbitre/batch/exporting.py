@@ -11,6 +11,7 @@ from arbitre.batch.records import open_records
 from arbitre.files.sheets import Dialect, Row, Value
 from arbitre.files.sheets.writing import Table, write_sheet
 from arbitre.languages import say
+from arbitre.models.specs import BUILTIN
 from arbitre.store.database import StorePath
 from arbitre.verdict import Finding
 from arbitre.workshop.arbiter import objections
@@ -67,7 +68,9 @@ def _line(row: BatchRow, outcome: Edit, layout: Layout) -> tuple[Row, bool]:
     blank = [""] * len(texts)
     kept, refused = (texts, blank) if outcome.publishable else (blank, texts)
     findings = [_described(finding, layout.language) for finding in outcome.findings[:_MOST_FINDINGS]]
-    explained = outcome.status == "rejected" and any(finding.severity == "error" for finding in outcome.findings)
+    # A model's errors say more than "no draft passed". The built-in writer's reason says more than its errors.
+    has_errors = any(finding.severity == "error" for finding in outcome.findings)
+    explained = outcome.status == "rejected" and has_errors and layout.models.get("writer") != BUILTIN
     said = "\n".join([outcome.reason, *findings] if outcome.reason and not explained else findings)
     rounds = row.result.rounds if row.result else 0
     cells = (*row.input.cells, *kept, outcome.status, str(rounds), *map(_shortened, (said, *refused)))

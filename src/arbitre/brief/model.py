@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ FORMAT_VERSION = 1
 
 Format = Literal["plain", "markdown"]
 _FORMATS: tuple[Format, ...] = ("plain", "markdown")
+_CHARACTERS_A_WORD = 6
 _DEFAULTS: Mapping[str, object] = {"pass_mark": 4}
 """Of the keys whose default is not empty. A field's format has none, since it comes from the brief."""
 # Every identity is laid over these constants, which never change. They make it the very key that the first stores
@@ -126,6 +128,16 @@ def parts(brief: Brief) -> dict[str | None, Field]:
         )
         for name, field in brief.fields.items()
     }
+
+
+def roomiest(brief: Brief) -> str | None:
+    """Return the field with the most room, where a mention that any field may hold is best put."""
+
+    def room(part: Field) -> float:
+        words = part.words[1] * _CHARACTERS_A_WORD if part.words else math.inf
+        return min(words, part.characters[1] if part.characters else math.inf)
+
+    return max(parts(brief).items(), key=lambda named: room(named[1]))[0]
 
 
 def saved(brief: Brief) -> dict[str, Json]:

@@ -9,13 +9,13 @@ from arbitre.brief import Brief, Field, parts
 from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
 from arbitre.checks.sources import sources
 from arbitre.errors import UsageError, suggest
-from arbitre.languages import clues, quoted, say
+from arbitre.languages import detect, quoted, say
 from arbitre.reading.lexicon import lexicon
 from arbitre.reading.numbers import tokenize
 from arbitre.reading.reader import read
 from arbitre.verdict import Evidence, Finding, Verdict
 
-VERSION = 1
+VERSION = 2
 """Raise this whenever a verdict can change: an audit recomputes only the verdicts made under its own version."""
 
 MAX_CHARACTERS = 200_000
@@ -77,9 +77,7 @@ def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Fi
 
 def _language_of(text: str, brief: Brief) -> str:
     """The brief's, unless the text is plainly in another: a brief's language is often only that of its facts."""
-    counts = clues(text[:600])
-    likeliest = max(counts, key=counts.__getitem__)
-    return likeliest if counts[likeliest] > 2 * counts[brief.language] + 1 else brief.language
+    return detect(text[:600], prefer=brief.language, at_least=2)
 
 
 def _graded(finding: Finding, brief: Brief) -> list[Finding]:

@@ -2,28 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from arbitre import languages
 from arbitre.checks.wording import located
+from arbitre.reading.markup import MARKDOWN
 from arbitre.reading.phrases import Span, plain
 from arbitre.verdict import Code, Finding
 
-_MARKDOWN = re.compile(
-    r"""
-      ^[ ]{0,3}\#{1,6}[ \t]+\S.{0,200}                                # heading
-    | ^[ ]{0,3}(?:```|~~~).{0,40}                                     # fence
-    | ^[ ]{0,3}(?:>|\*(?![ ]\*))[ ]+(?=[^\W\d_]).{1,200}(?=\n[ ]{0,3}[>*][ ])   # quotation or starred list
-    | ^[ ]{0,3}\|?[ ]?:?-{3,200}:?[ ]?\|.{0,200}                      # rule under a table's header
-    | \*\*[^\s*][^*\n]{0,300}\*\* | (?<!\w)__[^\s_][^_\n]{0,300}__    # bold
-    | (?<![\w*€$£%])\*[^\W\d_][^*\n]{0,200}(?<=[^\W\d_]|[.!?])\*(?![\w*])  # italics, and no footnote mark
-    | (?<!\w)_[^\W\d_][^_\n]{0,200}(?<=\S)_(?!\w)
-    | ~~[^\s~][^~\n]{0,200}~~ | (?<!\w)`[^`\n]{1,200}`(?!\w)          # struck out, code
-    | !?\[[^\[\]\n]{1,200}\]\([^()\s]{1,500}\)                        # link
-    | </?(?:b|i|p|br|em|strong|ul|li|h[1-6])[ ]?/?>                   # HTML, which Markdown allows
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
 _PLACEHOLDER = re.compile(
     r"""
       \[(?!sic\]|x\])[^\[\]\n]{0,40}[^\W\d_][^\[\]\n]{0,60}\](?![(\[:])
@@ -43,7 +28,7 @@ def findings(text: str, markdown: bool, brief_text: str, language: str) -> Itera
     faults: list[tuple[Code, Span]] = [("format.chat", span) for span in chat(text)]
     faults += [("format.placeholder", match.span()) for match in _PLACEHOLDER.finditer(text)]
     if not markdown:
-        faults += [("format.markdown", match.span()) for match in _MARKDOWN.finditer(text)]
+        faults += [("format.markdown", match.span()) for match in MARKDOWN.finditer(text)]
     known = plain(brief_text) if faults else ""
     for code, (start, end) in faults:
         if code == "format.markdown" or plain(text[start:end]) not in known:
@@ -53,23 +38,9 @@ def findings(text: str, markdown: bool, brief_text: str, language: str) -> Itera
 
 def chat(text: str) -> Iterator[Span]:
     start = len(text) - len(text.lstrip())
-    opening = _patterns("opening").match(text, start, start + _REACH)
+    opening = languages.pattern("chat", "opening").match(text, start, start + _REACH)
     if opening:
         yield opening.span()
     after = opening.end() if opening else 0
-    if closing := _patterns("closing").search(text, max(len(text) - _REACH, after)):
+    if closing := languages.pattern("chat", "closing").search(text, max(len(text) - _REACH, after)):
         yield closing.span()
-
-
-@cache
-def _patterns(place: str) -> re.Pattern[str]:
-    """A model may chat in another language than that of its text."""
-    patterns = []
-    for code in languages.CODES:
-        data = languages.load(code, "chat")
-        patterns += [re.sub(r"<(\w+)>", r"(?:{\1})", _escaped(one)).format(**data["words"]) for one in data[place]]
-    return re.compile("|".join(patterns).replace("'", "['’]").replace(" ", r"\s{1,4}"), re.IGNORECASE)
-
-
-def _escaped(pattern: str) -> str:
-    return pattern.replace("{", "{{").replace("}", "}}")

@@ -13,7 +13,7 @@ from arbitre.brief import Brief, Field
 from arbitre.reading.claims import Claims, read_claims
 from arbitre.reading.enumerations import enumerations
 from arbitre.reading.figures import Amount, Figure, Firmness, Reference
-from arbitre.reading.keys import key_labels, list_sizes
+from arbitre.reading.keys import list_sizes, read_header
 from arbitre.reading.labels import labels
 from arbitre.reading.lexicon import group, lexicon
 from arbitre.reading.phrases import Span
@@ -39,8 +39,7 @@ class Sources:
 
     def __init__(self, facts: str, asked: str, language: str) -> None:
         self._facts_end = len(facts)
-        clues = languages.clues(facts)
-        likeliest = max(clues, key=lambda code: (clues[code], code == language))
+        likeliest = languages.detect(facts, prefer=language)
         self.reading = read(f"{facts}\n{asked}", lexicon(likeliest, mixed=True))
         self.by_measure: dict[str, list[Figure]] = defaultdict(list)
         self.by_label: dict[str, list[Figure]] = defaultdict(list)
@@ -163,7 +162,9 @@ class Sources:
                 items = len(sentence) + sum(token.key == "/" for token in reading.tokens[colon:last])
                 found.append((frozenset(labels(reading.tokens, first, colon, reading.lexicon)), range(2, items + 1)))
         for key, size in islice(list_sizes(reading.text), CROWD):
-            found.append((frozenset(key_labels(key, reading.lexicon) | group("records")), range(size, size + 1)))
+            found.append(
+                (frozenset(read_header(key, reading.lexicon).labels | group("records")), range(size, size + 1))
+            )
         return found
 
 

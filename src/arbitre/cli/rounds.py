@@ -23,10 +23,8 @@ _WIDEST = 100
 
 def stand_ins(models: Mapping[str, str], language: str) -> str | None:
     """The notice that rules, not a language model, play a role."""
-    for role, key in (("writer", "builtin"), ("critic", "builtin_critic")):
-        if models.get(role) == BUILTIN:
-            return say(language, f"workshop.shown.{key}")
-    return None
+    roles = [role for role in ("writer", "critic") if models.get(role) == BUILTIN]
+    return say(language, f"workshop.shown.builtin.{'both' if len(roles) > 1 else roles[0]}") if roles else None
 
 
 def spent(usage: Usage, language: str) -> str:
@@ -90,7 +88,8 @@ class Report:
         accepted = result.status == "accepted"
         status = self._say(result.status)
         if accepted:
-            status += f" {self._say(f'decided_by.{result.decided_by}')}"
+            judge = "checks" if result.models["critic"] == BUILTIN else result.decided_by
+            status += f" {self._say(f'decided_by.{judge}')}"
         after = self._say("traced", count=len(result.evidence)) if accepted else safe(result.reason or "")
         self._console.print(
             Text.assemble(

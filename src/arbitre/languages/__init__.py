@@ -38,6 +38,23 @@ def quoted(code: str, text: str) -> str:
     return say(code, "language.quotes", text=text)
 
 
+@cache
+def pattern(topic: str, name: str) -> re.Pattern[str]:
+    """Return the patterns listed under `name` in every language as one, since a text may mix its languages.
+
+    In them, `<word>` stands for an entry of the file's `[words]`. Case does not count. A space matches any spacing
+    and an apostrophe either style, so neither may stand in a character class or before `?`.
+    """
+    choices = []
+    for code in CODES:
+        data = load(code, topic)
+        words = {key: f"(?:{value})" for key, value in data["words"].items()}
+        choices += [
+            re.sub(r"<(\w+)>", r"{\1}", one.replace("{", "{{").replace("}", "}}")).format(**words) for one in data[name]
+        ]
+    return re.compile("|".join(choices).replace("'", "['’]").replace(" ", r"\s{1,4}"), re.IGNORECASE)
+
+
 def clues(text: str) -> dict[str, int]:
     """For each language, how many words at the start of `text` point to it."""
     words = _LETTERS.findall(text[:5000].lower())
@@ -48,10 +65,15 @@ def clues(text: str) -> dict[str, int]:
     return counts
 
 
-def detect(text: str) -> str:
-    """The language that `text` is most likely in; English when nothing tells."""
+def detect(text: str, *, prefer: str = DEFAULT, at_least: int = 0) -> str:
+    """Return the language that `text` is most likely in, or `prefer` when nothing tells.
+
+    With `at_least`, another language wins only plainly: by that many words, and by more than two to one.
+    """
     counts = clues(text)
-    return max(CODES, key=lambda code: (counts[code], code == DEFAULT))
+    likeliest = max(CODES, key=lambda code: (counts[code], code == prefer))
+    is_plain = not at_least or counts[likeliest] >= 2 * counts[prefer] + at_least
+    return likeliest if is_plain else prefer
 
 
 @cache

@@ -97,13 +97,11 @@ def _is_denied(reading: Reading, match: Match[str]) -> bool:
     clause: Clause = reading.clauses.around(match.start)
     if any(words["denial"].within(tokens, max(clause.first, match.start - _REACH), match.start)):
         return True
-    if not reading.lexicon.mixed:
-        return False
     colon = next((at for at in range(match.end, clause.last) if tokens[at].key == ":"), None)
     answer = words["no"].at(tokens, colon + 1) if colon else None
-    return bool(answer and tokens[answer.end].kind == "sign") or any(
-        words["ban"].within(tokens, clause.first, match.start)
-    )
+    if answer and tokens[answer.end].kind == "sign":
+        return True
+    return reading.lexicon.mixed and any(words["ban"].within(tokens, clause.first, match.start))
 
 
 def _clause_span(reading: Reading, match: Match[str]) -> Span:

@@ -9,21 +9,28 @@ from arbitre.reading.figures import ONE, Amount, Bound, Figure
 from arbitre.reading.labels import is_content, labels
 from arbitre.reading.lexicon import Lexicon
 from arbitre.reading.numbers import tokenize
+from arbitre.reading.phrases import Span
 from arbitre.reading.qualifiers import ONCE, PERIODS, read_rate
 from arbitre.reading.tokens import Tokens
 
 _KEY = re.compile(r"([ \t]*)([-*•] ?)?(?:([^:\n.!?]{1,70}?(?:\.[^:\n.!?]{0,12}){0,2}):(?=\s|$))?")
-_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+_CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][A-Za-z])")
 _LONGEST_KEY = 9
 _LONGEST_NAME = 40
 _DEEPEST = 3
 
 
 @dataclass(slots=True)
-class _Key:
+class Header:
+    """What a key or a column's name says of its values."""
+
+    text: str = ""
+    """Its words, with spaces for underscores and between the humps of camelCase."""
     labels: frozenset[str] = frozenset()
     unit: Amount | None = None
     """What 1 stands for under this key."""
+    unit_span: Span = (0, 0)
+    """Where `text` names that unit."""
     nouns: frozenset[str] = frozenset()
     per: frozenset[str] = frozenset()
     basis: dict[str, str] = field(default_factory=dict)
@@ -32,7 +39,7 @@ class _Key:
 
 def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
     """Keys are read from the layout, so a mapping and notes typed as "key: value" lines read alike."""
-    above: list[tuple[int, _Key]] = []
+    above: list[tuple[int, Header]] = []
     waiting = figures[::-1]
     start = 0
     for line in text.split("\n") if ":" in text else ():
@@ -42,7 +49,7 @@ def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
         indent, value = len(match[1]) + bool(match[2]), line[match.end() :].strip()
         while above and above[-1][0] >= indent:
             above.pop()
-        own = _read_key(match[3], lexicon) if match[3] else None
+        own = read_header(match[3], lexicon) if match[3] else None
         keys = [*([own] if own else []), *(key for _, key in reversed(above[-_DEEPEST:]))]
         opening = None
         while waiting and waiting[-1].span[0] <= end:
@@ -57,16 +64,12 @@ def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
                     alone=len(value) < 24,
                 )
         if not value:
-            above.append((indent, own or _Key()))
+            above.append((indent, own or Header()))
         elif own and above and "@name" in own.labels and len(value) <= _LONGEST_NAME:
             # In a list of records, "name: Basic" tells what the lines beside it are about.
             depth, record = above[-1]
-            above[-1] = depth, replace(record, labels=record.labels | _read_key(value, lexicon).labels)
+            above[-1] = depth, replace(record, labels=record.labels | read_header(value, lexicon).labels)
         start = end + 1
-
-
-def key_labels(key: str, lexicon: Lexicon) -> frozenset[str]:
-    return _read_key(key, lexicon).labels
 
 
 def list_sizes(text: str) -> Iterator[tuple[str, int]]:
@@ -83,7 +86,7 @@ def list_sizes(text: str) -> Iterator[tuple[str, int]]:
             key, indent, size = words[:-1][:70] if words.endswith(":") else "", None, 0
 
 
-def _apply(keys: list[_Key], figure: Figure, *, opens: bool, alone: bool) -> None:
+def _apply(keys: list[Header], figure: Figure, *, opens: bool, alone: bool) -> None:
     for key in keys:
         if opens or key is not keys[0]:
             figure.near |= key.labels
@@ -106,11 +109,13 @@ def _apply(keys: list[_Key], figure: Figure, *, opens: bool, alone: bool) -> Non
 
 
 @lru_cache(maxsize=1024)
-def _read_key(written: str, lexicon: Lexicon) -> _Key:
+def read_header(written: str, lexicon: Lexicon) -> Header:
+    """Return what a key says. The value is shared: never change it."""
+    text = _CAMEL.sub(" ", written).replace("_", " ")
     tokens = tokenize(_CAMEL.sub(" ", written), lexicon)
     if tokens.size > _LONGEST_KEY:
-        return _Key()
-    key = _Key(frozenset(labels(tokens, 0, tokens.size, lexicon)))
+        return Header(text)
+    key = Header(text, labels=frozenset(labels(tokens, 0, tokens.size, lexicon)))
     key.basis = {basis.meaning[0]: basis.meaning[1] for basis in lexicon.bases.within(tokens, 0, tokens.size)}
     if any(token.number for token in tokens):
         return key
@@ -125,7 +130,7 @@ def _read_key(written: str, lexicon: Lexicon) -> _Key:
     return key
 
 
-def _read_word(tokens: Tokens, at: int, key: _Key, lexicon: Lexicon) -> int:
+def _read_word(tokens: Tokens, at: int, key: Header, lexicon: Lexicon) -> int:
     if (rate := read_rate(tokens, at, lexicon, priced=False)) and tokens[at].key != "a":
         key.per |= rate[0]
         return rate[1]
@@ -146,7 +151,7 @@ def _read_word(tokens: Tokens, at: int, key: _Key, lexicon: Lexicon) -> int:
         elif tokens[unit.end].kind == "sign" or len(tokens[start].key) > 1:
             if key.unit and key.unit.unit:
                 key.per |= {f"@{key.unit.unit.name}"} & PERIODS
-            key.unit = Amount(size, unit.meaning)
+            key.unit, key.unit_span = Amount(size, unit.meaning), (tokens[at].start, tokens[unit.end - 1].end)
         return unit.end
     if noun := lexicon.counted.at(tokens, at):
         last = tokens[noun.end - 1].key

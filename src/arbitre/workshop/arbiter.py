@@ -1,10 +1,9 @@
 """The arbiter: pure functions from a draft, its verdict and its evaluation to a decision."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from arbitre.brief import Brief, parts
+from arbitre.brief import Brief, roomiest
 from arbitre.checks.wording import located
 from arbitre.languages import say
 from arbitre.reading.phrases import find_phrase
@@ -15,7 +14,6 @@ from arbitre.workshop.result import Result, Round, Status
 
 MOST_INSTRUCTIONS = 20
 _MOST_QUOTES = 20
-_CHARACTERS_A_WORD = 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluatio
     satisfied = said.approved if said.approved is not None else bool(said.scores) and not weak
     accepted = satisfied and not errors and not said.impossible
 
-    rework = {finding.field or _roomiest(brief) for finding in errors}
+    rework = {finding.field or roomiest(brief) for finding in errors}
     if evaluation and not satisfied:
         rework.update(said.rework or brief.fields)
     instructions = [_instruction(finding) for finding in errors]
@@ -126,14 +124,3 @@ def _weaknesses(brief: Brief, scores: Mapping[str, int]) -> list[str]:
 
 def _instruction(finding: Finding) -> str:
     return f"[{finding.field}] {finding.message}" if finding.field else finding.message
-
-
-def _roomiest(brief: Brief) -> str | None:
-    """Where a mention that any field may hold is best added."""
-
-    def room(name: str | None) -> float:
-        part = parts(brief)[name]
-        words = part.words[1] * _CHARACTERS_A_WORD if part.words else math.inf
-        return min(words, part.characters[1] if part.characters else math.inf)
-
-    return max(parts(brief), key=room)

@@ -22,7 +22,7 @@ class Evaluation:
     rework: tuple[str, ...] = ()
     """The fields that the remarks are about."""
     approved: bool | None = None
-    """Set only by a critic that decides for itself."""
+    """Set only where there are no scores: by a critic that decides for itself, or when there is no critic."""
 
     @classmethod
     def of(cls, reply: Mapping[str, Any]) -> "Evaluation":

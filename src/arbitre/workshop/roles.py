@@ -20,8 +20,8 @@ from arbitre.models.objects import fault, find_object
 from arbitre.models.prompts import user_turn
 from arbitre.models.replies import Reply
 from arbitre.workshop import builtin, prompts
-from arbitre.workshop.drafts import Draft, fields_of, joined, tidy
-from arbitre.workshop.evaluation import Evaluation, rubric
+from arbitre.workshop.drafts import Draft, fields_of, tidy
+from arbitre.workshop.evaluation import Evaluation
 from arbitre.workshop.result import Judge
 from arbitre.workshop.state import JOB, State
 
@@ -55,7 +55,7 @@ def critic(models: Models, judge: Judge) -> BaseNode:
 
     llm = models.llm("critic", _vet_object if judge == "arbiter" else _vet_approval)
     if not llm:
-        return FunctionNode(func=_appraise, name="critic")
+        return FunctionNode(func=_abstain, name="critic")
     return _agent(llm, order, keep_scores) if judge == "arbiter" else _agent(llm, order, keep_approval, exit_loop)
 
 
@@ -138,7 +138,6 @@ async def _compose(ctx: Context) -> None:
     ctx.state["obstacle"] = next((one.obstacle for one in made.values() if one.obstacle), None)
 
 
-async def _appraise(ctx: Context) -> None:
-    state = State.of(ctx)
-    appraisal = builtin.appraise(joined(state.draft), state.brief, list(rubric(state.brief)))
-    ctx.state["evaluation"] = Evaluation(appraisal.scores, appraisal.remarks)
+async def _abstain(ctx: Context) -> None:
+    """Rules cannot judge prose, so they give no score and leave the decision to the checks."""
+    ctx.state["evaluation"] = Evaluation(approved=True)

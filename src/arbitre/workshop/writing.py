@@ -14,7 +14,7 @@ from arbitre.models.casting import Models
 from arbitre.models.meter import Meter, metered
 from arbitre.models.running import run_to_end
 from arbitre.models.sessions import Sessions
-from arbitre.models.specs import Model, Role
+from arbitre.models.specs import BUILTIN, Model, Role
 from arbitre.trace import Run, TracePath, sink_for
 from arbitre.workshop import graph
 from arbitre.workshop.arbiter import best
@@ -74,7 +74,7 @@ class Workshop:
             history=state.history,
             usage=meter.usage,
             reason=end.reason,
-            decided_by=self._judge if state.accepted else "arbiter",
+            decided_by=self._judge if state.accepted and self._names["critic"] != BUILTIN else "arbiter",
             models=self._names,
             failure=meter.failure,
             run=meter.run.id,

@@ -1,6 +1,67 @@
-"""The writer and the critic that need no language model: rules, and each language's data."""
+"""The writer that needs no model. Rules cannot guess grammar, so it only chooses whole facts and lays them out."""
 
-from arbitre.workshop.builtin.composer import Composition, compose
-from arbitre.workshop.builtin.critic import Appraisal, appraise
+from dataclasses import dataclass
 
-__all__ = ["Appraisal", "Composition", "appraise", "compose"]
+from arbitre import languages
+from arbitre.brief import Brief, Field, entries, parts, roomiest
+from arbitre.checks import check_stated
+from arbitre.checks.forbidden import occurrences
+from arbitre.workshop.builtin.facts import gather
+from arbitre.workshop.builtin.fitting import Sheet
+from arbitre.workshop.builtin.labels import says
+
+_PASSES = 5
+"""Each checks the whole text once, so the cost stays in step with the facts."""
+_TITLE_CHARACTERS, _TITLE_WORDS = 80, 12
+_FOREIGN_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Composition:
+    text: str
+    """The best effort, which may be empty."""
+    obstacle: str | None = None
+    """Why the text does not meet the brief, in the brief's language."""
+
+
+def compose(brief: Brief, field: str | None = None) -> Composition:
+    """Return the brief's text, or that of one of its fields, made of its facts and of nothing else."""
+
+    def refusal(text: str, reason: str, **values: object) -> Composition:
+        return Composition(text, languages.say(brief.language, f"builtin.obstacles.{reason}", **values))
+
+    if _is_foreign(brief):
+        return refusal("", "foreign")
+    part, facts = parts(brief)[field], gather(brief)
+    mentions = (*part.must_include, *(brief.must_include if field == roomiest(brief) else ()))
+    is_title = field is not None and _is_title(field, part)
+    unfit = {fact for fact in facts if occurrences(fact.text, part.must_avoid, brief.language)}
+    for _ in range(_PASSES):
+        sheet = Sheet(facts, unfit, part, brief.language, is_title=is_title)
+        chosen = sheet.choose(mentions)
+        text, places = sheet.lay_out(chosen)
+        verdict = check_stated(text if field is None else {field: text}, brief)
+        errors = [error for error in verdict.errors if error.field == field]
+        starts = [error.start for error in errors if error.start is not None]
+        refused = {fact for fact in chosen if any(start in places[fact] for start in starts)}
+        if refused <= unfit:
+            break
+        unfit |= refused
+    if not errors:
+        return Composition(text)
+    if not sheet.facts or (is_title and not text):
+        return refusal(text, "nameless" if sheet.facts else "nothing")
+    reason = "thin" if sheet.is_thin else "length" if errors[0].rule == "length" else "refused"
+    return refusal(text, reason, finding=errors[0].message)
+
+
+def _is_title(name: str, part: Field) -> bool:
+    limits = (part.characters, _TITLE_CHARACTERS), (part.words, _TITLE_WORDS)
+    return says("title_field", name) or any(own and own[1] <= longest for own, longest in limits)
+
+
+def _is_foreign(brief: Brief) -> bool:
+    """Return whether the facts are plainly in another language. Names and a mapping's keys do not count."""
+    values = " ".join(str(entry.value) for entry in entries(brief))
+    common_words = " ".join(filter(str.islower, values[:5000].split()))
+    return languages.detect(common_words, prefer=brief.language, at_least=_FOREIGN_WORDS) != brief.language

@@ -1,95 +1,62 @@
-"""What a brief says to its writer rather than to its reader."""
+"""What a brief says to its writer, or marks as confidential, and so must not be published."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
 
-from arbitre.workshop.builtin import grammar
-from arbitre.workshop.builtin.lexicon import Lexicon
-from arbitre.workshop.builtin.notes import Note
-from arbitre.workshop.builtin.shorthand import plain
+from arbitre import languages
+from arbitre.reading.lexicon import lexicon
+from arbitre.reading.sentences import sentences
+from arbitre.workshop.builtin.labels import capitalised, says
 
-_BRACKETED = re.compile(r" ?[(\[]([^][()]{1,300})[)\]]")
-_PARTING = re.compile(r"[,:]| [-–—]+ |[][()]")
-_DETAIL = re.compile(r"[\dA-ZÀ-Ý]")
-_DIGIT = re.compile(r"\d")
-
-
-def without_asides(notes: Sequence[Note], names: Sequence[str], words: Lexicon, *, is_message: bool) -> list[Note]:
-    """The notes less their greetings and instructions.
-
-    `is_message` says that they come from one paragraph. If that speaks to the writer, a last word that holds no
-    figure and no name is taken for one more instruction, whatever its wording.
-    """
-    kept = [_fact(note, names, words) for note in notes]
-    if is_message and len(notes) > 2 and any(_addresses_writer(note, words) for note in notes[:-1]):
-        last = notes[-1]
-        is_concrete = last.label or _DIGIT.search(last.text) or words.holds("point", last.text)
-        if not is_concrete and not any(plain(name) in plain(last.text) for name in names):
-            kept.pop()
-    return list(dict.fromkeys(note for note in kept if note))
+_BRACKET = re.compile(r" ?[(\[]([^][()]{1,300})[)\]]")
+_PARTING = re.compile(r"[,:;.!]| [-–—/|]+ |[][()]")
+_CLAUSE = re.compile(r"[,;] | [-–—] ")
+_WRAPPED = re.compile(
+    r"(?:(?<=[^\n]{60}[^\s.!?:])|(?<=,)|(?<= the)|(?<= and)|(?<= de)|(?<= et))\n(?=[a-zà-ÿ][^:\n]*$)", re.M
+)
 
 
-def _addresses_writer(note: Note, words: Lexicon) -> bool:
-    openings = grammar.segments(note.text)[:2]
-    return any(words.opens(kind, opening) for opening in openings for kind in ("wish", "greeting"))
+def is_secret(note: str) -> bool:
+    """Return whether a note holds a mark such as "(confidential)", which covers all of it."""
+    mark = languages.pattern("builtin", "secret_mark")
+    parts = _PARTING.split(note.replace("_", " "))
+    return any(mark.fullmatch(part.strip()) for part in parts) or bool(
+        languages.pattern("builtin", "secret").search(note)
+    )
 
 
-def _fact(note: Note, names: Sequence[str], words: Lexicon) -> Note | None:
-    if _is_marked_secret(note, words):
-        return None
-    known = words.label(note.label)
-    label, text = note.label, _without_brackets(note.text, words).strip(" ,.;:!")
-    if (known and known.topic == "aside") or words.holds("secret", label) or words.equals("blank", text):
-        return None
-    if request := words.pattern("@request").match(label):
-        label = label[request.end() :]
-    elif (known and known.topic == "group") or (not known and words.opens("aside", label)):
-        label = ""
-    parts = grammar.segments(text)
-    # A label vouches for the start of its value: "Colour: warm tone" is a fact.
-    kept = _facts(parts, names, words, vouched=bool(label))
-    asked = (part for part in parts[:2] if part not in kept)
-    requested = not label and any(words.opens("request", part) or words.opens("wish", part) for part in asked)
-    text = ", ".join(kept).rstrip(" ?") if requested else ", ".join(kept)
-    # In "something for the village newsletter", what is left is only where the text will appear.
-    if not text or (requested and not _DETAIL.search(text) and not words.opens("own_thing", text)):
-        return None
-    label, is_prose = _without_brackets(label, words), note.is_prose and kept[0] == parts[0]
-    return replace(note, label=label, text=text, requested=requested, is_prose=is_prose)
-
-
-def _is_marked_secret(note: Note, words: Lexicon) -> bool:
-    """A mark such as "(confidential)" covers its whole note, wherever it stands."""
-    whole = f"{note.owner}, {note.label}, {note.text}"
-    # In "£30 (cost £12, confidential)", it covers only its bracket.
-    opened = _BRACKETED.sub(lambda match: "" if _DIGIT.search(match[1]) else match[0], whole)
-    return any(words.equals("secret_mark", part.strip()) for part in _PARTING.split(opened))
-
-
-def _without_brackets(text: str, words: Lexicon) -> str:
-    def kept(match: re.Match[str]) -> str:
-        is_aside = any(words.opens(kind, match[1]) for kind in ("aside", "bracketed_aside"))
-        is_marked = any(words.equals("secret_mark", part.strip()) for part in _PARTING.split(match[1]))
-        return "" if is_aside or is_marked or words.holds("secret", match[1]) else match[0]
-
-    return _BRACKETED.sub(kept, text)
-
-
-def _facts(segments: list[str], names: Sequence[str], words: Lexicon, *, vouched: bool) -> list[str]:
+def public_lines(text: str, language: str) -> list[str]:
+    """Return the lines that are not confidential, with an empty one between two paragraphs."""
     kept: list[str] = []
-    in_aside = False
-    for index, segment in enumerate(segments):
-        if words.holds("secret", segment):
-            return kept if words.opens("aside", segment) else []
-        if opening := words.pattern("@greeting|@request|@relay").match(segment):
-            segment, in_aside = segment[opening.end() :].strip(), False
-        elif (index or not vouched) and words.opens("aside", segment):
-            # A request may name the business on its way: "an email to the customers of Inkwell Yard".
-            named = [segment.index(name) for name in names if name in segment and words.opens("wish", segment)]
-            segment, in_aside = segment[min(named, default=0) :], not named
-        elif in_aside:
-            in_aside = words.opens("tail", segment) or not _DIGIT.search(segment)
-        if segment and not in_aside:
-            kept.append(segment)
-    return kept
+    covered: int | None = None
+    for line in _WRAPPED.sub(" ", text).split("\n"):
+        line = _BRACKET.sub(_without_secret_figure, " ".join(filter(None, line.strip().split(" "))))
+        # A mark on a line of its own covers the paragraph below it.
+        if covered is not None:
+            covered = None if covered and not line else covered + bool(line)
+        elif says("secret_mark", line.strip(" .!()[]-")):
+            covered = 0
+        elif not is_secret(line):
+            kept.append(line)
+        else:
+            found = [line[start:end] for start, end in sentences(line, lexicon(language, mixed=True))]
+            if not any(says("secret_mark", sentence.strip(" .!()[]")) for sentence in found):
+                kept += filter(None, [" ".join(sentence for sentence in found if not is_secret(sentence))])
+    # With nothing below it, the mark is about the line above.
+    return kept[:-1] if covered == 0 else kept
+
+
+def without_asides(sentence: str) -> str:
+    """Return what is left of a sentence once greetings, requests and instructions are taken off."""
+    aside, opening = languages.pattern("builtin", "aside"), languages.pattern("builtin", "opening")
+    sentence = _BRACKET.sub(lambda bracket: "" if aside.match(bracket[1]) else bracket[0], sentence)
+    while found := opening.match(sentence):
+        sentence = capitalised(sentence[found.end() :].lstrip())
+    if aside.match(sentence) or not any(map(str.isalnum, sentence)):
+        return ""
+    cut = next((comma.start() for comma in _CLAUSE.finditer(sentence) if aside.match(sentence, comma.end())), None)
+    return sentence if cut is None else sentence[:cut] + "." * sentence.endswith(".")
+
+
+def _without_secret_figure(bracket: re.Match[str]) -> str:
+    """In "£30 (cost £12, confidential)", the mark covers only its bracket."""
+    return "" if any(map(str.isdigit, bracket[1])) and is_secret(bracket[1]) else bracket[0]

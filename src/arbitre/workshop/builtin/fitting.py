@@ -1,95 +1,106 @@
-"""Which sentences to keep so that the text has its length. Nothing is added and no sentence is cut."""
+"""Which facts to keep so that the text has its mentions and its length. No fact is cut and nothing is added."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 
 from arbitre.brief import Field
-from arbitre.checks import MAX_CHARACTERS
-from arbitre.reading.words import count_characters, count_words
-from arbitre.workshop.builtin.sentences import Sentence
-from arbitre.workshop.builtin.shorthand import holds
+from arbitre.reading.lexicon import lexicon
+from arbitre.reading.phrases import find_phrase
+from arbitre.reading.reader import read
+from arbitre.workshop.builtin.facts import Fact, leans
 
-USUAL_WORDS = 400
+_USUAL_WORDS = 400
 """The most that is written when the brief sets no length."""
-USUAL_NOTES = 1
-"""How many facts that found no sentence are kept when the length does not call for more."""
-SEARCHED = 60
-"""How many sentences are tried in combination when a range is too narrow to hit by taking them in order."""
+_MOST_FACTS = 1000
+"""Those after are kept only for a mention, so that a huge brief stays cheap."""
+_MOST_COMBINED = 40
 
 
-@dataclass(frozen=True)
-class Size:
-    words: int = 0
-    characters: int = -1
-    """Each sentence brings the space before it, and the first has none."""
+class Sheet:
+    """The facts that one text may use. A title keeps to one line, and takes no more of them than it must."""
 
-    def plus(self, texts: Iterable[str]) -> "Size":
-        words, characters = self.words, self.characters
-        for text in texts:
-            words, characters = words + count_words(text), characters + count_characters(text) + 1
-        return Size(words, characters)
+    def __init__(self, facts: Sequence[Fact], unfit: Collection[Fact], part: Field, language: str, *, is_title: bool):
+        self.facts = [fact for fact in facts if not fact.is_heading and _with_needs([fact]).isdisjoint(unfit)]
+        self._order = {fact: place for place, fact in enumerate(facts)}
+        self._language, self._is_title = language, is_title
+        # In Markdown, a single line break would run two lines together.
+        self._break = " – " if is_title else "\n\n" if part.format == "markdown" else "\n"
+        self._words = part.words or (0, 10**9 if part.characters else _USUAL_WORDS)
+        self._characters = part.characters or (0, 100_000)
 
-    def exceeds(self, part: Field) -> bool:
-        if self.characters > MAX_CHARACTERS // 2:
-            return True
-        if not part.words and not part.characters:
-            return self.words > USUAL_WORDS
-        return any(limits and size > limits[1] for size, limits in self._against(part))
+    @property
+    def is_thin(self) -> bool:
+        return self._falls_short(_with_needs(self.facts))
 
-    def falls_short(self, part: Field) -> bool:
-        return any(limits and max(size, 0) < limits[0] for size, limits in self._against(part))
+    def choose(self, mentions: Sequence[str]) -> set[Fact]:
+        """Return the facts that hold the mentions, then the most useful ones that there is room for."""
+        names = [fact for fact in self.facts[:1] if not leans(fact.text)]
+        required = self._holding(mentions, names if self._is_title else self.facts)
+        if self._exceeds(required):
+            required = self._holding(mentions, [])
+        chosen, ranked = required, self.facts[:_MOST_FACTS]
+        if self._is_title or self._exceeds(required | _with_needs(ranked)):
+            ranked = ranked if self._is_title else sorted(ranked, key=self._rank)
+            for fact in ranked:
+                is_wanted = not self._is_title or fact in names or self._falls_short(chosen)
+                if is_wanted and not self._exceeds(larger := chosen | _with_needs([fact])):
+                    chosen = larger
+            return self._combination(required, ranked) or chosen if self._falls_short(chosen) else chosen
+        return required | _with_needs(ranked)
 
-    def _against(self, part: Field) -> tuple[tuple[int, tuple[int, int] | None], ...]:
-        return (self.words, part.words), (self.characters, part.characters)
+    def lay_out(self, chosen: Collection[Fact]) -> tuple[str, dict[Fact, range]]:
+        """Return the text, and where each fact stands in it."""
+        text, places, last = "", {}, None
+        for fact in sorted(chosen, key=self._order.__getitem__):
+            text += "" if last is None else " " if fact.follows is last else self._break
+            places[fact], last = range(len(text), len(text) + len(fact.text)), fact
+            text += fact.text
+        return text, places
+
+    def _holding(self, mentions: Sequence[str], facts: Sequence[Fact]) -> set[Fact]:
+        """Return a fact for each mention. One that no fact holds stands alone, on a last line."""
+        held: set[Fact] = set()
+        for mention in mentions:
+            holder = next((fact for fact in (*held, *facts) if find_phrase(fact.text, mention)), None) or Fact(mention)
+            self._order.setdefault(holder, len(self._order))
+            held |= _with_needs([holder])
+        return held
+
+    def _rank(self, fact: Fact) -> tuple[bool, ...]:
+        """The first fact tells what the others are about. Then come prices, contacts and dates."""
+        found = read(fact.text[:500], lexicon(self._language, mixed=True))
+        kinds = {figure.measures for figure in found.figures}
+        return fact is not self.facts[0], "money" not in kinds, not found.references, "date" not in kinds
+
+    def _combination(self, required: set[Fact], ranked: Sequence[Fact]) -> set[Fact] | None:
+        """Return a choice within a range too narrow to hit in order. It is a subset sum, with one choice a length."""
+        reached = {self._size(required)[self._characters[0] > 0]: required}
+        for fact in ranked[:_MOST_COMBINED]:
+            for larger in [choice | _with_needs([fact]) for choice in reached.values()]:
+                if not self._exceeds(larger):
+                    if not self._falls_short(larger):
+                        return larger
+                    reached.setdefault(self._size(larger)[self._characters[0] > 0], larger)
+        return None
+
+    def _size(self, chosen: Collection[Fact]) -> tuple[int, int]:
+        gaps = (1 if fact.follows in chosen else len(self._break) for fact in chosen)
+        sizes = [fact.size for fact in chosen]
+        return sum(size[0] for size in sizes), max(sum(size[1] for size in sizes) + sum(gaps) - len(self._break), 0)
+
+    def _exceeds(self, chosen: Collection[Fact]) -> bool:
+        words, characters = self._size(chosen)
+        return words > self._words[1] or characters > self._characters[1]
+
+    def _falls_short(self, chosen: Collection[Fact]) -> bool:
+        words, characters = self._size(chosen)
+        return words < self._words[0] or characters < self._characters[0]
 
 
-def fit(sentences: Sequence[Sentence], mentions: Sequence[str], part: Field) -> list[Sentence]:
-    """The sentences that hold the mentions, then the most useful that there is room for, in their first order."""
-    required = _covering(sentences, mentions)
-    ranked = sorted(range(len(sentences)), key=lambda index: sentences[index].rank)
-    start = Size().plus(sentences[index].text for index in required)
-    chosen, size = set(required), start
-    notes = 0
-    for index in ranked:
-        notes += sentences[index].is_note
-        if sentences[index].is_note and notes > USUAL_NOTES and not size.falls_short(part):
-            continue
-        needed = _with_antecedents(index, sentences) - chosen
-        if not (larger := size.plus(sentences[each].text for each in needed)).exceeds(part):
-            chosen |= needed
-            size = larger
-    if size.falls_short(part) and len(chosen) < len(sentences):
-        free = [index for index in ranked if index not in required and not sentences[index].leans]
-        if found := _combination(free[:SEARCHED], sentences, start, part):
-            chosen = required | found
-    return [sentences[index] for index in sorted(chosen)]
-
-
-def _covering(sentences: Sequence[Sentence], mentions: Sequence[str]) -> set[int]:
-    chosen: set[int] = set()
-    for mention in mentions:
-        holders = [index for index, sentence in enumerate(sentences) if holds(sentence.text, mention)]
-        if holders and chosen.isdisjoint(holders):
-            chosen |= _with_antecedents(holders[0], sentences)
-    return chosen
-
-
-def _with_antecedents(index: int, sentences: Sequence[Sentence]) -> set[int]:
-    """A run of sentences that open with a pronoun needs only the one that named their subject."""
-    named = next((each for each in range(index, max(index - SEARCHED, -1), -1) if not sentences[each].leans), index)
-    return {named, index}
-
-
-def _combination(free: Sequence[int], sentences: Sequence[Sentence], start: Size, part: Field) -> frozenset[int]:
-    """Subset sum, keeping one choice for each length."""
-    reached: dict[int, tuple[Size, frozenset[int]]] = {-1: (start, frozenset())}
-    for index in free:
-        added = Size(0, 0).plus([sentences[index].text])
-        for size, choice in list(reached.values()):
-            larger = Size(size.words + added.words, size.characters + added.characters)
-            if larger.exceeds(part):
-                continue
-            if not larger.falls_short(part):
-                return choice | {index}
-            reached.setdefault(larger.characters if part.characters else larger.words, (larger, choice | {index}))
-    return frozenset()
+def _with_needs(facts: Iterable[Fact]) -> set[Fact]:
+    found: set[Fact] = set()
+    for first in facts:
+        fact: Fact | None = first
+        while fact and fact not in found:
+            found.add(fact)
+            fact = fact.needs
+    return found

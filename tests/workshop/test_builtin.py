@@ -1,0 +1,274 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import arbitre
+from arbitre import Brief, check
+from arbitre.reading.words import count_characters, count_words
+from arbitre.verdict import Finding, Verdict
+from arbitre.workshop.builtin import compose
+from tests.offer import EXAMPLES, events
+
+DAYPACK = """Capacity: 28 L
+Product: Fellway 28 daypack
+Weight: 0.9 kg
+Fabric: 75% recycled nylon
+Price: £79 inc VAT
+Warranty: 24 months
+Delivery: £3.95, 2-4 working days"""
+
+
+def written(facts, language="en", **keys):
+    made = compose(Brief(facts=facts, language=language, **keys))
+    assert made.obstacle is None
+    return made.text
+
+
+@pytest.mark.parametrize("example", ["offer", "product"])
+@pytest.mark.parametrize("judge", ["arbiter", "critic"])
+def test_the_checks_alone_accept_an_example_and_nothing_scores_it(example, judge):
+    result = arbitre.write(EXAMPLES / example / "brief.yaml", model="builtin", judge=judge, trace="trace.jsonl")
+    assert (result.status, result.decided_by, [one.scores for one in result.history]) == ("accepted", "arbiter", [{}])
+    assert arbitre.audit("trace.jsonl").ok
+
+
+def test_the_command_says_who_decided_and_how_to_get_prose(cli):
+    ran = cli("write", EXAMPLES / "product/brief.yaml")
+    assert ("by the checks alone" in ran.err, "--model" in ran.err, "/5" in ran.err) == (True, True, False)
+
+
+def test_a_row_is_its_name_then_its_description_and_its_other_cells():
+    row = {
+        "sku": "tee-01",
+        "name": "Ridge&reg; Tee",
+        "Body (HTML)": '<p style="font-size: 14px">It stays <b>cool</b>.</p><ul><li>Flat seams</li></ul>',
+        "base_image": "/m/h/tee-green.jpg",
+        "gallery": "https://cdn.example/1.png?v=17, https://cdn.example/2.png",
+        "page": "https://shop.example/tee",
+        "stock": "n/a",
+        "price": "$31",
+    }
+    assert (
+        written(row)
+        == "Ridge® Tee\nSKU: tee-01\nIt stays cool.\n• Flat seams\nPage: https://shop.example/tee\nPrice: $31"
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "key", "value", "line"),
+    [
+        ("en", "weight_kg", 1.1, "Weight: 1.1 kg"),
+        ("fr", "weight_kg", 1.1, "Weight : 1,1 kg"),
+        ("fr", "Poids (kg)", "2,7", "Poids : 2,7 kg"),
+        ("fr", "Poids (kg)", "800 g", "Poids (kg) : 800 g"),
+        ("fr", "surface_m2", "60", "Surface : 60 m²"),
+        ("fr", "Prix TTC (€)", "49", "Prix TTC : 49 €"),
+        ("fr", "prixVenteHT", "49 €", "Prix vente HT : 49 €"),
+        ("fr", "duree_jours", 2, "Duree : 2 jours"),
+        ("en", "Price (£)", "45", "Price: £45"),
+        ("en", "price_eur_per_month", 45, "Price per month: 45 EUR"),
+        ("en", "Size (cm)", "30 x 20", "Size: 30 x 20 cm"),
+        ("en", "power_w", 1200, "Power: 1200 W"),
+        # None of these units is the value's own.
+        ("fr", "prix_m2", "3000", "Prix m² : 3000"),
+        ("en", "size_m", "12", "Size m: 12"),
+        ("en", "Made in", "2020", "Made in: 2020"),
+        ("en", "Model year", "2020", "Model year: 2020"),
+        ("en", "speed_km_h", "25", "Speed km h: 25"),
+        ("en", "weight_g_m2", "185", "Weight g m²: 185"),
+        # Flags, and counts that look like them.
+        ("en", "In stock?", "1", "In stock: yes"),
+        ("fr", "has_elevator", "0", "Has elevator : non"),
+        ("fr", "Déhoussable", 1, "Déhoussable : oui"),
+        ("en", "organic", False, "Organic: no"),
+        ("en", "bedrooms", "1", "Bedrooms: 1"),
+        ("fr", "Étage", "0", "Étage : 0"),
+        ("en", "In stock?", "7", "In stock: 7"),
+        ("en", "sizes", ["S", "M"], "Sizes: S, M"),
+        (
+            "en",
+            "Care",
+            "Avoid sunlight. Mention of bleach voids the warranty.",
+            "Care: Avoid sunlight. Mention of bleach voids the warranty.",
+        ),
+    ],
+)
+def test_a_key_and_its_value_make_a_line(language, key, value, line):
+    assert written({key: value}, language) == line
+
+
+@pytest.mark.parametrize(
+    ("language", "facts"),
+    [
+        ("fr", "Entre deux balades, plongez dans la piscine. Éviter le contact avec les yeux."),
+        ("fr", "Chalet Morzine\n4 couchages\nsauna\n890 € la semaine\nMémoire interne : 64 Go"),
+        ("en", "Don't miss our sale on 3 May.\nBring your own mug. The blanket is soft, light, warm."),
+        ("en", "Not included:\n- flights\n- insurance"),
+        ("en", "£5 / seat / month / ex VAT"),
+    ],
+)
+def test_sentences_and_notes_stay_as_written(language, facts):
+    assert written(facts, language) == facts
+
+
+def test_wrapped_prose_is_one_sentence():
+    assert written("We repair bikes in the\nheart of York.") == "We repair bikes in the heart of York."
+
+
+def test_markdown_keeps_its_lines_apart():
+    assert written({"name": "Mug", "price": "£9"}, format="markdown") == "Mug\n\nPrice: £9"
+
+
+@pytest.mark.parametrize(
+    ("language", "facts", "text"),
+    [
+        ("fr", "Garantie 5 ans. C'est pour un post Facebook, ton chaleureux.", "Garantie 5 ans."),
+        ("fr", "Prix : 90 € (indiquer le total pour 3)\nTon : sobre", "Prix : 90 €"),
+        ("fr", "Bonjour, on ouvre le 3 mai. Surtout pas d'allégation santé.", "On ouvre le 3 mai."),
+        ("fr", "Fiche produit pour la table Solène, ton sobre.", "La table Solène."),
+        ("fr", "Préciser que le parking est gratuit.", "Le parking est gratuit."),
+        ("en", "Job ad please. We have 60 covers.", "We have 60 covers."),
+        ("en", "price: £95\nplease also quote the total for a team of 4", "Price: £95"),
+        ("en", "Leaflet for Spoke Cycles, York. Keep it friendly, nothing soppy.", "Spoke Cycles, York."),
+        ("en", "Hi, can you write our ad? We have 3 vets. Thanks!", "We have 3 vets."),
+        ("en", "We have 3 vets.\nInstructions:\n- be brief", "We have 3 vets."),
+    ],
+)
+def test_what_is_said_to_the_writer_is_left_out(language, facts, text):
+    assert written(facts, language) == text
+
+
+@pytest.mark.parametrize(
+    ("language", "note"),
+    [
+        ("fr", "achat 12 € (confidentiel)"),
+        ("fr", "Coût de revient (interne) : 12 €"),
+        ("fr", "CONFIDENTIEL - coût de revient 12 €"),
+        ("fr", "coût de revient 12 €, à ne pas publier"),
+        ("fr", "Le coût de revient est de 12 €. Ne pas diffuser."),
+        ("fr", "Ne pas mentionner la remise, elle est de 12 %."),
+        ("fr", "Interne :\nCoût : 5 €\nTransport : 12 €"),
+        ("fr", "Tarif pro : 30 € (achat 12 €, interne)"),
+        ("fr", {"Prix d'achat HT": "12 €"}),
+        ("en", "we pay £12 [internal]"),
+        ("en", "we pay £12\n(confidential)"),
+        ("en", "Trade price: £12; not to be published"),
+        ("en", "Trade price: £12 - do not publish"),
+        ("en", "Confidential. We pay £12."),
+        ("en", "## Internal use only\n\n- we pay £12"),
+        ("en", {"confidential": {"trade price": "£12"}}),
+        ("en", {"maker": {"price": "£12", "confidential": True}}),
+        ("en", {"trade price (internal)": "£12"}),
+        ("en", {"internal_notes": "we pay £12"}),
+        ("en", {"tags": ["oak", "£12 (internal)"]}),
+    ],
+)
+def test_a_fact_marked_confidential_is_left_out(language, note):
+    label = {"fr": "Prix", "en": "Price"}[language]
+    text = written(f"{label}: 30 €\n{note}" if isinstance(note, str) else {label: "30 €"} | note, language)
+    assert ("30" in text, "12" in text) == (True, False), text
+
+
+def test_the_name_and_the_price_are_kept_when_room_is_short():
+    assert written(DAYPACK, words=(5, 8)) == "Fellway 28 daypack\nPrice: £79 inc VAT"
+
+
+@pytest.mark.parametrize("size", [9, 14, 20, 22])
+def test_an_exact_number_of_words_is_reached_by_choosing_facts(size):
+    assert count_words(written(DAYPACK, words=(size, size))) == size
+
+
+def test_a_narrow_range_of_characters_is_reached_by_choosing_facts():
+    assert count_characters(written(DAYPACK, characters=(70, 72))) in range(70, 73)
+
+
+def test_a_record_is_kept_or_left_out_whole():
+    facts = {"plans": [{"name": "Basic", "price_gbp": 9}, {"name": "Plus", "price_gbp": 15}]}
+    assert written(facts, must_avoid=["basic"]) == "Plans:\n- Name: Plus; Price: 15 GBP"
+
+
+def test_an_item_never_stands_without_its_heading():
+    assert written("Tour of Crete\nNot included:\n- flights", words=(1, 4)) == "Tour of Crete"
+
+
+def test_a_fact_with_a_mention_comes_before_any_other():
+    assert written(DAYPACK, characters=(0, 30), must_include=["recycled nylon"]) == "Fabric: 75% recycled nylon"
+
+
+def test_a_mention_that_no_fact_holds_stands_alone():
+    assert written("The pattern is woven.", must_include=["Tern"]) == "The pattern is woven.\nTern"
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_fact_with_a_forbidden_term_is_left_out_with_its_pronoun(gap):
+    facts = gap.join(["We sell tents.", "The best one sleeps 4.", "It costs £300.", "We open at 9am."])
+    assert written(facts, must_avoid=["best"]) == "We sell tents.\nWe open at 9am."
+
+
+def test_a_fact_that_the_checks_refuse_is_left_out(monkeypatch):
+    def strict(text, brief):
+        start = text.find("lasts")
+        return Verdict((Finding("claim", "error", "no", None, start, start + 5, code="claim.invented"),) * (start >= 0))
+
+    monkeypatch.setattr("arbitre.workshop.builtin.check_stated", strict)
+    assert written("Warranty: 2 years\nThe paint lasts.\nPrice: £9") == "Warranty: 2 years\nPrice: £9"
+
+
+def test_each_field_gets_its_kind_of_text():
+    fields = {
+        "title": {"must_include": ["28 L"], "words": [1, 9]},
+        "meta": {"characters": [60, 90]},
+        "body": {"words": [20, 80]},
+    }
+    result = arbitre.write(Brief(facts=DAYPACK, must_include=["fellway.example"], fields=fields), model="builtin")
+    assert (result.status, result.fields["title"]) == ("accepted", "Fellway 28 daypack – 28 L")
+    assert [name for name, text in result.fields.items() if "fellway.example" in text] == ["body"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ({"facts": "Prix : 5 €", "language": "fr", "words": (40, 60)}, "les faits sont trop peu nombreux"),
+        ({"facts": DAYPACK + " from the day of the order", "language": "fr"}, "les faits sont dans une autre langue"),
+        ({"facts": "Le gîte accueille 6 personnes et le ménage est en option.", "language": "en"}, "the facts are in"),
+        ({"facts": f"We sell {'very ' * 40}big tents.", "words": (15, 20)}, "no choice of whole facts"),
+        ({"facts": "Job ad please. Keep it short."}, "no fact is left"),
+        ({"facts": "It costs £30.", "fields": {"title": {}}}, "no name in the facts"),
+    ],
+)
+def test_a_brief_that_cannot_be_met_is_rejected_with_the_reason(keys, reason):
+    result = arbitre.write(Brief(**keys), model="builtin")
+    assert (result.status, result.reason[: len(reason)]) == ("rejected", reason)
+
+
+def test_a_batch_gives_the_reason_beside_the_row(cli, tmp_path):
+    (tmp_path / "shop.csv").write_text("name,brief.words\nMug,40-60\n")
+    cli("batch", "shop.csv", "-o", "out.jsonl")
+    assert events("out.jsonl")[0]["findings"].startswith("the facts are too few")
+
+
+def test_french_names_do_not_make_a_row_french():
+    assert written({"name": "Crème de la Mer", "brand": "Maison des Thés"}) == "Crème de la Mer\nBrand: Maison des Thés"
+
+
+YES_NO = ("yes", "no", "oui", "non")
+PIECES = [
+    *("Prix : ", "Price: ", "name", "- ", "\n", " / ", ", ", ". ", " ", "(", ")", ":", "{0}", "\\1", "\t", "\x1b"),
+    *("<p>", "&amp;", "**", "_kg"),
+    *("19 €", "£4.50", "2-4 days", "9h-17h", "13/03/2027", "30 min", "max ", "gratuit", "free ", "oui", "no", "-20 %"),
+    *("livraison ", "delivery ", "Zorg", "a.example", "ton sobre", "please ", "il ", "it ", "internal"),
+]
+NOTES = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+FACTS = NOTES.map("Lot 7\n{}".format) | st.dictionaries(NOTES, NOTES | st.lists(NOTES)).map({"n": 7}.__or__)
+
+
+@given(FACTS, st.sampled_from(["fr", "en"]))
+def test_any_facts_give_a_text_that_passes_or_a_reason_and_nothing_of_its_own(facts, language):
+    brief = Brief(facts=facts, language=language, words=(0, 60))
+    made = compose(brief)
+    assert made.obstacle or check(made.text, brief).passed
+    given_characters = re.sub(r"[\W_]", "", brief.facts_text.lower())
+    assert all(word in given_characters for word in re.findall(r"[a-z]+|\d+", made.text.lower()) if word not in YES_NO)
+    assert compose(brief) == made
