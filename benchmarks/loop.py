@@ -17,9 +17,9 @@ from pathlib import Path
 from google.adk.models.google_llm import Gemini
 
 from arbitre import Brief, check
-from arbitre.models.casting import Models
+from arbitre.models.registry import Models
 from arbitre.trace import Run, TraceFile
-from arbitre.workshop.writing import Workshop
+from arbitre.workshop.api import Workshop
 from benchmarks.classic import ROUNDS, Classic, naive_faults
 from tests.provider import Provider
 

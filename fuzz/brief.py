@@ -11,9 +11,9 @@ import atheris
 with atheris.instrument_imports(include=["arbitre"]):
     from arbitre import ArbitreError
     from arbitre.brief import Brief, saved
-    from arbitre.brief.loading import parse_keys
+    from arbitre.brief.loader import parse_keys
     from arbitre.files.text import decode
-    from arbitre.values import dumps
+    from arbitre.serialize import dumps
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 # Random bytes would seldom get past the syntax, so they are spliced into a valid file.

@@ -9,7 +9,7 @@ import atheris
 
 with atheris.instrument_imports(include=["arbitre.tools"]):
     from arbitre.tools.calculator import calculate
-    from arbitre.tools.notation import CalculationError
+    from arbitre.tools.expression import CalculationError
 
 # Random bytes would seldom get past the first token, so most inputs are made of the grammar's own pieces.
 PIECES = [*"0123456789 .,;()+-*/%^e²×÷−x\u202f", "**", "//", "000", "mean(", "round(", "sum(", "1e299", "9" * 50]

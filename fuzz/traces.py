@@ -10,11 +10,11 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["arbitre.trace", "arbitre.auditing", "arbitre.cli.tree"]):
+with atheris.instrument_imports(include=["arbitre.trace", "arbitre.audit_log", "arbitre.cli.output.trace"]):
     from arbitre import ArbitreError
-    from arbitre.auditing import audit_lines
-    from arbitre.cli import tree
-    from arbitre.trace.reading import parse
+    from arbitre.audit_log import audit_lines
+    from arbitre.cli.output import trace
+    from arbitre.trace.reader import parse
 
 SEED = (Path(__file__).parents[1] / "tests/released/trace-1.jsonl").read_bytes()
 ORIGINAL = [line.event for line in parse(io.BytesIO(SEED), name="seed")]
@@ -28,9 +28,9 @@ def one_input(data):
         lines = list(parse(io.BytesIO(content), name="trace"))
         events = [line.event for line in lines if line.event]
         assert not audit_lines(lines).ok or events == ORIGINAL[: len(events)]
-        list(tree.summaries(lines))
+        list(trace.summaries(lines))
         if events:
-            tree.draw(events)
+            trace.draw(events)
 
 
 atheris.Setup(sys.argv, one_input)

@@ -9,33 +9,33 @@ from typing import TYPE_CHECKING
 from arbitre.version import VERSION
 
 if TYPE_CHECKING:
-    from arbitre.assistant.answer import Answer as Answer
-    from arbitre.assistant.asking import aask as aask
-    from arbitre.assistant.asking import approve as approve
-    from arbitre.assistant.asking import ask as ask
-    from arbitre.assistant.asking import deny as deny
-    from arbitre.auditing import Audit as Audit
-    from arbitre.auditing import audit as audit
+    from arbitre.assistant.api import aask as aask
+    from arbitre.assistant.api import approve as approve
+    from arbitre.assistant.api import ask as ask
+    from arbitre.assistant.api import deny as deny
+    from arbitre.assistant.result import Answer as Answer
+    from arbitre.audit_log import Audit as Audit
+    from arbitre.audit_log import audit as audit
     from arbitre.brief import Brief as Brief
     from arbitre.checks import check as check
     from arbitre.errors import ArbitreError as ArbitreError
     from arbitre.tools.calculator import calculate as calculate
     from arbitre.tools.catalogue import Catalogue as Catalogue
-    from arbitre.tools.declaring import tool as tool
+    from arbitre.tools.decorator import tool as tool
     from arbitre.tools.tool import Call as Call
     from arbitre.tools.tool import Tool as Tool
     from arbitre.tools.toolbox import Toolbox as Toolbox
     from arbitre.verdict import Evidence as Evidence
     from arbitre.verdict import Finding as Finding
     from arbitre.verdict import Verdict as Verdict
+    from arbitre.workshop.api import awrite as awrite
+    from arbitre.workshop.api import write as write
     from arbitre.workshop.result import Result as Result
-    from arbitre.workshop.writing import awrite as awrite
-    from arbitre.workshop.writing import write as write
 
 _HOMES = {
-    "Answer": "assistant.answer",
+    "Answer": "assistant.result",
     "ArbitreError": "errors",
-    "Audit": "auditing",
+    "Audit": "audit_log",
     "Brief": "brief",
     "Call": "tools.tool",
     "Catalogue": "tools.catalogue",
@@ -45,16 +45,16 @@ _HOMES = {
     "Tool": "tools.tool",
     "Toolbox": "tools.toolbox",
     "Verdict": "verdict",
-    "audit": "auditing",
-    "aask": "assistant.asking",
-    "approve": "assistant.asking",
-    "ask": "assistant.asking",
-    "awrite": "workshop.writing",
+    "audit": "audit_log",
+    "aask": "assistant.api",
+    "approve": "assistant.api",
+    "ask": "assistant.api",
+    "awrite": "workshop.api",
     "calculate": "tools.calculator",
     "check": "checks",
-    "deny": "assistant.asking",
-    "tool": "tools.declaring",
-    "write": "workshop.writing",
+    "deny": "assistant.api",
+    "tool": "tools.decorator",
+    "write": "workshop.api",
 }
 
 __all__ = [*_HOMES]

@@ -10,10 +10,10 @@ from mcp.server.stdio import stdio_server
 from arbitre.brief import KEYS, Brief
 from arbitre.checks import check
 from arbitre.errors import ArbitreError
-from arbitre.tools.standard import CatalogueSource, equip
+from arbitre.serialize import dumps, to_json
+from arbitre.tools.builtin import CatalogueSource, equip
 from arbitre.tools.tool import Call, Tool
 from arbitre.trace import TraceFile, TracePath
-from arbitre.values import dumps, to_json
 from arbitre.verdict import Verdict
 from arbitre.version import VERSION
 

@@ -13,9 +13,9 @@ from google.adk.workflow import START
 import arbitre
 from arbitre import Brief
 from arbitre.adk import Arbiter
-from arbitre.models.prompts import user_turn
+from arbitre.models.providers.scripted import Scripted
 from arbitre.models.replies import Attempt, Reply
-from arbitre.models.scripted import Scripted
+from arbitre.models.requests import user_turn
 from tests.offer import ALSO_GOOD, BRIEF, EXAMPLES, GOOD, PASS, WEAK, faulty
 
 pytestmark = pytest.mark.filterwarnings("ignore:(Loop|Sequential)Agent is deprecated", r"ignore:\[EXPERIMENTAL\]")

@@ -13,7 +13,7 @@ from google.genai import types
 
 import arbitre
 from arbitre.adk import GatePlugin
-from arbitre.models.prompts import user_turn
+from arbitre.models.requests import user_turn
 from tests.offer import events
 from tests.provider import Say
 

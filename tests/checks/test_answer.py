@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from arbitre.checks.answer import check_answer
-from arbitre.values import to_json
+from arbitre.serialize import to_json
 
 COURSES = [
     {"code": "IA-101", "titre": "RAG local", "duree_heures": "14", "prix_eur": "1290"},

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import arbitre
-from arbitre.models.casting import Models
+from arbitre.models.registry import Models
 from arbitre.trace import Run
-from arbitre.workshop.writing import Workshop
+from arbitre.workshop.api import Workshop
 from tests.offer import BRIEF, GOOD, PASS, WEAK, faulty
 from tests.provider import KEY, Say
 

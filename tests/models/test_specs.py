@@ -6,7 +6,7 @@ import pytest
 
 import arbitre
 from arbitre import ArbitreError, Brief
-from arbitre.models.openai import ollama_url
+from arbitre.models.providers.openai import ollama_url
 from arbitre.models.specs import choose
 from tests.offer import BRIEF, GOOD, PASS, script
 from tests.provider import KEY, Say

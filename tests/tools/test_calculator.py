@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arbitre import ArbitreError, calculate
-from arbitre.tools.notation import CalculationError
+from arbitre.tools.expression import CalculationError
 
 
 @pytest.mark.parametrize(

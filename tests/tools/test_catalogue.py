@@ -5,8 +5,8 @@ import pytest
 import xlsxwriter
 
 from arbitre import ArbitreError, Catalogue
+from arbitre.tools.builtin import equip
 from arbitre.tools.catalogue import default
-from arbitre.tools.standard import equip
 
 TABLE = [["Réf", "Intitulé", "Tarif"], ["007", "Poterie d'été", "90"], ["008", "Émaux; cuisson", "120"]]
 

@@ -9,8 +9,8 @@ import pytest
 
 from arbitre import ArbitreError, Tool, Toolbox
 from arbitre.store import approvals
-from arbitre.tools.admission import refusal
 from arbitre.tools.gate import Gate
+from arbitre.tools.validation import refusal
 from arbitre.trace import Run
 
 SCHEMA = {

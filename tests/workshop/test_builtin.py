@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import arbitre
 from arbitre import Brief, check
-from arbitre.reading.words import count_characters, count_words
+from arbitre.text.words import count_characters, count_words
 from arbitre.verdict import Finding, Verdict
 from arbitre.workshop.builtin import compose
 from tests.offer import EXAMPLES, events

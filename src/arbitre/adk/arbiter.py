@@ -12,11 +12,11 @@ from arbitre.checks import check
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import UsageError
 from arbitre.languages import say
-from arbitre.models.objects import fault, find_object
 from arbitre.models.replies import Reply
-from arbitre.values import Json, dumps, to_json
+from arbitre.models.reply_text import fault, find_object
+from arbitre.serialize import Json, dumps, to_json
 from arbitre.workshop import evaluation
-from arbitre.workshop.arbiter import Ending, best, ending, rule_on, unchanged
+from arbitre.workshop.decision import Ending, best, ending, rule_on, unchanged
 from arbitre.workshop.drafts import Draft, tidy
 from arbitre.workshop.evaluation import Evaluation
 from arbitre.workshop.result import Round

@@ -14,13 +14,13 @@ from pydantic import ValidationError
 
 from arbitre import checks
 from arbitre.errors import UsageError
-from arbitre.keys import redact
-from arbitre.models.prompts import declarations
 from arbitre.models.replies import Reply
-from arbitre.tools import admission
+from arbitre.models.requests import declarations
+from arbitre.secrets import redact
+from arbitre.serialize import Json
+from arbitre.tools import validation
 from arbitre.trace import Run, TracePath, sink_for
 from arbitre.trace.events import new_id
-from arbitre.values import Json
 
 _Arguments = dict[str, Any]
 
@@ -29,14 +29,14 @@ _Arguments = dict[str, Any]
 class _Invocation:
     run: Run
     attempts: int = 0
-    schemas: dict[str, dict[str, admission.Schema]] = field(default_factory=dict)
+    schemas: dict[str, dict[str, validation.Schema]] = field(default_factory=dict)
     """By agent, then by tool: what the model was last told of."""
-    declared: dict[str, admission.Schema] = field(default_factory=dict)
+    declared: dict[str, validation.Schema] = field(default_factory=dict)
     """What the trace was last told of."""
     running: dict[str | None, dict[str, Json]] = field(default_factory=dict)
 
     def refuse(self, name: str, arguments: object, reason: str) -> _Arguments:
-        call = {"id": new_id(), "tool": name, "arguments": admission.recordable(arguments)}
+        call = {"id": new_id(), "tool": name, "arguments": validation.recordable(arguments)}
         self.run.record("tool", **call, status="refused", reason=reason)
         return {"status": "refused", "reason": reason}
 
@@ -95,14 +95,14 @@ class GatePlugin(BasePlugin):
         invocation.attempts += 1
         schemas = invocation.schemas.get(tool_context.agent_name) or self._resumed(tool, tool_context)
         over = invocation.attempts > self._max_calls
-        if reason := self._spent if over else admission.refusal(tool.name, tool_args, schemas):
+        if reason := self._spent if over else validation.refusal(tool.name, tool_args, schemas):
             return invocation.refuse(tool.name, tool_args, reason)
         if invocation.declared.get(tool.name) != schemas[tool.name]:
             invocation.declared[tool.name] = schemas[tool.name]
             invocation.run.record(
                 "declare", tools=[{"name": tool.name, "schema": schemas[tool.name], "sensitive": False}]
             )
-        call: dict[str, Json] = {"id": new_id(), "tool": tool.name, "arguments": admission.recordable(tool_args)}
+        call: dict[str, Json] = {"id": new_id(), "tool": tool.name, "arguments": validation.recordable(tool_args)}
         invocation.running[tool_context.function_call_id] = call
         invocation.run.record("call", **call, status="started")
         return None
@@ -120,7 +120,7 @@ class GatePlugin(BasePlugin):
         if tool_context.function_call_id in tool_context.actions.requested_tool_confirmations:
             self._of(tool_context).settle(tool_context, status="error", reason="ADK holds it for confirmation.")
         else:
-            self._of(tool_context).settle(tool_context, status="ok", result=admission.recordable(result))
+            self._of(tool_context).settle(tool_context, status="ok", result=validation.recordable(result))
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
         self._end(invocation_context, "done")
@@ -138,7 +138,7 @@ class GatePlugin(BasePlugin):
             started.run.record("start", job="adk", checks=checks.VERSION, tools=[], max_calls=self._max_calls)
         return self._invocations[context.invocation_id]
 
-    def _resumed(self, tool: BaseTool, context: Context) -> dict[str, admission.Schema]:
+    def _resumed(self, tool: BaseTool, context: Context) -> dict[str, validation.Schema]:
         """A call that a person has just confirmed runs before any request is made, so its tool is asked directly."""
         declaration = tool._get_declaration() if context.tool_confirmation else None
         return {tool.name: _schema(declaration)} if declaration else {}
@@ -155,8 +155,8 @@ class GatePlugin(BasePlugin):
             invocation.run.record("end", status="interrupted" if invocation.running else status)
 
 
-def _schema(declaration: types.FunctionDeclaration) -> admission.Schema:
+def _schema(declaration: types.FunctionDeclaration) -> validation.Schema:
     schema = declaration.parameters_json_schema
     if schema is None and declaration.parameters:
         schema = declaration.parameters.json_schema.model_dump(mode="json", by_alias=True, exclude_none=True)
-    return admission.checked(schema or {"type": "object"}, name=declaration.name or "")
+    return validation.checked(schema or {"type": "object"}, name=declaration.name or "")

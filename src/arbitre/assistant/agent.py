@@ -16,13 +16,12 @@ from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
 from google.genai import types
 
 from arbitre.languages import say
-from arbitre.models.prompts import user_turn
 from arbitre.models.replies import Reply, arguments_of, carried
-from arbitre.models.running import run_to_end
-from arbitre.models.sessions import Sessions
+from arbitre.models.requests import user_turn
+from arbitre.models.runner import Sessions, run_to_end
+from arbitre.serialize import Json, to_json
 from arbitre.tools.gate import Gate
 from arbitre.tools.tool import Call, Tool
-from arbitre.values import Json, to_json
 
 _STOPPED = "(stopped by the gate)"
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from arbitre.assistant.answer import Answer
-from arbitre.assistant.answering import Assistant
-from arbitre.assistant.asking import opening
-from arbitre.models.casting import Models
-from arbitre.tools.standard import equip
+from arbitre.assistant.api import opening
+from arbitre.assistant.loop import Assistant
+from arbitre.assistant.result import Answer
+from arbitre.models.registry import Models
+from arbitre.tools.builtin import equip
 from arbitre.tools.tool import Call
 from arbitre.trace import Run, TracePath, sink_for
 

@@ -1,26 +1,26 @@
 """One brief a row. Importing this does not load ADK.
 
-plan = prepare(Source(sheet, template), Setup(model))   # validates every row; calls nothing
+plan = prepare(Source(sheet, template), ModelOptions(model))   # validates every row; calls nothing
 summary = await run(plan, Limits())                     # does what is left to do
 export(plan.batch.id, Path("out.xlsx"))
 """
 
-from arbitre.batch.exporting import Edit, export
-from arbitre.batch.intake import prepare
-from arbitre.batch.model import Batch, BatchRow, Limits, Plan, RowStatus, Setup, Source, Summary
+from arbitre.batch.output import Edit, export
+from arbitre.batch.plan import prepare
 from arbitre.batch.records import Records, open_records
-from arbitre.batch.running import run
+from arbitre.batch.runner import run
 from arbitre.batch.template import Template
+from arbitre.batch.types import Batch, BatchRow, Limits, ModelOptions, Plan, RowStatus, Source, Summary
 
 __all__ = [
     "Batch",
     "BatchRow",
     "Edit",
     "Limits",
+    "ModelOptions",
     "Plan",
     "Records",
     "RowStatus",
-    "Setup",
     "Source",
     "Summary",
     "Template",

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 
 from arbitre import checks
-from arbitre.batch.model import Setup
-from arbitre.batch.pace import Pace
+from arbitre.batch.limits import Pace
+from arbitre.batch.types import ModelOptions
 from arbitre.brief import Brief, saved
 from arbitre.errors import FileError
-from arbitre.keys import redact
 from arbitre.models.usage import Failure, Usage
+from arbitre.secrets import redact
 from arbitre.trace import Run
 from arbitre.workshop.drafts import fields_of, joined
 from arbitre.workshop.result import Result
@@ -18,9 +18,9 @@ Writer = Callable[[Brief, Run], Awaitable[Result]]
 
 
 @asynccontextmanager
-async def open_writer(setup: Setup, pace: Pace) -> AsyncIterator[Writer]:
-    from arbitre.models.casting import Models
-    from arbitre.workshop.writing import Workshop
+async def open_writer(setup: ModelOptions, pace: Pace) -> AsyncIterator[Writer]:
+    from arbitre.models.registry import Models
+    from arbitre.workshop.api import Workshop
 
     async with Models(setup.model, setup.writer_model, timeout=setup.timeout, pace=pace) as models:
         workshop = Workshop(models, max_rounds=setup.max_rounds, judge=setup.judge)

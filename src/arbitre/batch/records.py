@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast, get_args
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from arbitre.batch.model import Batch, BatchRow, Layout, RowStatus
+from arbitre.batch.types import Batch, BatchRow, RowStatus, SheetInfo
 from arbitre.errors import FileError, UsageError
 from arbitre.files.sheets import Row, Value
 from arbitre.store import database, results
@@ -52,7 +52,7 @@ class Records:
     def _batch(self, stored: results.StoredBatch) -> Batch:
         counts = results.count_statuses(self._connection, stored.id)
         by_status = {status: counts[status] for status in get_args(RowStatus)}
-        return Batch(stored.id, stored.created_at, stored.updated_at, load(Layout, stored.layout), by_status)
+        return Batch(stored.id, stored.created_at, stored.updated_at, load(SheetInfo, stored.layout), by_status)
 
 
 @contextmanager

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Self
 
 from arbitre import languages
-from arbitre.batch import columns, notation
-from arbitre.brief import KEYS, Brief, settings
-from arbitre.brief.facts import Layout
-from arbitre.brief.loading import parse_keys, read_keys
-from arbitre.brief.settings import listed
+from arbitre.batch import columns
+from arbitre.batch.cells import learn, localised
+from arbitre.brief import KEYS, Brief, validation
+from arbitre.brief.facts import FactsText
+from arbitre.brief.loader import parse_keys, read_keys
+from arbitre.brief.validation import listed
 from arbitre.errors import ArbitreError, BriefError, suggest
-from arbitre.files.data import parse_yaml
 from arbitre.files.sheets import Row, Sheet
+from arbitre.files.structured import parse_yaml
 
 _OVERRIDE = "brief."
 _LISTS = ("must_include", "must_avoid")
@@ -52,9 +53,9 @@ class Template:
     @classmethod
     def of(cls, given: Mapping[str, object], *, name: str = "the template") -> Self:
         try:
-            keys = settings.known_keys(given, (*KEYS, "columns", "hide"))
-            used, hidden = (settings.terms(keys.pop(key, None), key) for key in ("columns", "hide"))
-            Layout(keys)  # Holds nesting and size to a brief's limits before each row copies them.
+            keys = validation.known_keys(given, (*KEYS, "columns", "hide"))
+            used, hidden = (validation.terms(keys.pop(key, None), key) for key in ("columns", "hide"))
+            FactsText(keys)  # Holds nesting and size to a brief's limits before each row copies them.
             Brief(**_as_mapping(_without_placeholders(keys)) | {"facts": "-"})
         except BriefError as error:
             raise BriefError(f"{name}: {error}") from None
@@ -62,7 +63,7 @@ class Template:
 
     @property
     def fields(self) -> tuple[str, ...]:
-        return tuple(settings.mapping(self.keys.get("fields"), "fields", ""))
+        return tuple(validation.mapping(self.keys.get("fields"), "fields", ""))
 
 
 class Briefs:
@@ -89,7 +90,7 @@ class Briefs:
         """The columns whose cells a model reads, other than those that set a key."""
         self.fields = self._fields()
         self.language = self._language(islice(sheet.rows(), _SAMPLE))
-        self._notations = notation.learn(sheet.rows(), names, self.facts)
+        self._notations = learn(sheet.rows(), names, self.facts)
         self.doubts = [doubt for column in self._notations.values() for doubt in column.doubts()]
 
     def brief(self, row: Row) -> Brief:
@@ -109,10 +110,10 @@ class Briefs:
             or _sure_language(f"{keys.get('task') or ''} {own.get('facts', '')} {cells}")
             or self.language
         )
-        language = settings.language(told, "language")
+        language = validation.language(told, "language")
         for index in self.facts:
             if index in row.values and row.values[index].format and row.cells[index]:
-                cells[self._names[index]] = notation.localised(row.cells[index], language)
+                cells[self._names[index]] = localised(row.cells[index], language)
         facts = _joined([part for part in (own.get("facts"), cells, shared) if part])
         return Brief(**keys | {"facts": facts, "language": language})
 
@@ -137,7 +138,7 @@ class Briefs:
     def _language(self, sample: Iterable[Row]) -> str:
         given = _as_mapping(_without_placeholders(self._template.keys))
         if given.get("language"):
-            return settings.language(given["language"], "language")
+            return validation.language(given["language"], "language")
         cells = (row.cells[index][:200] for row in sample for index in self._used)
         whole = " ".join((str(given.get("task") or ""), *self._names, *cells))
         return languages.detect(whole)

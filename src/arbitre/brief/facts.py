@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from arbitre.errors import BriefError
-from arbitre.files.data import MAX_DEPTH, MAX_VALUES
-from arbitre.values import Json
+from arbitre.files.structured import MAX_DEPTH, MAX_VALUES
+from arbitre.serialize import Json
 
 MAX_CHARACTERS = 1_000_000
 
@@ -25,7 +25,7 @@ class Entry:
     end: int
 
 
-class Layout:
+class FactsText:
     """Facts as JSON `data`, as a `text` of indented "key: value" lines, and as `entries` that tie the two."""
 
     def __init__(self, facts: object) -> None:

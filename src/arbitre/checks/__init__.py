@@ -7,12 +7,12 @@ from itertools import chain
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
-from arbitre.checks.sources import sources
+from arbitre.checks.facts import sources
 from arbitre.errors import UsageError, suggest
 from arbitre.languages import detect, quoted, say
-from arbitre.reading.lexicon import lexicon
-from arbitre.reading.numbers import tokenize
-from arbitre.reading.reader import read
+from arbitre.text.lexicon import lexicon
+from arbitre.text.numbers import tokenize
+from arbitre.text.parser import parse
 from arbitre.verdict import Evidence, Finding, Verdict
 
 VERSION = 2
@@ -60,7 +60,7 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
 
 def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Finding | Evidence]:
     stated = sources(brief)
-    reading = read(text, lexicon(_language_of(text, brief)))
+    reading = parse(text, lexicon(_language_of(text, brief)))
     yield from length.findings(text, part, brief.language)
     yield from mention.findings([text], part.must_include, brief.language)
     yield from forbidden.findings(text, part.must_avoid, brief.language)

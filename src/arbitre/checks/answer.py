@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from arbitre.brief import Brief
 from arbitre.checks import check_stated
-from arbitre.checks.wording import cite
+from arbitre.checks.messages import cite
 from arbitre.errors import ArbitreError
 from arbitre.languages import say
-from arbitre.values import Json, to_json
+from arbitre.serialize import Json, to_json
 from arbitre.verdict import Finding, Verdict
 
 _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from arbitre.checks.sources import Sources
-from arbitre.checks.wording import cite, located
+from arbitre.checks.facts import FactIndex
+from arbitre.checks.messages import cite, located
 from arbitre.languages import say
-from arbitre.reading.claims import Claim, claims_made
-from arbitre.reading.lexicon import group
-from arbitre.reading.reader import Reading
+from arbitre.text.claims import Claim, claims_made
+from arbitre.text.lexicon import group
+from arbitre.text.parser import Document
 from arbitre.verdict import Code, Finding, Severity
 
 
-def findings(reading: Reading, sources: Sources, language: str) -> Iterator[Finding]:
+def findings(reading: Document, sources: FactIndex, language: str) -> Iterator[Finding]:
     for claim in claims_made(reading):
         if not (severity := _severity(claim, sources)):
             continue
@@ -23,7 +23,7 @@ def findings(reading: Reading, sources: Sources, language: str) -> Iterator[Find
         yield located(code, severity, reading.text, claim.span, advice, language, fact)
 
 
-def _severity(claim: Claim, sources: Sources) -> Severity | None:
+def _severity(claim: Claim, sources: FactIndex) -> Severity | None:
     if claim.family == "included":
         return "error" if claim.subject & group("extras") - sources.labels else None
     if claim.family not in sources.claims.backed:

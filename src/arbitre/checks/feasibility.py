@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import forbidden
 from arbitre.errors import BriefError
-from arbitre.reading.phrases import Pieces, bare
-from arbitre.reading.words import count_words
+from arbitre.text.normalize import bare
+from arbitre.text.words import Pieces, count_words
 
 _LONGEST_MEAN_WORD = 40
 """In characters. Past it a text could be typed, but it would not be in any language."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from arbitre.checks.wording import located
+from arbitre.checks.messages import located
 from arbitre.languages import quoted, say
-from arbitre.reading.inflections import forms
-from arbitre.reading.phrases import Pieces, Span, bare, pieces_of, plain
+from arbitre.text.normalize import Span, bare, plain
+from arbitre.text.words import Pieces, forms, pieces_of
 from arbitre.verdict import Finding
 
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from arbitre import languages
-from arbitre.checks.wording import located
-from arbitre.reading.markup import MARKDOWN
-from arbitre.reading.phrases import Span, plain
+from arbitre.checks.messages import located
+from arbitre.text.markup import MARKDOWN
+from arbitre.text.normalize import Span, plain
 from arbitre.verdict import Code, Finding
 
 _PLACEHOLDER = re.compile(

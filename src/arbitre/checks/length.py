@@ -5,7 +5,7 @@ from typing import cast
 
 from arbitre.brief import Field
 from arbitre.languages import say
-from arbitre.reading.words import count_characters, count_words
+from arbitre.text.words import count_characters, count_words
 from arbitre.verdict import Code, Finding
 
 

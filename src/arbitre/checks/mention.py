@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from arbitre.languages import quoted, say
-from arbitre.reading.phrases import pieces_of
+from arbitre.text.words import pieces_of
 from arbitre.verdict import Fact, Finding
 
 

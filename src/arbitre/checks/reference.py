@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
 
-from arbitre.checks.sources import Sources
-from arbitre.checks.wording import cite, located
+from arbitre.checks.facts import FactIndex
+from arbitre.checks.messages import cite, located
 from arbitre.languages import say
-from arbitre.reading.figures import Reference
-from arbitre.reading.phrases import Span
-from arbitre.reading.reader import Reading
-from arbitre.reading.references import same_phone
+from arbitre.text.normalize import Span
+from arbitre.text.parser import Document
+from arbitre.text.references import same_phone
+from arbitre.text.types import Reference
 from arbitre.verdict import Code, Evidence, Finding, Severity
 
 _CODES = ("code", "promo", "standard")
@@ -18,7 +18,7 @@ _MOST_COMPARED = 50
 _LIKENESS = 0.6
 
 
-def judge(reading: Reading, sources: Sources, language: str) -> Iterator[Finding | Evidence]:
+def judge(reading: Document, sources: FactIndex, language: str) -> Iterator[Finding | Evidence]:
     for reference in reading.references:
         start, end = reference.span
         if span := _support(reference, sources):
@@ -33,7 +33,7 @@ def judge(reading: Reading, sources: Sources, language: str) -> Iterator[Finding
         yield located(code, severity, reading.text, reference.span, advice, language, fact)
 
 
-def _support(reference: Reference, sources: Sources) -> Span | None:
+def _support(reference: Reference, sources: FactIndex) -> Span | None:
     kind, key = reference.kind, reference.key
     if known := sources.references.get(kind, {}).get(key):
         return known.span
@@ -51,7 +51,7 @@ def _support(reference: Reference, sources: Sources) -> Span | None:
     return None
 
 
-def _as_count(code: str, sources: Sources) -> Span | None:
+def _as_count(code: str, sources: FactIndex) -> Span | None:
     """ "T3" is a flat of three rooms."""
     tokens = sources.reading.lexicon.coded_counts
     if noun := tokens.get(code.rstrip("0123456789")):
@@ -61,7 +61,7 @@ def _as_count(code: str, sources: Sources) -> Span | None:
     return None
 
 
-def _nearest(reference: Reference, sources: Sources) -> Reference | None:
+def _nearest(reference: Reference, sources: FactIndex) -> Reference | None:
     kinds = _CODES if reference.kind in _CODES else (reference.kind,)
     known = {
         one.key: one for kind in kinds for one in islice(sources.references.get(kind, {}).values(), _MOST_COMPARED)
@@ -73,7 +73,7 @@ def _nearest(reference: Reference, sources: Sources) -> Reference | None:
     return known[close[0]] if close else None
 
 
-def _severity(reference: Reference, nearest: Reference | None, sources: Sources) -> Severity:
+def _severity(reference: Reference, nearest: Reference | None, sources: FactIndex) -> Severity:
     if reference.kind == "url":
         # The site of the brief's page or e-mail address is not invented, though it may not be the link that is wanted.
         return "warning" if reference.key in sources.hosts else "error"

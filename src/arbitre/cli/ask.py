@@ -14,7 +14,7 @@ from arbitre.cli.terminal import Exit
 from arbitre.errors import UsageError
 
 if TYPE_CHECKING:
-    from arbitre.assistant.answer import Answer
+    from arbitre.assistant.result import Answer
 
 Catalogue = Annotated[
     Path | None,
@@ -53,22 +53,22 @@ def ask(
         raise UsageError("--demo has its own questions, catalogue and tools. Leave yours out, or leave out --demo.")
     if not demo and not words:
         raise UsageError('No question. Try: arbitre ask "15% of 240", or arbitre ask --demo')
-    from arbitre.assistant import asking
-    from arbitre.blocking import wait
-    from arbitre.cli import answers
+    from arbitre.assistant import api
+    from arbitre.cli.output import ask
+    from arbitre.sync import run_sync
 
     if demo:
         from arbitre.assistant.demo import tour
 
-        answers.show_tour(*wait(tour(trace)), as_json=as_json, trace=trace)
+        ask.show_tour(*run_sync(tour(trace)), as_json=as_json, trace=trace)
         return
     question = _as_typed(" ".join(words or ()))
     # What a user's tool prints is no part of the result.
     with redirect_stdout(sys.stderr):
-        answer = asking.ask(
+        answer = api.ask(
             question, catalogue=catalogue, tools=tools, model=model, max_calls=max_calls, timeout=timeout, trace=trace
         )
-    answers.note_stand_in(model, answer.language)
+    ask.note_stand_in(model, answer.language)
     _finish(answer, as_json=as_json, timeout=timeout)
 
 
@@ -81,21 +81,21 @@ def call(
     trace: options.Trace = options.DEFAULT_TRACE,
 ) -> None:
     """Make one call through the gate."""
-    from arbitre.assistant import asking
-    from arbitre.blocking import wait
-    from arbitre.cli import answers
+    from arbitre.assistant import api
+    from arbitre.cli.output import ask
     from arbitre.languages import DEFAULT
-    from arbitre.tools.admission import parsed
-    from arbitre.tools.standard import equip
+    from arbitre.sync import run_sync
+    from arbitre.tools.builtin import equip
     from arbitre.tools.toolbox import call_once
+    from arbitre.tools.validation import parsed
     from arbitre.trace import Run, sink_for
 
     with redirect_stdout(sys.stderr):
         toolbox, setup = equip(catalogue, tools, trace)
-        made = wait(call_once(toolbox, tool, parsed(_as_typed(arguments)), Run(sink_for(trace)), None, setup))
-        if made.status == "pending" and (approved := answers.confirm(made, DEFAULT)) is not None:
-            made = wait(asking.settle(made.id, approved=approved)).calls[0]
-    answers.show_call(made, as_json=as_json)
+        made = run_sync(call_once(toolbox, tool, parsed(_as_typed(arguments)), Run(sink_for(trace)), None, setup))
+        if made.status == "pending" and (approved := ask.confirm(made, DEFAULT)) is not None:
+            made = run_sync(api.settle(made.id, approved=approved)).calls[0]
+    ask.show_call(made, as_json=as_json)
     raise typer.Exit(_EXITS.get(made.status, Exit.REFUSED))
 
 
@@ -127,10 +127,10 @@ def mcp(catalogue: Catalogue = None, trace: options.Trace = options.DEFAULT_TRAC
     """Offer check, calculate and find_course to an MCP client, over standard input and output."""
     if find_spec("mcp") is None:
         raise UsageError("The MCP server needs the extra 'mcp'. In the checkout: scripts/setup mcp")
-    from arbitre.blocking import wait
     from arbitre.mcp import build, serve
+    from arbitre.sync import run_sync
 
-    wait(serve(build(catalogue, trace)))
+    run_sync(serve(build(catalogue, trace)))
 
 
 def _as_typed(argument: str) -> str:
@@ -147,32 +147,34 @@ def _settle(
     as_json: bool,
     trace: Path | None,
 ) -> None:
-    from arbitre.assistant.asking import settle
-    from arbitre.blocking import wait
-    from arbitre.cli import answers
+    from arbitre.assistant.api import settle
+    from arbitre.cli.output import ask
     from arbitre.store import approvals
+    from arbitre.sync import run_sync
 
     if call_id is None:
-        answers.show_waiting(approvals.waiting(), as_json=as_json)
+        ask.show_waiting(approvals.waiting(), as_json=as_json)
         return
     with redirect_stdout(sys.stderr):
-        answer = wait(settle(call_id, approved=approved, catalogue=catalogue, tools=tools, model=model, trace=trace))
+        answer = run_sync(
+            settle(call_id, approved=approved, catalogue=catalogue, tools=tools, model=model, trace=trace)
+        )
     _finish(answer, as_json=as_json)
 
 
 def _finish(answer: "Answer", *, as_json: bool, timeout: float | None = None) -> NoReturn:
     """On a terminal, each pending call is put to the person, and settled through the store like any other."""
-    from arbitre.assistant.asking import settle
-    from arbitre.blocking import wait
-    from arbitre.cli import answers
+    from arbitre.assistant.api import settle
+    from arbitre.cli.output import ask
+    from arbitre.sync import run_sync
 
-    shown = answers.note_calls(answer.calls)
+    shown = ask.note_calls(answer.calls)
     while pending := next((made for made in answer.calls if made.status == "pending"), None):
-        approved = answers.confirm(pending, answer.language)
+        approved = ask.confirm(pending, answer.language)
         if approved is None:
             break
         with redirect_stdout(sys.stderr):
-            answer = wait(settle(pending.id, approved=approved, timeout=timeout))
-        shown = answers.note_calls(answer.calls, shown)
-    answers.show_answer(answer, as_json=as_json)
+            answer = run_sync(settle(pending.id, approved=approved, timeout=timeout))
+        shown = ask.note_calls(answer.calls, shown)
+    ask.show_answer(answer, as_json=as_json)
     raise typer.Exit(_EXITS.get(answer.status, Exit.REFUSED))

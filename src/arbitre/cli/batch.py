@@ -51,25 +51,25 @@ def batch(
     trace: options.Trace = options.DEFAULT_TRACE,
 ) -> None:
     """Write or check one text for each row of a sheet. The same command resumes where it stopped."""
-    from arbitre.batch import Limits, Setup, Source, Template, export, prepare
-    from arbitre.batch.estimating import estimate
-    from arbitre.cli import progress
+    from arbitre.batch import Limits, ModelOptions, Source, Template, export, prepare
+    from arbitre.batch.estimate import estimate
+    from arbitre.cli.output import batch
 
     limits = Limits(concurrency, rpm, None if max_cost is None else Decimal(str(max_cost)), max_tokens)
     source = Source(sheet, Template.load(brief) if brief else Template(), tab, tuple(check or ()), skip_invalid)
-    setup = Setup(model, writer_model, max_rounds, judge, timeout, temporal)
+    setup = ModelOptions(model, writer_model, max_rounds, judge, timeout, temporal)
     if dry_run:
-        progress.show_estimate(estimate(source, setup, retry_rejected=retry_rejected), max_rounds, as_json=as_json)
+        batch.show_estimate(estimate(source, setup, retry_rejected=retry_rejected), max_rounds, as_json=as_json)
         return
     output = _usable(output, sheet, brief, trace)
-    with progress.reading(sheet):
+    with batch.reading(sheet):
         plan = prepare(source, setup)
-    summary = progress.watch(plan, limits, retry_rejected=retry_rejected, trace=trace)
+    summary = batch.watch(plan, limits, retry_rejected=retry_rejected, trace=trace)
     # A run that achieved nothing must not replace the output of one that did.
     worth_writing = any(summary.counts[status] for status in ("accepted", "rejected", "impossible"))
     if written := worth_writing or not output.exists():
         export(plan.batch.id, output)
-    progress.show_summary(plan, summary, output if written else None, as_json=as_json)
+    batch.show_summary(plan, summary, output if written else None, as_json=as_json)
     if summary.stopped == "interrupted":
         raise Exit(_INTERRUPTED)
     if summary.failure or summary.counts["failed"]:
@@ -87,16 +87,16 @@ def worker(
     """Do the rows of 'batch --temporal', with this machine's keys. Its models serve the batches that name none."""
     import asyncio
 
-    from arbitre.batch import Limits, Setup
+    from arbitre.batch import Limits, ModelOptions
     from arbitre.batch.cluster.worker import work_until_signalled
 
-    setup, limits = Setup(model, writer_model), Limits(concurrency, rpm)
+    setup, limits = ModelOptions(model, writer_model), Limits(concurrency, rpm)
     asyncio.run(work_until_signalled(temporal, setup, limits, terminal.note))
 
 
 def _usable(output: Path | None, *others: Path | None) -> Path:
-    from arbitre.files.replacing import require_writable
-    from arbitre.files.sheets.writing import format_of
+    from arbitre.files.atomic import require_writable
+    from arbitre.files.sheets.writer import format_of
 
     if not output:
         raise UsageError("-o is missing. Name the file to write, such as -o out.xlsx.")

@@ -57,7 +57,7 @@ def run(files: list[str], brief_path: Path, as_json: bool) -> terminal.Exit:
 
 
 def _read(name: str, brief: "Brief") -> _Text:
-    from arbitre.files.data import parse_json, parse_yaml
+    from arbitre.files.structured import parse_json, parse_yaml
     from arbitre.files.text import decode, read_text
 
     if name != "-":

@@ -9,8 +9,8 @@ from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
 
 if TYPE_CHECKING:
-    from arbitre.models.casting import Models
-    from arbitre.models.probing import Probe
+    from arbitre.models.probe import Probe
+    from arbitre.models.registry import Models
 
 
 def doctor(
@@ -23,9 +23,9 @@ def doctor(
     as_json: options.AsJson = False,
 ) -> None:
     """Show which model each role would use, and why."""
-    from arbitre.blocking import wait
-    from arbitre.models.casting import Models
+    from arbitre.models.registry import Models
     from arbitre.models.specs import Role
+    from arbitre.sync import run_sync
 
     models = Models(model, writer_model, timeout=timeout)
     roles = [
@@ -35,7 +35,7 @@ def doctor(
         width = max(len(role["model"]) for role in roles)
         for role in roles:
             terminal.out(f"{role['role']:<10} {role['model']:<{width}}  {role['why']}")
-    probes = wait(_examine(models, call=call))
+    probes = run_sync(_examine(models, call=call))
     if as_json:
         terminal.out_json({"roles": roles, "probes": probes})
     elif not call:
@@ -50,7 +50,7 @@ def doctor(
 
 async def _examine(models: "Models", *, call: bool) -> list["Probe"]:
     """Making a client finds a missing key or script with no request. A local model is not downloaded unless asked."""
-    from arbitre.models.probing import probe
+    from arbitre.models.probe import probe
     from arbitre.models.specs import Role
 
     async with models:

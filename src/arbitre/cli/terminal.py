@@ -5,8 +5,8 @@ import sys
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from arbitre.keys import redact
-from arbitre.values import dumps
+from arbitre.secrets import redact
+from arbitre.serialize import dumps
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -20,9 +20,9 @@ def audit(
     as_json: options.AsJson = False,
 ) -> None:
     """Verify a trace: its chain, its calls, its calculations and its verdicts."""
-    from arbitre import auditing
+    from arbitre import audit_log
 
-    found = auditing.audit(path or trace)
+    found = audit_log.audit(path or trace)
     if as_json:
         terminal.out_json(found)
     else:
@@ -44,8 +44,8 @@ def show(
     as_json: options.AsJson = False,
 ) -> None:
     """Draw a run as a tree, with the differences between its drafts."""
-    from arbitre.cli import tree
-    from arbitre.trace.reading import find_run, lines
+    from arbitre.cli.output import trace as tree
+    from arbitre.trace.reader import find_run, lines
 
     if listing and as_json:
         terminal.out_json(list(tree.summaries(lines(trace))))
@@ -60,10 +60,10 @@ def show(
 
 def replay(run: RunId = None, trace: Trace = options.DEFAULT_TRACE, as_json: options.AsJson = False) -> None:
     """Run a write or ask run again from its recorded replies, offline, and name the first thing that differs."""
-    from arbitre import replaying
-    from arbitre.blocking import wait
+    from arbitre import replay
+    from arbitre.sync import run_sync
 
-    result = wait(replaying.replay(trace, run))
+    result = run_sync(replay.replay(trace, run))
     if as_json:
         terminal.out_json(result)
     elif found := result.difference:

@@ -22,16 +22,16 @@ def write(
     """Write a text from a brief, and have it judged."""
     from arbitre.brief import Brief
     from arbitre.checks.feasibility import require_feasible
-    from arbitre.cli.rounds import Report
+    from arbitre.cli.output.write import Report
 
     brief = Brief.load(brief_file)
     require_feasible(brief)
     report = Report(brief.language)
     report.stand_ins(model, writer_model)
     with report.waiting():
-        from arbitre.workshop import writing
+        from arbitre.workshop import api
 
-        result = writing.write(
+        result = api.write(
             brief,
             model=model,
             writer_model=writer_model,

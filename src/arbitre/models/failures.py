@@ -7,8 +7,8 @@ import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from arbitre.keys import redact
 from arbitre.models.usage import Failure, FailureKind
+from arbitre.secrets import redact
 
 LONGEST_WAIT = 120.0
 """Seconds. A server that asks for more is treated as out of quota."""

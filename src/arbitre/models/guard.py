@@ -15,13 +15,12 @@ from pydantic import ConfigDict, SkipValidation
 from tenacity import AsyncRetrying, RetryCallState
 
 from arbitre.models import meter
-from arbitre.models.backend import Backend
 from arbitre.models.failures import ModelError, classify
-from arbitre.models.prices import price
-from arbitre.models.prompts import Prompt, user_turn
+from arbitre.models.providers import Backend
 from arbitre.models.replies import Attempt, Reply
-from arbitre.models.usage import FailureKind, Usage
-from arbitre.values import dumps
+from arbitre.models.requests import Prompt, user_turn
+from arbitre.models.usage import FailureKind, Usage, price
+from arbitre.serialize import dumps
 
 FAILED = "(the model failed)"
 """Stands in for a reply so that the graph can reach its end. It is never shown: read the meter's `failure`."""
@@ -42,7 +41,7 @@ Vet = Callable[[Reply, LlmRequest], str | None]
 
 
 @runtime_checkable
-class Pace(Protocol):
+class Pacer(Protocol):
     """Shared by everything that calls one provider."""
 
     async def wait(self) -> None:
@@ -65,7 +64,7 @@ class Guarded(BaseLlm):
     """The spec, or the name of a model object."""
     backend: SkipValidation[Backend]
     timeout: float
-    pace: Pace | None = None
+    pace: Pacer | None = None
     vet: Vet | None = None
 
     async def generate_content_async(

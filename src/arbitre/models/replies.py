@@ -8,8 +8,8 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
 from arbitre.models.failures import ModelError
-from arbitre.models.thinking import without_thinking
-from arbitre.values import Json, encodable, to_json
+from arbitre.models.reply_text import without_thinking
+from arbitre.serialize import Json, encodable, to_json
 
 MALFORMED = "__malformed_arguments__"
 """ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""

@@ -13,15 +13,15 @@ from pathlib import Path
 from typing import Any
 
 from arbitre.errors import FileError, UsageError
-from arbitre.keys import redact
+from arbitre.secrets import redact
+from arbitre.serialize import Json, dumps
 from arbitre.store.database import StorePath, connect, locate, now, transaction
-from arbitre.values import Json, dumps
 
 _Place = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class Setup:
+class ResumeInfo:
     """What another process needs in order to go on. Paths are absolute."""
 
     tools: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class Setup:
     @classmethod
     def of(
         cls, *, tools: Iterable[_Place] = (), catalogue: _Place | None = None, trace: _Place | None = None
-    ) -> "Setup":
+    ) -> "ResumeInfo":
         def absolute(place: _Place | None) -> str | None:
             return None if place is None else str(Path(place).absolute())
 
@@ -62,7 +62,7 @@ class Pending:
     run: str
     tool: str
     arguments: Json
-    setup: Setup
+    setup: ResumeInfo
     conversation: Conversation | None = None
     """None for a call that was made directly."""
     asked_at: str = field(default_factory=now)
@@ -155,7 +155,7 @@ def _read(row: sqlite3.Row) -> Pending:
             row["run"],
             row["tool"],
             json.loads(row["arguments"]),
-            Setup(**setup | {key: tuple(setup[key]) for key in ("tools", "objects")}),
+            ResumeInfo(**setup | {key: tuple(setup[key]) for key in ("tools", "objects")}),
             conversation and Conversation(**conversation),
             row["asked_at"],
         )

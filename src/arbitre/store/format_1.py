@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from arbitre.brief import Brief, parts
-from arbitre.reading.words import count_characters, count_words
-from arbitre.values import digest, dumps
+from arbitre.serialize import digest, dumps
+from arbitre.text.words import count_characters, count_words
 from arbitre.verdict import Finding, rule_of
 
 _DENIAL = "A person denied this call. Do not ask for it again."

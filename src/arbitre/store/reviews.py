@@ -9,8 +9,8 @@ from dataclasses import astuple, dataclass, field
 from sqlite3 import Connection, Row
 
 from arbitre.brief import Brief, saved
+from arbitre.serialize import dumps
 from arbitre.store.database import now
-from arbitre.values import dumps
 from arbitre.verdict import with_rules
 
 Draft = str | Mapping[str, str]

@@ -14,7 +14,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from arbitre.tools.notation import MAX_DEPTH, MAX_EXPONENT, CalculationError, Token, tokens
+from arbitre.tools.expression import MAX_DEPTH, MAX_EXPONENT, CalculationError, Symbol, tokens
 
 EXACT_PLACES = 100
 """A result whose decimals end within this many places is given whole."""
@@ -41,7 +41,7 @@ def calculate(expression: str) -> Decimal:
     return _as_decimal(_Parser(tokens(expression)).whole())
 
 
-class _Value(NamedTuple):
+class _Operand(NamedTuple):
     number: Fraction
     is_percentage: bool = False
 
@@ -49,7 +49,7 @@ class _Value(NamedTuple):
 class _Parser:
     """Works out each value as it is read."""
 
-    def __init__(self, found: list[Token]) -> None:
+    def __init__(self, found: list[Symbol]) -> None:
         self._ahead = found[::-1]
         self._depth = 0
 
@@ -58,53 +58,53 @@ class _Parser:
         self._expect("end")
         return value.number
 
-    def _sum(self) -> _Value:
+    def _sum(self) -> _Operand:
         left = self._product()
         while sign := self._take("+", "-"):
             right = self._product()
             # As on a desk calculator, 200 + 10 % is 220; and 10 % + 5 % is 15 %.
             step = left.number * right.number if right.is_percentage and not left.is_percentage else right.number
             total = left.number + step if sign.kind == "+" else left.number - step
-            left = _Value(_bounded(total), left.is_percentage and right.is_percentage)
+            left = _Operand(_bounded(total), left.is_percentage and right.is_percentage)
         return left
 
-    def _product(self) -> _Value:
+    def _product(self) -> _Operand:
         left = self._signed()
         while sign := self._take("*", "/", "//"):
             right = self._signed().number
             if sign.kind != "*" and not right:
                 raise CalculationError("zero")
             value = left.number * right if sign.kind == "*" else left.number / right
-            left = _Value(_bounded(Fraction(math.floor(value)) if sign.kind == "//" else value))
+            left = _Operand(_bounded(Fraction(math.floor(value)) if sign.kind == "//" else value))
         return left
 
-    def _signed(self) -> _Value:
+    def _signed(self) -> _Operand:
         negative = False
         while sign := self._take("+", "-"):
             negative ^= sign.kind == "-"
         value = self._power()
         return value._replace(number=-value.number) if negative else value
 
-    def _power(self) -> _Value:
+    def _power(self) -> _Operand:
         value = self._atom()
         if sign := self._take("²", "³"):
-            value = _Value(_raised(value.number, Fraction(int(sign.kind == "³") + 2)))
+            value = _Operand(_raised(value.number, Fraction(int(sign.kind == "³") + 2)))
         elif self._take("%"):
             if self._ahead[-1].kind in ("number", "("):
                 raise CalculationError("remainder")
-            value = _Value(_bounded(value.number / 100), is_percentage=True)
+            value = _Operand(_bounded(value.number / 100), is_percentage=True)
         if self._take("**"):
             with self._deeper():
-                return _Value(_raised(value.number, self._signed().number))
+                return _Operand(_raised(value.number, self._signed().number))
         return value
 
-    def _atom(self) -> _Value:
+    def _atom(self) -> _Operand:
         if number := self._take("number"):
-            return _Value(_bounded(number.value))
+            return _Operand(_bounded(number.value))
         function = self._take("round", *_FUNCTIONS)
         self._expect("(")
         with self._deeper():
-            value = _Value(self._function(function.kind)) if function else self._sum()
+            value = _Operand(self._function(function.kind)) if function else self._sum()
         self._expect(")")
         return value
 
@@ -123,7 +123,7 @@ class _Parser:
             raise CalculationError("round")
         return _bounded(_rounded(value, int(places)))
 
-    def _take(self, *kinds: str) -> Token | None:
+    def _take(self, *kinds: str) -> Symbol | None:
         return self._ahead.pop() if self._ahead[-1].kind in kinds else None
 
     def _expect(self, kind: str) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from arbitre.keys import redact
+from arbitre.secrets import redact
+from arbitre.serialize import dumps
 from arbitre.store import approvals
-from arbitre.tools import admission, running
+from arbitre.tools import executor, validation
 from arbitre.tools.tool import Call, Tool
 from arbitre.trace.events import Run, new_id
-from arbitre.values import dumps
 
 _LONGEST_NAME = 200
 
@@ -38,9 +38,9 @@ class Gate:
     async def call(self, name: object, arguments: object) -> Call:
         if self._max_calls is not None and len(self.calls) >= self._max_calls:
             return self.refuse(name, arguments, f"The limit of {self._max_calls} calls is reached.")
-        if reason := admission.refusal(name, arguments, self._schemas):
+        if reason := validation.refusal(name, arguments, self._schemas):
             return self.refuse(name, arguments, reason)
-        call = Call(new_id(), str(name), admission.recordable(arguments), "pending")
+        call = Call(new_id(), str(name), validation.recordable(arguments), "pending")
         if self._tools[call.tool].sensitive:
             return self._hold(call)
         # Its place is taken before it runs, so that calls made side by side cannot overdraw the budget.
@@ -49,8 +49,8 @@ class Gate:
 
     def refuse(self, name: object, arguments: object, reason: str) -> Call:
         """Count and record an attempt that runs nothing."""
-        shown = name if isinstance(name, str) else dumps(admission.recordable(name))
-        call = Call(new_id(), shown[:_LONGEST_NAME], admission.recordable(arguments), "refused", reason=redact(reason))
+        shown = name if isinstance(name, str) else dumps(validation.recordable(name))
+        call = Call(new_id(), shown[:_LONGEST_NAME], validation.recordable(arguments), "refused", reason=redact(reason))
         self.calls.append(call)
         return self._settle(call)
 
@@ -62,7 +62,7 @@ class Gate:
         if not approved:
             told = "A person denied this call. Do not ask for it again."
             return self._settle(replace(call, status="refused", reason=told, denied=True))
-        reason = admission.refusal(call.tool, call.arguments, self._schemas)
+        reason = validation.refusal(call.tool, call.arguments, self._schemas)
         return self._settle(replace(call, status="refused", reason=reason) if reason else await self._started(call))
 
     def _hold(self, call: Call) -> Call:
@@ -78,7 +78,7 @@ class Gate:
 
     async def _started(self, call: Call) -> Call:
         self._run.record("call", id=call.id, tool=call.tool, arguments=call.arguments, status="started")
-        return await running.outcome(self._tools[call.tool], call)
+        return await executor.outcome(self._tools[call.tool], call)
 
     def _settle(self, call: Call) -> Call:
         place = next(at for at in reversed(range(len(self.calls))) if self.calls[at].id == call.id)

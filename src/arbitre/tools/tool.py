@@ -7,8 +7,8 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from arbitre.errors import UsageError
-from arbitre.tools.admission import Schema, checked
-from arbitre.values import Json
+from arbitre.serialize import Json
+from arbitre.tools.validation import Schema, checked
 
 DEFAULT_TIMEOUT = 30.0
 DEFAULT_MAX_RESULT = 20_000

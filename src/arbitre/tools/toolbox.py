@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from arbitre import checks
-from arbitre.blocking import wait
 from arbitre.errors import UsageError
 from arbitre.store import approvals
 from arbitre.store.database import StorePath
+from arbitre.sync import run_sync
 from arbitre.tools.gate import Gate
 from arbitre.tools.tool import Call, Tool
 from arbitre.trace import Run, TracePath, sink_for
@@ -29,15 +29,15 @@ class Toolbox:
 
     def call(self, name: str, arguments: object, *, trace: TracePath = None, store: StorePath = None) -> Call:
         """Make one call. A sensitive one runs nothing: it is kept in the store, for `approve` or `deny`."""
-        return wait(self.acall(name, arguments, trace=trace, store=store))
+        return run_sync(self.acall(name, arguments, trace=trace, store=store))
 
     async def acall(self, name: str, arguments: object, *, trace: TracePath = None, store: StorePath = None) -> Call:
         """`call`, for a running event loop."""
-        return await call_once(self, name, arguments, Run(sink_for(trace)), store, approvals.Setup.of(trace=trace))
+        return await call_once(self, name, arguments, Run(sink_for(trace)), store, approvals.ResumeInfo.of(trace=trace))
 
 
 async def call_once(
-    toolbox: Toolbox, name: object, arguments: object, run: Run, store: StorePath, setup: approvals.Setup
+    toolbox: Toolbox, name: object, arguments: object, run: Run, store: StorePath, setup: approvals.ResumeInfo
 ) -> Call:
     """A run of one call."""
     gate = Gate(toolbox, run)

@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
-from arbitre.keys import redact
-from arbitre.values import Json, dumps
+from arbitre.secrets import redact
+from arbitre.serialize import Json, dumps
 
 FORMAT_VERSION = 1
 

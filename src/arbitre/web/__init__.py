@@ -1,1 +1,1 @@
-"""`arbitre serve`: the HTTP API, and the review page under `page/`."""
+"""`arbitre serve`: the HTTP API, and the review page under `pages/`."""

@@ -7,11 +7,11 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, Field, WithJsonSchema
 
 from arbitre import checks
-from arbitre.assistant.answer import Answer
+from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
 from arbitre.verdict import Evidence, Finding, Rule
 from arbitre.web.bodies import Body, JsonRoute, reply
-from arbitre.web.jobs import Running
+from arbitre.web.jobs import JobsDep
 from arbitre.workshop.result import Result
 
 _TEXT = {"type": "string"}
@@ -111,13 +111,13 @@ def check(body: CheckRequest) -> Response:
 
 
 @router.post("/write", response_model=Result, responses=_BUSY)
-def write(body: WriteRequest, jobs: Running) -> Response:
+def write(body: WriteRequest, jobs: JobsDep) -> Response:
     """Write a text from a brief, and have it judged. Only a result whose `status` is `accepted` is fit to publish."""
     brief = Brief(**body.brief)
     return reply(jobs.run(lambda: jobs.write(brief)))
 
 
 @router.post("/ask", response_model=Answer, responses=_BUSY)
-def ask(body: AskRequest, jobs: Running) -> Response:
+def ask(body: AskRequest, jobs: JobsDep) -> Response:
     """Answer a question from the server's tools. A `pending` call is settled on the page, or by `arbitre approve`."""
     return reply(jobs.run(lambda: jobs.ask(body.question)))

@@ -12,29 +12,30 @@ from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from arbitre.assistant.asking import opening
-from arbitre.blocking import wait
+from arbitre.assistant.api import opening
 from arbitre.errors import ArbitreError, FileError
-from arbitre.keys import redact
-from arbitre.models.casting import Models
+from arbitre.models.registry import Models
 from arbitre.models.specs import Role
+from arbitre.review.actions import ReviewError
+from arbitre.secrets import redact
 from arbitre.store.database import connect
+from arbitre.sync import run_sync
 from arbitre.version import VERSION
 from arbitre.web import api
 from arbitre.web.bodies import explain, reply
-from arbitre.web.guards import PAGE, STATIC, UPLOADS, Guards
 from arbitre.web.jobs import Jobs
-from arbitre.web.page import asking, batches, launching, reviewing, visiting, writing
-from arbitre.web.page.rendering import Page, Refusal
+from arbitre.web.pages import ask, batches, login, review, upload, write
+from arbitre.web.pages.render import Page, Refusal
+from arbitre.web.security import PAGE, STATIC, UPLOADS, Security
 from arbitre.web.settings import Settings
-from arbitre.workshop.writing import Workshop
+from arbitre.workshop.api import Workshop
 
 # Some Windows machines call scripts "text/plain", and a browser then refuses to run them.
 mimetypes.add_type("text/javascript", ".js")
 
 
 def create_app(settings: Settings) -> FastAPI:
-    wait(_try(settings))
+    run_sync(_try(settings))
     jobs = Jobs(settings)
 
     @asynccontextmanager
@@ -53,13 +54,13 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings, app.state.jobs = settings, jobs
     app.include_router(api.router)
-    for screen in (writing, reviewing, batches, launching, asking, visiting):
+    for screen in (write, review, batches, upload, ask, login):
         app.include_router(screen.router, prefix=PAGE, include_in_schema=False)
     app.add_api_route("/", lambda: RedirectResponse(f"{PAGE}/write"), include_in_schema=False)
     app.mount(STATIC, StaticFiles(directory=Path(__file__).parent / "static"))
-    for kind in (ArbitreError, HTTPException, Refusal, RequestValidationError):
+    for kind in (ArbitreError, HTTPException, Refusal, ReviewError, RequestValidationError):
         app.add_exception_handler(kind, _problem)
-    app.add_middleware(Guards, settings=settings)
+    app.add_middleware(Security, settings=settings)
     return app
 
 
@@ -76,6 +77,8 @@ async def _try(settings: Settings) -> None:
 
 def _problem(request: Request, error: Exception) -> Response:
     page = Page(request)
+    if isinstance(error, ReviewError):
+        error = Refusal(422 if error.key in ("no_name", "no_reason") else 409, error.key, **error.values)
     if isinstance(error, Refusal):
         status, message = error.status, page.say(f"refusals.{error.key}", **error.values)
     elif isinstance(error, HTTPException):

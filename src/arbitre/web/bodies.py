@@ -8,9 +8,9 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict
 
 from arbitre.errors import FileError
-from arbitre.files.data import parse_json
+from arbitre.files.structured import parse_json
 from arbitre.files.text import decode
-from arbitre.values import dumps
+from arbitre.serialize import dumps
 
 
 class Body(BaseModel):

@@ -10,16 +10,16 @@ from typing import Annotated, Any, Self, TypeVar
 from fastapi import Depends, HTTPException, Request
 
 from arbitre import batch
-from arbitre.assistant import asking
-from arbitre.assistant.answer import Answer
+from arbitre.assistant import api
+from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
 from arbitre.models.specs import choose
+from arbitre.tools.builtin import equip
 from arbitre.tools.catalogue import Catalogue
-from arbitre.tools.standard import equip
 from arbitre.web.settings import Settings
+from arbitre.workshop.api import awrite
 from arbitre.workshop.result import Result
 from arbitre.workshop.state import OnRound
-from arbitre.workshop.writing import awrite
 
 _Value = TypeVar("_Value")
 _Work = Callable[[], Coroutine[object, object, _Value]]
@@ -104,10 +104,10 @@ class Jobs:
         )
 
     async def ask(self, question: str) -> Answer:
-        return await asking.aask(question, max_calls=self._settings.max_calls, **self._assistant())
+        return await api.aask(question, max_calls=self._settings.max_calls, **self._assistant())
 
     async def settle(self, call_id: str, *, approved: bool) -> Answer:
-        return await asking.settle(call_id, approved=approved, **self._assistant())
+        return await api.settle(call_id, approved=approved, **self._assistant())
 
     def _assistant(self) -> dict[str, Any]:
         """The model is named even when it is the default, or a pending call would go on with the one it remembers."""
@@ -127,4 +127,4 @@ async def _jobs(request: Request) -> Jobs:
     return jobs
 
 
-Running = Annotated[Jobs, Depends(_jobs)]
+JobsDep = Annotated[Jobs, Depends(_jobs)]

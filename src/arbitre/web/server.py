@@ -11,7 +11,7 @@ import uvicorn
 
 from arbitre.errors import UsageError
 from arbitre.web.app import create_app
-from arbitre.web.guards import is_loopback
+from arbitre.web.security import is_loopback
 from arbitre.web.settings import Settings
 
 SHORTEST_TOKEN = 16

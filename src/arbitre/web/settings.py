@@ -30,4 +30,4 @@ async def _settings(request: Request) -> Settings:
     return settings
 
 
-Served = Annotated[Settings, Depends(_settings)]
+SettingsDep = Annotated[Settings, Depends(_settings)]

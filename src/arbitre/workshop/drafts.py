@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from arbitre.checks.format import chat
-from arbitre.models.thinking import without_thinking
-from arbitre.values import encodable
+from arbitre.models.reply_text import without_thinking
+from arbitre.serialize import encodable
 
 Draft = str | Mapping[str, str]
 """A text, or the text of each field."""

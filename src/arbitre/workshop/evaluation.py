@@ -6,7 +6,7 @@ from typing import Any
 
 from arbitre import languages
 from arbitre.brief import Brief
-from arbitre.values import Json
+from arbitre.serialize import Json
 
 # What models write for "nothing" when a schema makes them fill every key.
 _NOTHING = frozenset({"", "null", "none", "false", "no", "non", "n/a"})

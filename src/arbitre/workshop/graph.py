@@ -10,9 +10,9 @@ from google.adk.workflow import START
 
 from arbitre.checks import check
 from arbitre.models import meter
-from arbitre.models.casting import Models
+from arbitre.models.registry import Models
 from arbitre.workshop import roles
-from arbitre.workshop.arbiter import Ending, ending, rule_on, unchanged
+from arbitre.workshop.decision import Ending, ending, rule_on, unchanged
 from arbitre.workshop.result import Judge
 from arbitre.workshop.state import JOB, State
 

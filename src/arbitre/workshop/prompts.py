@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.languages import quoted, say
-from arbitre.values import Json, dumps
+from arbitre.serialize import Json, dumps
 from arbitre.workshop.drafts import Draft
 from arbitre.workshop.evaluation import rubric
 from arbitre.workshop.evaluation import schema as evaluation_schema
@@ -18,7 +18,7 @@ _SPARE_TOKENS = 64
 
 
 @dataclass(frozen=True)
-class Order:
+class Request:
     """One request, whole: nothing else reaches the model."""
 
     system: str
@@ -28,33 +28,33 @@ class Order:
     """A generous size for the reply, thinking aside."""
 
 
-def for_writer(brief: Brief) -> Order:
+def for_writer(brief: Brief) -> Request:
     return _to_write(brief, "writer", tuple(brief.fields), _brief(brief))
 
 
-def for_reviser(brief: Brief, draft: Draft, instructions: Sequence[str], rework: Sequence[str]) -> Order:
+def for_reviser(brief: Brief, draft: Draft, instructions: Sequence[str], rework: Sequence[str]) -> Request:
     sections = _brief(brief) | {"draft": _draft(draft), "instructions": _bullets(instructions)}
     return _to_write(brief, "reviser", rework, sections)
 
 
-def for_critic(brief: Brief, draft: Draft, judge: Judge) -> Order:
+def for_critic(brief: Brief, draft: Draft, judge: Judge) -> Request:
     criteria = _bullets([f"{name}: {wording}" for name, wording in rubric(brief).items()])
     user = _tagged(_brief(brief) | {"rubric": criteria, "draft": _draft(draft)})
     system = [_say(brief, "critic", mark=brief.pass_mark)]
     if judge == "critic":
-        return Order("\n".join([*system, _say(brief, "reply.exit_loop")]), user, None, _CRITIC_TOKENS)
+        return Request("\n".join([*system, _say(brief, "reply.exit_loop")]), user, None, _CRITIC_TOKENS)
     system += [_say(brief, "reply.evaluation"), *([_say(brief, "reply.rework")] if brief.fields else [])]
-    return Order("\n".join(system), user, evaluation_schema(brief), _CRITIC_TOKENS)
+    return Request("\n".join(system), user, evaluation_schema(brief), _CRITIC_TOKENS)
 
 
-def _to_write(brief: Brief, role: str, names: Sequence[str], sections: Mapping[str, str]) -> Order:
+def _to_write(brief: Brief, role: str, names: Sequence[str], sections: Mapping[str, str]) -> Request:
     system = [_say(brief, role), _say(brief, "faithful"), _say(brief, "reply.fields" if names else "reply.text")]
     wanted = [part for name, part in parts(brief).items() if name is None or name in names]
     schema: dict[str, Json] | None = None
     if names:
         sections = {**sections, "keys": dumps(names)}
         schema = {"type": "object", "properties": {name: {"type": "string"} for name in names}, "required": [*names]}
-    return Order("\n".join(system), _tagged(sections), schema, sum(map(_tokens, wanted)))
+    return Request("\n".join(system), _tagged(sections), schema, sum(map(_tokens, wanted)))
 
 
 def _brief(brief: Brief) -> dict[str, str]:

@@ -14,11 +14,11 @@ from arbitre.brief import parts
 from arbitre.checks import excess
 from arbitre.languages import say
 from arbitre.models import meter
-from arbitre.models.casting import Models
 from arbitre.models.guard import Guarded
-from arbitre.models.objects import fault, find_object
-from arbitre.models.prompts import user_turn
+from arbitre.models.registry import Models
 from arbitre.models.replies import Reply
+from arbitre.models.reply_text import fault, find_object
+from arbitre.models.requests import user_turn
 from arbitre.workshop import builtin, prompts
 from arbitre.workshop.drafts import Draft, fields_of, tidy
 from arbitre.workshop.evaluation import Evaluation
@@ -29,7 +29,7 @@ from arbitre.workshop.state import JOB, State
 def author(role: Literal["writer", "reviser"], models: Models) -> BaseNode:
     """Writer and reviser differ only in what they are sent. Both write `draft`."""
 
-    def order(state: State) -> prompts.Order:
+    def order(state: State) -> prompts.Request:
         if role == "writer":
             return prompts.for_writer(state.brief)
         return prompts.for_reviser(state.brief, state.draft, state.instructions, state.rework)
@@ -42,7 +42,7 @@ def author(role: Literal["writer", "reviser"], models: Models) -> BaseNode:
 
 
 def critic(models: Models, judge: Judge) -> BaseNode:
-    def order(state: State) -> prompts.Order:
+    def order(state: State) -> prompts.Request:
         return prompts.for_critic(state.brief, state.draft, judge)
 
     def keep_scores(context: Context, reply: Reply) -> None:
@@ -61,7 +61,7 @@ def critic(models: Models, judge: Judge) -> BaseNode:
 
 def _agent(
     llm: Guarded,
-    order: Callable[[State], prompts.Order],
+    order: Callable[[State], prompts.Request],
     keep: Callable[[Context, Reply], None],
     *tools: Callable[..., object],
 ) -> LlmAgent:

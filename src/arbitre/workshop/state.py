@@ -9,7 +9,7 @@ from google.adk import Context
 
 from arbitre.brief import Brief
 from arbitre.verdict import Verdict
-from arbitre.workshop.arbiter import Ending
+from arbitre.workshop.decision import Ending
 from arbitre.workshop.drafts import Draft
 from arbitre.workshop.evaluation import Evaluation
 from arbitre.workshop.result import Round

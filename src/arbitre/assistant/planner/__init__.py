@@ -6,10 +6,10 @@ A rule answers only when every number of the question has found its place: a ref
 import re
 from collections.abc import Mapping, Sequence
 
-from arbitre.assistant.planner import arithmetic, doubts, listings, lists, percentages, prices, topics
+from arbitre.assistant.planner import arithmetic, averages, course_prices, course_search, percentages, prices, refusals
 from arbitre.assistant.planner.tokens import Tokens, read
 from arbitre.assistant.planner.vocabulary import language_of
-from arbitre.tools.standard import CALCULATE, FIND_COURSE
+from arbitre.tools.builtin import CALCULATE, FIND_COURSE
 from arbitre.tools.tool import Call
 
 __all__ = ["language_of", "next_step"]
@@ -25,7 +25,7 @@ def next_step(question: str, language: str, calls: Sequence[Call]) -> Step | Non
     if len(question) > _LONGEST_QUESTION or any(call.tool != FIND_COURSE or call.status != "ok" for call in calls):
         return None
     tokens = read(question, language)
-    if topics.is_foreign(tokens) or len(tokens.places("open", "factor", "square_of", "cube_of")) > _DEEPEST:
+    if course_search.is_foreign(tokens) or len(tokens.places("open", "factor", "square_of", "cube_of")) > _DEEPEST:
         return None
     if ambiguous := next((token.value for token in tokens if "," in token.value), None):
         return None if calls else (CALCULATE, {"expression": ambiguous})  # The calculator says why it refuses.
@@ -34,7 +34,7 @@ def next_step(question: str, language: str, calls: Sequence[Call]) -> Step | Non
     if expression is None:
         expression = _calculation(unrounded, language, alone=places is not None)
         if expression is None:
-            wanted = topics.topics(tokens, several=tokens.has("sum", "price", "difference", "compute"))
+            wanted = course_search.topics(tokens, several=tokens.has("sum", "price", "difference", "compute"))
             if len(calls) < len(wanted):
                 return FIND_COURSE, {"topic": wanted[len(calls)]}
             expression = _from_courses(unrounded, language, [call.result for call in calls])
@@ -45,9 +45,9 @@ def next_step(question: str, language: str, calls: Sequence[Call]) -> Step | Non
 
 def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
     """What the question's own numbers come to. With `alone`, a single number will do."""
-    if doubts.is_doubtful(tokens):
+    if refusals.is_doubtful(tokens):
         return None
-    if doubts.is_range(tokens):
+    if refusals.is_range(tokens):
         return percentages.ratio(tokens)
     numbers = [tokens[place] for place in tokens.places("number")]
     if alone and len(numbers) == 1 and not tokens.has("course", "factor", "net", "gross"):
@@ -55,13 +55,13 @@ def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
     # In "1200 TTC moins 20 % de TVA", the words overrule the sign.
     has_terms = tokens.has("vat", "net", "gross", "discount", "rise") and percentages.rates(tokens)
     return (
-        lists.average(tokens)
-        or lists.rescaled(tokens)
+        averages.average(tokens)
+        or averages.rescaled(tokens)
         or percentages.ratio(tokens)
         or (prices.price(tokens, language) if has_terms else None)
         or arithmetic.operation(tokens)
         or prices.duration(tokens)
-        or lists.aggregate(tokens)
+        or averages.aggregate(tokens)
         or prices.price(tokens, language)
     )
 
@@ -69,20 +69,20 @@ def _calculation(tokens: Tokens, language: str, *, alone: bool) -> str | None:
 def _from_courses(tokens: Tokens, language: str, searches: Sequence[object]) -> str | None:
     """A calculation on the best course of each search."""
     compares_content = tokens.has("difference") and not tokens.has("price") and not prices.is_about_time(tokens)
-    if tokens.has("bound", "factor") or compares_content or doubts.is_doubtful(tokens):
+    if tokens.has("bound", "factor") or compares_content or refusals.is_doubtful(tokens):
         return None
     courses: list[Mapping[str, object]] = []
     for rows in searches:
         if not (isinstance(rows, list) and rows and isinstance(rows[0], Mapping)):
             return None
         courses += [rows[0]] if rows[0] not in courses else []
-    priced = [listings.price(course, percentages.side_asked(tokens), language) for course in courses]
-    timed = [listings.hours(course, language) for course in courses]
+    priced = [course_prices.price(course, percentages.side_asked(tokens), language) for course in courses]
+    timed = [course_prices.hours(course, language) for course in courses]
     sides = {price and price.side for price in priced}
     amounts = [price.amount for price in priced if price and len(sides) == 1]
     hours = [span for span in timed if span and all(timed)]
     join = " - " if tokens.has("difference") else " + "
-    amount, span = (join.join(sorted(one, key=lists.size, reverse="-" in join)) for one in (amounts, hours))
+    amount, span = (join.join(sorted(one, key=averages.size, reverse="-" in join)) for one in (amounts, hours))
     if span and not tokens.has("price") and (days := prices.duration(tokens, arithmetic.grouped(span))):
         return days
     if prices.is_about_time(tokens):
@@ -99,4 +99,4 @@ def _has_stray_number(tokens: Tokens, courses: Sequence[Mapping[str, object]]) -
     """One that was taken for part of a name, as in ISO 27001, and that the courses found do not hold."""
     cells = " ".join(str(cell) for course in courses for cell in course.values())
     held = set(re.findall(r"\d+", cells))
-    return any(topics.is_in_a_name(tokens, at) and tokens[at].text not in held for at in tokens.places("number"))
+    return any(course_search.is_in_a_name(tokens, at) and tokens[at].text not in held for at in tokens.places("number"))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 
-from arbitre.assistant.planner.doubts import TIME, counted, mixes_times
+from arbitre.assistant.planner.refusals import TIME, counted, mixes_times
 from arbitre.assistant.planner.tokens import Token, Tokens
-from arbitre.tools.notation import CalculationError
-from arbitre.tools.notation import tokens as calculator_tokens
+from arbitre.tools.expression import CalculationError
+from arbitre.tools.expression import tokens as calculator_tokens
 
 _SIGNS = {"plus": "+", "minus": "-", "times": "*", "divided": "/", "power": "**"}
 _VERBS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}

@@ -4,7 +4,7 @@ from typing import Literal
 
 from arbitre import languages
 from arbitre.assistant.planner.arithmetic import grouped
-from arbitre.assistant.planner.lists import size
+from arbitre.assistant.planner.averages import size
 from arbitre.assistant.planner.tokens import LINKS, Tokens
 
 Side = Literal["net", "gross"]

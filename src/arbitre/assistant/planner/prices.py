@@ -4,10 +4,10 @@ from itertools import pairwise
 
 from arbitre.assistant.planner import percentages
 from arbitre.assistant.planner.arithmetic import grouped, is_date_or_score
-from arbitre.assistant.planner.doubts import TIME, counted, mixes_times
-from arbitre.assistant.planner.lists import size
+from arbitre.assistant.planner.averages import size
+from arbitre.assistant.planner.course_search import is_in_a_name
+from arbitre.assistant.planner.refusals import TIME, counted, mixes_times
 from arbitre.assistant.planner.tokens import LINKS, Token, Tokens
-from arbitre.assistant.planner.topics import is_in_a_name
 
 _WITHIN = {("minute", "hour"): "60", ("day", "week"): "7", ("week", "year"): "52", ("month", "year"): "12"}
 _CUES = ("compute", "price", "sum", "share", "per", "discount", "rise", "vat", "net", "gross", "budget", "remainder")

@@ -12,7 +12,7 @@ from text_to_num import text2num  # type: ignore[import-untyped]
 from arbitre import languages
 from arbitre.assistant.planner import vocabulary
 from arbitre.tools.catalogue.vocabulary import folded, singular
-from arbitre.tools.notation import MAY_BE_THOUSANDS, SAME_SIGN
+from arbitre.tools.expression import MAY_BE_THOUSANDS, SAME_SIGN
 
 LINKS = ("of", "at", "small", "is")
 """Kinds that may stand between two tokens and leave them side by side."""

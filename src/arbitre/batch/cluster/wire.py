@@ -12,8 +12,8 @@ from temporalio.runtime import Runtime, TelemetryConfig
 from temporalio.service import RetryConfig
 
 from arbitre.errors import UsageError
-from arbitre.keys import redact
-from arbitre.values import dumps
+from arbitre.secrets import redact
+from arbitre.serialize import dumps
 from arbitre.workshop.result import Judge
 
 FORMAT_VERSION = 1
@@ -28,7 +28,7 @@ _PATIENCE = RetryConfig(max_elapsed_time_millis=120_000, max_retries=0)
 
 
 @dataclass(frozen=True)
-class Casting:
+class ModelSpecs:
     """The specs that the submitter chose. None leaves the choice to the worker."""
 
     model: str | None

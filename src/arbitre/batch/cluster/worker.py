@@ -14,9 +14,9 @@ from temporalio.worker import Worker
 from arbitre.batch import jobs
 from arbitre.batch.cluster import wire
 from arbitre.batch.cluster.workflow import ACTIVITY, HEARTBEAT, RowWorkflow
-from arbitre.batch.model import Limits, Setup
-from arbitre.batch.pace import Pace
-from arbitre.batch.running import USUAL_CONCURRENCY
+from arbitre.batch.limits import Pace
+from arbitre.batch.runner import USUAL_CONCURRENCY
+from arbitre.batch.types import Limits, ModelOptions
 from arbitre.brief import Brief
 from arbitre.errors import ArbitreError
 from arbitre.models.usage import Failure
@@ -28,7 +28,7 @@ _BEAT = HEARTBEAT / 5
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-async def work_until_signalled(address: str, own: Setup, limits: Limits, tell: Callable[[str], None]) -> None:
+async def work_until_signalled(address: str, own: ModelOptions, limits: Limits, tell: Callable[[str], None]) -> None:
     """Do rows until SIGINT or SIGTERM. `own` gives the models for the batches that name none."""
     async with AsyncExitStack() as stack:
         rows = _Rows(own, Pace(limits.rpm), stack)
@@ -66,13 +66,13 @@ def _on_first_signal() -> asyncio.Event:
 
 
 class _Rows:
-    def __init__(self, own: Setup, pace: Pace, stack: AsyncExitStack) -> None:
+    def __init__(self, own: ModelOptions, pace: Pace, stack: AsyncExitStack) -> None:
         self._own = own
         self._pace = pace
         self._stack = stack
-        self._writers: dict[Setup, jobs.Writer] = {}
+        self._writers: dict[ModelOptions, jobs.Writer] = {}
 
-    async def writer(self, setup: Setup) -> jobs.Writer:
+    async def writer(self, setup: ModelOptions) -> jobs.Writer:
         if setup not in self._writers:
             self._writers[setup] = await self._stack.enter_async_context(jobs.open_writer(setup, self._pace))
         return self._writers[setup]
@@ -89,7 +89,7 @@ class _Rows:
 
     async def _write(self, job: bytes) -> bytes:
         parts = wire.unpack(job)
-        asked = Setup(**parts["casting"])
+        asked = ModelOptions(**parts["casting"])
         setup = dataclasses.replace(
             asked,
             model=asked.model or self._own.model,

@@ -6,18 +6,18 @@ match by value -> object to what is misplaced -> derive what is left -> settle t
 from collections.abc import Iterator
 from dataclasses import replace
 
-from arbitre.checks.figure import swaps
+from arbitre.checks.facts import FactIndex
+from arbitre.checks.figure import subjects
+from arbitre.checks.figure.arithmetic import derived
 from arbitre.checks.figure.coincidence import coincidence
-from arbitre.checks.figure.derivation import derived
-from arbitre.checks.figure.matching import match
-from arbitre.checks.figure.outcomes import outcomes
-from arbitre.checks.figure.rows import rows_of
-from arbitre.checks.figure.rulings import Grade, Ruling
-from arbitre.checks.figure.setting import Cited, Setting
-from arbitre.checks.figure.strays import outweighed, stray
-from arbitre.checks.sources import Sources
-from arbitre.reading.figures import Figure, Firmness
-from arbitre.reading.reader import Reading
+from arbitre.checks.figure.compare import match
+from arbitre.checks.figure.decision import outweighed, stray
+from arbitre.checks.figure.findings import outcomes
+from arbitre.checks.figure.operands import Cited, Operands
+from arbitre.checks.figure.subjects import rows_of
+from arbitre.checks.figure.types import Match, Relation
+from arbitre.text.parser import Document
+from arbitre.text.types import Figure, Firmness
 from arbitre.verdict import Evidence, Finding
 
 _MOST_DERIVED = 100
@@ -25,10 +25,10 @@ _MOST_DERIVED = 100
 _MOST_COINCIDENCES = 8
 _OPEN_TO_DERIVATION = ("unit", "noun", "rounded", "currency", "misplaced")
 
-_Rulings = dict[Figure, Ruling | None]
+_Rulings = dict[Figure, Match | None]
 
 
-def judge(reading: Reading, sources: Sources, language: str, *, derive: bool) -> Iterator[Finding | Evidence]:
+def judge(reading: Document, sources: FactIndex, language: str, *, derive: bool) -> Iterator[Finding | Evidence]:
     matches = {figure: match(figure, sources) for figure in reading.figures if figure.firmness > Firmness.IMPLIED}
     rulings = {figure: ruling for figure, (ruling, _) in matches.items()}
     cited = Cited(reading, {figure: facts for figure, (_, facts) in matches.items() if facts})
@@ -37,15 +37,15 @@ def judge(reading: Reading, sources: Sources, language: str, *, derive: bool) ->
     _settle(rulings, cited, sources, suppositions)
     for figure, ruling in rulings.items():
         if ruling and ruling.reason == "unsure" and not derive and _is_plain_number(figure):
-            ruling = Ruling(Grade.WRONG, reason="invented")
+            ruling = Match(Relation.WRONG, reason="invented")
         if ruling:
             yield from outcomes(figure, ruling, reading, sources, language)
 
 
-def _object(rulings: _Rulings, cited: Cited, sources: Sources) -> None:
+def _object(rulings: _Rulings, cited: Cited, sources: FactIndex) -> None:
     """A value that the brief has may still be that of another thing or date, or only implied against a stated one."""
     objections = [
-        *swaps.misplaced(cited.supported, sources),
+        *subjects.misplaced(cited.supported, sources),
         *rows_of(sources).misdated(cited.reading, cited.supported),
     ]
     for figure, facts in cited.supported.items():
@@ -62,16 +62,16 @@ def _object(rulings: _Rulings, cited: Cited, sources: Sources) -> None:
 def _is_unrelated(figure: Figure, fact: Figure) -> bool:
     """The 6 of "groups of 6" has nothing to do with "six hours of walking"."""
     has_unit = figure.amounts and figure.measures != "count"
-    return bool(has_unit and fact.measures == "count" and fact.near) and not swaps.affinity(figure, fact)
+    return bool(has_unit and fact.measures == "count" and fact.near) and not subjects.affinity(figure, fact)
 
 
-def _derive(rulings: _Rulings, cited: Cited, sources: Sources) -> set[Figure]:
+def _derive(rulings: _Rulings, cited: Cited, sources: FactIndex) -> set[Figure]:
     """Rule on the figures that follow from the facts. Returns those that they suppose: the two of "£136 for two"."""
     suppositions: set[Figure] = set()
     unsettled = [one for one, ruling in rulings.items() if not ruling or ruling.reason in _OPEN_TO_DERIVATION]
     searches = 0
     for figure in [one for one in unsettled if _may_be_derived(one)][:_MOST_DERIVED]:
-        setting = Setting(figure, cited, sources)
+        setting = Operands(figure, cited, sources)
         amounts = [one for one in figure.amounts if figure.measures != "clock" or one.measures != "duration"]
         found = [one for amount in amounts if (one := derived(figure, amount, setting))]
         if found:
@@ -94,23 +94,23 @@ def _may_be_derived(figure: Figure) -> bool:
     )
 
 
-def _would_be_refused(figure: Figure, ruling: Ruling | None) -> bool:
-    return figure.firmness == Firmness.FIRM and (not ruling or ruling.grade == Grade.WRONG)
+def _would_be_refused(figure: Figure, ruling: Match | None) -> bool:
+    return figure.firmness == Firmness.FIRM and (not ruling or ruling.grade == Relation.WRONG)
 
 
-def _settle(rulings: _Rulings, cited: Cited, sources: Sources, suppositions: set[Figure]) -> None:
-    taken = {ruling.facts[0] for ruling in rulings.values() if ruling and ruling.grade == Grade.SAME}
+def _settle(rulings: _Rulings, cited: Cited, sources: FactIndex, suppositions: set[Figure]) -> None:
+    taken = {ruling.facts[0] for ruling in rulings.values() if ruling and ruling.grade == Relation.SAME}
     for figure, ruling in rulings.items():
         if ruling and ruling.reason == "noun" and taken.issuperset(cited.supported.get(figure, ())):
             # The noun is no synonym of the brief's, since the text uses that one too.
             ruling = ruling if figure.nouns & sources.labels else None
         elif ruling and ruling.reason == "unit" and _may_be_renamed(figure, ruling.facts[0], cited, sources):
-            ruling = replace(ruling, grade=Grade.DOUBTFUL)
+            ruling = replace(ruling, grade=Relation.DOUBTFUL)
         if not ruling or ruling.reason in ("unit", "noun"):
             rulings[figure] = stray(figure, ruling, cited.reading, sources, supposed=figure in suppositions)
 
 
-def _may_be_renamed(figure: Figure, fact: Figure, cited: Cited, sources: Sources) -> bool:
+def _may_be_renamed(figure: Figure, fact: Figure, cited: Cited, sources: FactIndex) -> bool:
     """ "Five candles" may be the brief's five years, and "three days" its three stages, if nothing else states them."""
     kinds = {figure.measures, fact.measures}
     is_spare = fact not in cited.facts and not (fact.edge or fact.bound or fact.ordinal or "clock" in fact.kinds)

@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations, islice, permutations, product
 
+from arbitre.checks.figure.formula import Formula, periods_in
+from arbitre.checks.figure.operands import Operands
+from arbitre.checks.figure.operations import opening_hours
 from arbitre.checks.figure.rounding import grain
-from arbitre.checks.figure.rulings import Grade, Ruling
-from arbitre.checks.figure.setting import Setting
-from arbitre.checks.figure.spans import opening_hours
-from arbitre.checks.figure.swaps import rivals
-from arbitre.checks.figure.terms import Term, periods_in
-from arbitre.reading.figures import ONE, Amount, Figure
-from arbitre.reading.lexicon import group
-from arbitre.reading.qualifiers import PERIODS
+from arbitre.checks.figure.subjects import rivals
+from arbitre.checks.figure.types import Match, Relation
+from arbitre.text.lexicon import group
+from arbitre.text.qualifiers import PERIODS
+from arbitre.text.types import ONE, Amount, Figure
 
 _MOST_CHANCE = Decimal("0.3")
 """The share of like numbers, from half the figure to twice it, that the same search may also reach."""
@@ -26,7 +26,7 @@ _DIVISIBLE = ("money", "count", "duration", "mass", "volume", "length")
 _MEASURES = (*_DIVISIBLE, "share", "stay", "area", "energy", "data", "power")
 
 
-def coincidence(figure: Figure, setting: Setting) -> Ruling | None:
+def coincidence(figure: Figure, setting: Operands) -> Match | None:
     amount = figure.amounts[0]
     if amount.measures not in _MEASURES or amount.base <= 0:
         return None
@@ -44,11 +44,11 @@ def coincidence(figure: Figure, setting: Setting) -> Ruling | None:
             return None
         if found := [term for term in near if term.value == amount.base and _explains(term, figure, displaced)]:
             best = min(found, key=lambda term: len(term.formula))
-            return Ruling(Grade.DOUBTFUL, best.facts, "assumed", best.formula, best.supposed)
+            return Match(Relation.DOUBTFUL, best.facts, "assumed", best.formula, best.supposed)
     return None
 
 
-def _displaced(figure: Figure, setting: Setting) -> Figure | None:
+def _displaced(figure: Figure, setting: Operands) -> Figure | None:
     """A like fact that the text gives nowhere, and in whose place the figure stands, as a changed value does."""
     for fact in rivals(figure, setting.sources)[:1]:
         is_alike = fact.per == figure.per and figure.near & fact.near and fact.amounts
@@ -57,7 +57,7 @@ def _displaced(figure: Figure, setting: Setting) -> Figure | None:
     return None
 
 
-def _explains(term: Term, figure: Figure, displaced: Figure | None) -> bool:
+def _explains(term: Formula, figure: Figure, displaced: Figure | None) -> bool:
     """Not if it starts from the figure's own digits, nor if it passes over the fact that the figure displaces."""
     if figure.measures != "share" and _number(figure) in map(_number, term.facts):
         return False
@@ -66,7 +66,7 @@ def _explains(term: Term, figure: Figure, displaced: Figure | None) -> bool:
     return not displaced or (displaced in term.facts and not displaced.bound)
 
 
-def _is_sound(term: Term, figure: Figure, setting: Setting) -> bool:
+def _is_sound(term: Formula, figure: Figure, setting: Operands) -> bool:
     """It uses each fact once, keeps their tax basis and period, and divides only where a share makes sense."""
     is_price = figure.measures == "money" and "difference" not in setting.cues
     is_ratio = figure.measures in ("count", "share")
@@ -83,7 +83,7 @@ def _is_sound(term: Term, figure: Figure, setting: Setting) -> bool:
     return not term.tax or figure.basis.get("tax", term.tax) == term.tax
 
 
-def _counts_alike(term: Term, figure: Figure, setting: Setting) -> bool:
+def _counts_alike(term: Formula, figure: Figure, setting: Operands) -> bool:
     """Three reds and three whites make six bottles, since that word is general, but not six badges."""
     is_general = figure.nouns & group("general") and figure.nouns.isdisjoint(setting.sources.by_noun)
     if is_general and len({fact.sentence for fact in term.facts}) == 1 and term.value == sum(map(_number, term.facts)):
@@ -96,7 +96,7 @@ def _number(fact: Figure) -> Decimal:
     return fact.amounts[0].number if fact.amounts else Decimal(0)
 
 
-def _searches(figure: Figure, amount: Amount, setting: Setting) -> Iterator[list[Term]]:
+def _searches(figure: Figure, amount: Amount, setting: Operands) -> Iterator[list[Formula]]:
     """Ever wider: one operation on what the text speaks of, one on any facts, then two."""
     if amount.measures == "share":
         yield list(_shares(setting))
@@ -110,7 +110,7 @@ def _searches(figure: Figure, amount: Amount, setting: Setting) -> Iterator[list
     factors = [term for other, term in operands if is_rate or other.measures == "count"]
     rates = setting.terms_of("share")
 
-    def in_play(terms: list[Term]) -> list[Term]:
+    def in_play(terms: list[Formula]) -> list[Formula]:
         return [term for term in terms if all(map(setting.in_play, term.facts))][:_MOST_TERMS]
 
     spoken = in_play(singles), in_play(factors), in_play(rates)
@@ -123,22 +123,24 @@ def _searches(figure: Figure, amount: Amount, setting: Setting) -> Iterator[list
         yield [term for first in firsts for term in _further(figure, first, singles, factors[:_MOST_TERMS], rates)]
 
 
-def _shares(setting: Setting) -> Iterator[Term]:
+def _shares(setting: Operands) -> Iterator[Formula]:
     """What is left of a share, and one price against another."""
-    yield from (Term(ONE, "100 %").minus(rate) for rate in setting.terms_of("share"))
+    yield from (Formula(ONE, "100 %").minus(rate) for rate in setting.terms_of("share"))
     for part, whole in permutations(setting.terms_of("money"), 2):
         if part.value < whole.value and part.facts[0].sentence == whole.facts[0].sentence:
             yield from (part.share_of(whole), whole.minus(part).share_of(whole))
 
 
-def _steps(figure: Figure, singles: list[Term], factors: list[Term], rates: list[Term]) -> Iterator[Term]:
+def _steps(figure: Figure, singles: list[Formula], factors: list[Formula], rates: list[Formula]) -> Iterator[Formula]:
     yield from (one.plus(other) for one, other in combinations(singles, 2))
     yield from (one.minus(other) for one, other in permutations(singles, 2))
     for single in singles:
         yield from _further(figure, single, [], factors, rates)
 
 
-def _further(figure: Figure, term: Term, singles: list[Term], factors: list[Term], rates: list[Term]) -> Iterator[Term]:
+def _further(
+    figure: Figure, term: Formula, singles: list[Formula], factors: list[Formula], rates: list[Formula]
+) -> Iterator[Formula]:
     """One more operation."""
     for single in singles:
         yield from (term.plus(single), term.minus(single), single.minus(term))

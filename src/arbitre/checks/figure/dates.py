@@ -6,17 +6,18 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
+from arbitre.checks.facts import CROWD, FactIndex
 from arbitre.checks.figure.qualifiers import qualified
-from arbitre.checks.figure.rulings import Grade, Ruling
-from arbitre.checks.sources import CROWD, Sources
-from arbitre.reading.calendar import COMMON_YEAR, as_day
-from arbitre.reading.figures import Bound, Date, Figure, Firmness
+from arbitre.checks.figure.types import Match, Relation
+from arbitre.text.dates import COMMON_YEAR, as_day
+from arbitre.text.parser import Document
+from arbitre.text.types import Bound, Date, Figure, Firmness
 
 
 class Calendar:
     """The brief's dates, under each way that a text may cite them: in full, with no year, by month or by weekday."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: FactIndex) -> None:
         self._sources = sources
         self._cited: dict[Date, list[Figure]] = defaultdict(list)
         self._covered: dict[Date, Figure] = {}
@@ -41,7 +42,7 @@ class Calendar:
         for number in filter(None, (year, day)):
             self.numbers.setdefault(number, fact)
 
-    def rulings(self, figure: Figure, date: Date) -> Iterator[Ruling]:
+    def rulings(self, figure: Figure, date: Date) -> Iterator[Match]:
         if not date.month:
             yield from self._weekday(figure, date)
             return
@@ -50,42 +51,42 @@ class Calendar:
         for fact in self._cited.get(Date(None, date.month, date.day), ()) if date.year else ():
             if not fact.dates[0].year:
                 known = date.year in self.numbers or Decimal(date.year or 0) in self._sources.by_number
-                yield self._on_weekday(figure, date, fact) if known else Ruling(Grade.DOUBTFUL, (fact,), "year_added")
+                yield self._on_weekday(figure, date, fact) if known else Match(Relation.DOUBTFUL, (fact,), "year_added")
         if figure.bound and figure.bound.strict and figure.bound.side == "max":
             # "Before 1 July" is "until 30 June".
             ends = self._cited.get(_eve(date), ())
-            yield from (Ruling(Grade.FITS, (one,)) for one in ends if one.bound == Bound("max"))
+            yield from (Match(Relation.FITS, (one,)) for one in ends if one.bound == Bound("max"))
         if not date.day and not figure.edge and (span := self._covered.get(date)):
-            yield Ruling(Grade.FITS, (span,))
+            yield Match(Relation.FITS, (span,))
         elif not figure.edge and not figure.bound and (span := self._covered.get(Date(None, date.month, date.day))):
-            yield Ruling(Grade.DOUBTFUL, (span,), "changed")
+            yield Match(Relation.DOUBTFUL, (span,), "changed")
 
-    def _on_weekday(self, figure: Figure, date: Date, fact: Figure) -> Ruling:
+    def _on_weekday(self, figure: Figure, date: Date, fact: Figure) -> Match:
         stated = fact.dates[0]
         real = as_day(stated) or as_day(date)
         weekday = stated.weekday if stated.weekday is not None or not real else real.weekday()
         if date.weekday is not None and weekday is not None and date.weekday != weekday:
-            return Ruling(Grade.WRONG, (fact,), "weekday")
-        return qualified(figure, fact) if date.day else Ruling(Grade.SAME, (fact,))
+            return Match(Relation.WRONG, (fact,), "weekday")
+        return qualified(figure, fact) if date.day else Match(Relation.SAME, (fact,))
 
-    def _weekday(self, figure: Figure, date: Date) -> Iterator[Ruling]:
+    def _weekday(self, figure: Figure, date: Date) -> Iterator[Match]:
         if figure.edge and (moved := self._moved_end(figure)):
-            yield Ruling(Grade.WRONG, (moved,), "changed")
+            yield Match(Relation.WRONG, (moved,), "changed")
         elif date in self._cited:
             for fact in self._cited[date]:
                 closed = fact.negated and not figure.negated and figure.edge
-                yield Ruling(Grade.WRONG, (fact,), "changed") if closed else Ruling(Grade.SAME, (fact,))
+                yield Match(Relation.WRONG, (fact,), "changed") if closed else Match(Relation.SAME, (fact,))
         elif date in self._covered:
-            yield Ruling(Grade.FITS, (self._covered[date],))
+            yield Match(Relation.FITS, (self._covered[date],))
         elif week := next(self._sources.around("all_days", Decimal(1)), None):
-            yield Ruling(Grade.FITS, (week[0],))
+            yield Match(Relation.FITS, (week[0],))
         elif stated := [one for one in self._sources.by_measure["weekday"][:CROWD] if one.firmness > Firmness.IMPLIED]:
             # A day that the brief leaves out may well be the closing day, or open if the brief gives the closing days.
             if all(one.negated for one in stated) and not figure.negated:
-                yield Ruling(Grade.FITS, (stated[0],))
+                yield Match(Relation.FITS, (stated[0],))
             else:
                 sure = not figure.negated and figure.firmness > Firmness.FAINT
-                yield Ruling(Grade.WRONG if sure else Grade.DOUBTFUL, (stated[0],), "changed")
+                yield Match(Relation.WRONG if sure else Relation.DOUBTFUL, (stated[0],), "changed")
 
     def _moved_end(self, figure: Figure) -> Figure | None:
         """The brief's range of weekdays, if the text keeps one of its ends and puts the other on a day never named."""
@@ -121,3 +122,24 @@ def _days_within(first: Date, last: Date) -> list[Date]:
         return []
     days = [start + datetime.timedelta(step) for step in range(1, (end - start).days)]
     return [form for day in days for form in (Date(None, day.month, day.day), Date(weekday=day.weekday()))]
+
+
+_YEARS = range(1000, 2100)
+
+
+def year_within(figure: Figure, reading: Document, sources: FactIndex) -> Figure | None:
+    """The fact whose year falls in the decade or century that the figure names, if it names one."""
+    if not figure.amounts:
+        return None
+    number, tokens, words = int(figure.amounts[0].number), reading.tokens, reading.lexicon.words
+    is_plural = tokens[figure.last - 1].text == "s"
+    is_decade = number % 10 == 0 and (is_plural or words["decade"].before(tokens, figure.first))
+    is_century = figure.ordinal and any(words["century"].within(tokens, figure.first, figure.last + 2))
+    if not is_decade and not is_century:
+        return None
+    for fact in sources.by_measure["count"][:CROWD] + sources.by_measure["date"][:CROWD]:
+        year = (fact.dates[0].year or 0) if fact.dates else int(fact.amounts[0].number)
+        decade, century = year // 10 * 10, (year - 1) // 100 + 1
+        if year in _YEARS and number in ((century,) if is_century else (decade, decade % 100, year // 100 * 100)):
+            return fact
+    return None

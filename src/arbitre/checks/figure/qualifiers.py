@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator
 
-from arbitre.checks.figure.rulings import Grade, Ruling
-from arbitre.reading.figures import Figure
-from arbitre.reading.labels import topics
-from arbitre.reading.lexicon import group, units
-from arbitre.reading.qualifiers import ONCE, PERIODS
+from arbitre.checks.figure.types import Match, Relation
+from arbitre.text.lexicon import group, units
+from arbitre.text.qualifiers import ONCE, PERIODS
+from arbitre.text.subjects import topics
+from arbitre.text.types import Figure
 
 _WHEN = PERIODS | {ONCE}
 _ALIKE = {"@night", "@day"}
 
 
-def qualified(figure: Figure, fact: Figure, grade: Grade = Grade.SAME) -> Ruling:
+def qualified(figure: Figure, fact: Figure, grade: Relation = Relation.SAME) -> Match:
     """The ruling on a figure whose value is that of `fact`: the worst of its departures, if it has any."""
     departures = (*_bases(figure, fact), *_rates(figure, fact), *_bounds(figure, fact))
     if not departures:
-        return Ruling(grade, (fact,))
+        return Match(grade, (fact,))
     worst, reason, qualifier = max(departures, key=lambda departure: departure[0])
-    return Ruling(worst, (fact,), reason, span=figure.afar.get(qualifier))
+    return Match(worst, (fact,), reason, span=figure.afar.get(qualifier))
 
 
-_Departure = tuple[Grade, str, str]
+_Departure = tuple[Relation, str, str]
 """How grave it is, its reason, and the qualifier at fault."""
 
 
@@ -29,11 +29,11 @@ def _bases(figure: Figure, fact: Figure) -> Iterator[_Departure]:
     for axis in sorted(figure.basis.keys() | fact.basis.keys()):
         written, stated = figure.basis.get(axis), fact.basis.get(axis)
         if written and stated and written != stated:
-            yield Grade.WRONG, "basis", axis
+            yield Relation.WRONG, "basis", axis
         elif not written and axis in ("tax", "days"):
-            yield Grade.DOUBTFUL, "basis_dropped", axis
+            yield Relation.DOUBTFUL, "basis_dropped", axis
         elif not stated and axis not in figure.afar and axis in ("tax", "days", "bills"):
-            yield Grade.DOUBTFUL, "basis_added", axis
+            yield Relation.DOUBTFUL, "basis_added", axis
 
 
 def _rates(figure: Figure, fact: Figure) -> Iterator[_Departure]:
@@ -41,7 +41,7 @@ def _rates(figure: Figure, fact: Figure) -> Iterator[_Departure]:
     if written and stated and not written & stated:
         far = "per" in figure.afar
         unsure = written | stated == _ALIKE or (far and ONCE in written | stated)
-        yield Grade.DOUBTFUL if unsure else Grade.WRONG, "rate", "per"
+        yield Relation.DOUBTFUL if unsure else Relation.WRONG, "rate", "per"
         return
     each, stated_each = figure.per - _WHEN - {"@each"}, fact.per - _WHEN - {"@each"}
     if each & stated_each:
@@ -51,9 +51,9 @@ def _rates(figure: Figure, fact: Figure) -> Iterator[_Departure]:
     if added & (fact.near | fact.wide) or not added:
         return
     if dropped and not dropped & (figure.near | figure.wide):
-        yield Grade.WRONG if _excludes(added, dropped, fact) else Grade.DOUBTFUL, "rate", "per"
+        yield Relation.WRONG if _excludes(added, dropped, fact) else Relation.DOUBTFUL, "rate", "per"
     elif added & PERIODS and figure.measures == "money":
-        yield Grade.DOUBTFUL, "rate_added", "per"
+        yield Relation.DOUBTFUL, "rate_added", "per"
 
 
 def _excludes(added: frozenset[str], dropped: frozenset[str], fact: Figure) -> bool:
@@ -69,13 +69,13 @@ def _bounds(figure: Figure, fact: Figure) -> Iterator[_Departure]:
     side = stated.side if stated else fact.edge
     if not written or written.side == "about":
         if stated and side == "min" and not stated.strict and not figure.edge and figure.measures == "money":
-            yield Grade.DOUBTFUL, "bound_dropped", "bound"
+            yield Relation.DOUBTFUL, "bound_dropped", "bound"
     elif side in ("min", "max") and side != written.side:
         unsure = written.loose or (stated and stated.loose) or figure.negated != fact.negated
         if not (written.loose and not written.strict):
-            yield Grade.DOUBTFUL if unsure or _is_other_side(figure, fact) else Grade.WRONG, "bound", "bound"
+            yield Relation.DOUBTFUL if unsure or _is_other_side(figure, fact) else Relation.WRONG, "bound", "bound"
     elif written.strict and not written.loose and not side and not figure.kinds & {"clock", "date"}:
-        yield Grade.DOUBTFUL, "bound", "bound"
+        yield Relation.DOUBTFUL, "bound", "bound"
 
 
 def _is_other_side(figure: Figure, fact: Figure) -> bool:

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from arbitre.checks.figure.rulings import Grade
-from arbitre.reading.figures import FRACTION_STEP, Amount, Bound
+from arbitre.checks.figure.types import Relation
+from arbitre.text.types import FRACTION_STEP, Amount, Bound
 
 _NEGLIGIBLE = Decimal("1e-40")
 """Left by a division that does not end."""
@@ -14,49 +14,59 @@ _ZEROS = Decimal("0.025")
 """These four are shares of the written number: how far off each way of rounding may be."""
 
 
-def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: Amount | None = None) -> Grade:
+def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: Amount | None = None) -> Relation:
     """`exact` is in the unit of `written`; `source` is what it was converted from. DOUBTFUL is an unmarked rounding."""
     number, gap = written.number, abs(written.number - exact)
     if gap <= _NEGLIGIBLE:
-        return Grade.SAME
+        return Relation.SAME
     if not number or _is_year(written):
-        return Grade.WRONG
+        return Relation.WRONG
     marked = _marked(written, exact, bound) if bound else None
     is_converted = source and source.unit and written.unit and source.unit.system != written.unit.system
-    if marked is not None and not (marked == Grade.WRONG and is_converted and written.measures != "duration"):
+    if marked is not None and not (marked == Relation.WRONG and is_converted and written.measures != "duration"):
         return marked
     share = gap / abs(number)
     nearest = 2 * gap < written.step or (2 * gap == written.step and share <= _ZEROS)
     nearest_with_zeros = 2 * gap < _power_of_ten(number) and share <= _ZEROS * (2 if abs(number) >= 1000 else 1)
     if source and source.unit and written.unit and source.unit.size != written.unit.size:
         if source.unit.name == "week" and number in (8, 15) and exact == number - 1:
-            return Grade.DOUBTFUL  # As French counts a week and a fortnight.
+            return Relation.DOUBTFUL  # As French counts a week and a fortnight.
         if share > _CONVERSION and not (nearest and written.step < 1):
-            return Grade.WRONG
+            return Relation.WRONG
         if source.unit.system != written.unit.system and written.measures != "duration":
-            return Grade.FITS if nearest or nearest_with_zeros or share <= _ZEROS else Grade.WRONG
-    return Grade.DOUBTFUL if nearest or nearest_with_zeros else Grade.WRONG
+            return Relation.FITS if nearest or nearest_with_zeros or share <= _ZEROS else Relation.WRONG
+    return Relation.DOUBTFUL if nearest or nearest_with_zeros else Relation.WRONG
 
 
-def _marked(written: Amount, exact: Decimal, bound: Bound) -> Grade | None:
+def _marked(written: Amount, exact: Decimal, bound: Bound) -> Relation | None:
     """A marked rounding is rounder than the exact number, and on the side that it says."""
     number = written.number
     if bound.vague:
-        return Grade.FITS if number <= exact < 10 * number else None
+        return Relation.FITS if number <= exact < 10 * number else None
     gap = abs(number - exact)
     share = gap / abs(number)
     if bound.side != "about" and (exact > number) != (bound.side == "min"):
-        return Grade.WRONG if bound.strict and not bound.loose else None
+        return Relation.WRONG if bound.strict and not bound.loose else None
     if _roundness(number) <= _roundness(exact) and written.step != FRACTION_STEP:
         return None
     if bound.side == "about":
         near = share <= _ABOUT or 2 * gap <= min(_roundness(number), Decimal(1))
         return (
-            Grade.FITS if near else Grade.DOUBTFUL if 2 * gap < _power_of_ten(number) and share < _MORE_THAN else None
+            Relation.FITS
+            if near
+            else Relation.DOUBTFUL
+            if 2 * gap < _power_of_ten(number) and share < _MORE_THAN
+            else None
         )
     if bound.strict:
-        return Grade.FITS if share <= _MORE_THAN or gap < 1 else Grade.DOUBTFUL if gap < _power_of_ten(number) else None
-    return Grade.DOUBTFUL if share <= _ZEROS else None
+        return (
+            Relation.FITS
+            if share <= _MORE_THAN or gap < 1
+            else Relation.DOUBTFUL
+            if gap < _power_of_ten(number)
+            else None
+        )
+    return Relation.DOUBTFUL if share <= _ZEROS else None
 
 
 def grain(amount: Amount) -> Decimal:

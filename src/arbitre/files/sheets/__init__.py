@@ -4,7 +4,7 @@ with open_sheet(path) as sheet:
     records = [dict(zip(sheet.columns, row.cells)) for row in sheet.rows()]
 """
 
-from arbitre.files.sheets.model import MAX_BYTES, Dialect, Row, Value
-from arbitre.files.sheets.opening import Sheet, open_sheet
+from arbitre.files.sheets.reader import Sheet, open_sheet
+from arbitre.files.sheets.types import MAX_BYTES, Dialect, Row, Value
 
 __all__ = ["MAX_BYTES", "Dialect", "Row", "Sheet", "Value", "open_sheet"]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from arbitre.errors import FileError
-from arbitre.files.pasting import FENCE
-from arbitre.files.sheets.model import MAX_LINE
+from arbitre.files.sheets.types import MAX_LINE
+from arbitre.files.structured import FENCE
 from arbitre.files.text import not_text
 
 

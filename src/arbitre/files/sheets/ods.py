@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from arbitre.files.sheets import formats, model
-from arbitre.files.sheets.merging import Cell, Merges
-from arbitre.files.sheets.model import MAX_CELL, MAX_COLUMNS, Row, Value
+from arbitre.files.sheets import number_formats, types
+from arbitre.files.sheets.types import MAX_CELL, MAX_COLUMNS, Cell, Merges, Row, Value
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "style", "table", "text")
@@ -54,10 +53,10 @@ def _rows(events: _Events, name: str) -> Iterator[Row]:
         if event == "end" and element.tag == f"{_TABLE}table-row":
             repeats = _count(element, f"{_TABLE}number-rows-repeated")
             if filled := _cells(element, merges, name, number):
-                if number + repeats - 1 > model.MAX_ROWS:
-                    raise model.too_many_rows(name)
-                if repeats * (max(filled) + 1) > model.MAX_CELLS:
-                    raise model.too_many_cells(name)
+                if number + repeats - 1 > types.MAX_ROWS:
+                    raise types.too_many_rows(name)
+                if repeats * (max(filled) + 1) > types.MAX_CELLS:
+                    raise types.too_many_cells(name)
                 yield from (merges.row(number + offset, filled) for offset in range(repeats))
             number += repeats
 
@@ -69,7 +68,7 @@ def _cells(row: Element, merges: Merges, name: str, number: int) -> dict[int, Ce
         repeats = _count(element, f"{_TABLE}number-columns-repeated")
         if element.tag == f"{_TABLE}table-cell" and (cell := _read(element, name, number))[0]:
             if index + repeats > MAX_COLUMNS:
-                raise model.too_many_columns(name, number)
+                raise types.too_many_columns(name, number)
             filled |= dict.fromkeys(range(index, index + repeats), cell)
             merges.add(number, index, number + _count(element, f"{_TABLE}number-rows-spanned") - 1)
         index += repeats
@@ -82,15 +81,15 @@ def _read(cell: Element, name: str, number: int) -> Cell:
         for piece in (*_pieces(paragraph), "\n"):
             shown += piece if isinstance(piece, str) else piece[0] * min(piece[1], MAX_CELL + 1)
             if len(shown) > MAX_CELL + 1:
-                raise model.cell_too_long(name, number)
+                raise types.cell_too_long(name, number)
     shown = shown.strip()
     kind = cell.get(f"{_OFFICE}value-type")
     if kind == "date" and 0 < len(_DATE_PART.findall(shown)) < 3 and not re.search(r"\d{5}", shown):
         return shown, None  # The day or the year that it hides is the spreadsheet's, and nobody typed it.
     if kind == "date":
         moment = datetime.datetime.fromisoformat(cell.get(f"{_OFFICE}date-value", ""))
-        text = formats.show_moment(moment)
-        return text, Value(formats.count_days(moment), "yyyy-mm-dd hh:mm" if " " in text else "yyyy-mm-dd")
+        text = number_formats.show_moment(moment)
+        return text, Value(number_formats.count_days(moment), "yyyy-mm-dd hh:mm" if " " in text else "yyyy-mm-dd")
     if kind == "boolean":
         truth = cell.get(f"{_OFFICE}boolean-value") == "true"
         return str(truth).lower(), Value(truth)
@@ -100,7 +99,7 @@ def _read(cell: Element, name: str, number: int) -> Cell:
 
 
 def _number(number: float, kind: str, shown: str) -> Cell:
-    plain = formats.show_number(number, "General%" if kind == "percentage" else "")
+    plain = number_formats.show_number(number, "General%" if kind == "percentage" else "")
     same_digits = _SEPARATOR.sub("", shown or plain) == plain.replace(".", "")
     if kind == "float" and same_digits and abs(number) < 1e300:
         return plain, Value(int(number) if number.is_integer() else number)

@@ -13,9 +13,8 @@ from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from arbitre.errors import FileError
-from arbitre.files.sheets import formats
-from arbitre.files.sheets.merging import Merges
-from arbitre.files.sheets.model import MAX_COLUMNS, MAX_ROWS, Row, Value, too_many_columns, too_many_rows
+from arbitre.files.sheets import number_formats
+from arbitre.files.sheets.types import MAX_COLUMNS, MAX_ROWS, Merges, Row, Value, too_many_columns, too_many_rows
 
 # openpyxl's streaming mode reports neither merged cells nor formulas that were never calculated.
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
@@ -67,7 +66,7 @@ def _read(cell: Any) -> tuple[str, Value | None]:
         return str(value).lower(), Value(value)
     code = "" if cell.number_format in ("General", None) else cell.number_format
     if isinstance(value, int | float):
-        return formats.show_number(value, code), Value(value, code) if abs(value) < 1e300 else None
+        return number_formats.show_number(value, code), Value(value, code) if abs(value) < 1e300 else None
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return formats.show_moment(value, code), Value(formats.count_days(value), code or "yyyy-mm-dd")
+        return number_formats.show_moment(value, code), Value(number_formats.count_days(value), code or "yyyy-mm-dd")
     return unescape(str(value)), None

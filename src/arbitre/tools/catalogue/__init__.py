@@ -10,9 +10,9 @@ from typing import Self
 from arbitre import languages
 from arbitre.errors import FileError, UsageError, suggest
 from arbitre.files.sheets import open_sheet
-from arbitre.files.sheets.header import unique_names
+from arbitre.files.sheets.layout import unique_names
 from arbitre.tools.catalogue.columns import is_header, kinds, title_column
-from arbitre.tools.catalogue.index import CourseIndex, Entry
+from arbitre.tools.catalogue.index import CourseIndex, RowText
 
 MAX_TOPIC = 1000
 """Characters."""
@@ -63,14 +63,14 @@ class Catalogue:
         found = self._index.search(topic, min(limit, len(self) or 1))
         return [dict(zip(self._columns, self._rows[row], strict=True)) for row in found]
 
-    def _entries(self) -> Iterator[Entry]:
+    def _entries(self) -> Iterator[RowText]:
         """Prices, durations and links are not searched: "14" or "www" names no subject."""
         title = self._columns.index(self.title)
         others = {at: kinds(column) for at, column in enumerate(self._columns) if at != title}
         tags = [at for at, held in others.items() if "tags" in held]
         rest = [at for at, held in others.items() if not held & {"tags", "price", "duration"}]
         for row in self._rows:
-            yield Entry(
+            yield RowText(
                 row[title], " ".join(row[at] for at in tags), _ADDRESS.sub("", " ".join(row[at] for at in rest))
             )
 

@@ -23,7 +23,7 @@ _WHOLE_TITLE_WEIGHT = 10.0
 _HEAP = 100_000_000
 
 
-class Entry(NamedTuple):
+class RowText(NamedTuple):
     """The text of a row, by how much it says of the subject."""
 
     title: str
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 class CourseIndex:
     """BM25 over stems. Words are cut and stemmed in Python, so that a row and a topic go through the same code."""
 
-    def __init__(self, entries: Iterable[Entry], language: str) -> None:
+    def __init__(self, entries: Iterable[RowText], language: str) -> None:
         stemming = Filter.stemmer(languages.load(language, "catalogue")["stemmer"])
         self._stemmer = TextAnalyzerBuilder(Tokenizer.raw()).filter(stemming).build()
         self._stems: dict[str, str] = {}

@@ -6,9 +6,9 @@ from arbitre import languages
 from arbitre.brief import Brief, Field, entries, parts, roomiest
 from arbitre.checks import check_stated
 from arbitre.checks.forbidden import occurrences
-from arbitre.workshop.builtin.facts import gather
-from arbitre.workshop.builtin.fitting import Sheet
 from arbitre.workshop.builtin.labels import says
+from arbitre.workshop.builtin.notes import gather
+from arbitre.workshop.builtin.selection import Selection
 
 _PASSES = 5
 """Each checks the whole text once, so the cost stays in step with the facts."""
@@ -37,7 +37,7 @@ def compose(brief: Brief, field: str | None = None) -> Composition:
     is_title = field is not None and _is_title(field, part)
     unfit = {fact for fact in facts if occurrences(fact.text, part.must_avoid, brief.language)}
     for _ in range(_PASSES):
-        sheet = Sheet(facts, unfit, part, brief.language, is_title=is_title)
+        sheet = Selection(facts, unfit, part, brief.language, is_title=is_title)
         chosen = sheet.choose(mentions)
         text, places = sheet.lay_out(chosen)
         verdict = check_stated(text if field is None else {field: text}, brief)

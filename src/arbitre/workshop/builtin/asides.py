@@ -3,8 +3,8 @@
 import re
 
 from arbitre import languages
-from arbitre.reading.lexicon import lexicon
-from arbitre.reading.sentences import sentences
+from arbitre.text.lexicon import lexicon
+from arbitre.text.sentences import sentences
 from arbitre.workshop.builtin.labels import capitalised, says
 
 _BRACKET = re.compile(r" ?[(\[]([^][()]{1,300})[)\]]")

@@ -3,9 +3,9 @@
 import re
 
 from arbitre import languages
-from arbitre.reading.keys import Header, read_header
-from arbitre.reading.lexicon import lexicon
-from arbitre.values import Json
+from arbitre.serialize import Json
+from arbitre.text.headers import Header, read_header
+from arbitre.text.lexicon import lexicon
 
 _BARE_NUMBERS = re.compile(r"-?\d[\d\s.,]*(?:[-–x×]\s?\d[\d\s.,]*){0,2}")
 _BRACKET = re.compile(r"\s*[(\[](?:(?:in|en) )?([^\s()\[\]]+(?: [^\s()\[\]]+)?)[)\]]")

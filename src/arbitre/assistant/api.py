@@ -1,0 +1,178 @@
+"""`ask`, `approve` and `deny`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from arbitre.assistant import planner
+from arbitre.assistant.loop import Assistant
+from arbitre.assistant.result import Answer
+from arbitre.errors import UsageError
+from arbitre.models import specs
+from arbitre.models.specs import BUILTIN, Choice, Model
+from arbitre.store import approvals
+from arbitre.store.approvals import Conversation, Pending, ResumeInfo
+from arbitre.store.database import StorePath
+from arbitre.sync import run_sync
+from arbitre.tools.builtin import CatalogueSource, ToolSource, equip
+from arbitre.trace import Run, TracePath, sink_for
+
+if TYPE_CHECKING:
+    from arbitre.models.registry import Models
+
+MAX_QUESTION = 10_000
+"""Characters."""
+MAX_CALLS = 100
+
+
+async def aask(
+    question: str,
+    *,
+    catalogue: CatalogueSource = None,
+    tools: ToolSource = None,
+    model: Model = None,
+    max_calls: int = 8,
+    timeout: float | None = None,  # noqa: ASYNC109 (of each attempt, not of the call)
+    trace: TracePath = None,
+    store: StorePath = None,
+) -> Answer:
+    """Answer a question from `calculate`, `find_course` and any other `tools`, given as objects or as files.
+
+    `max_calls` counts every attempt, refused or not. A refusal is a result; an `ArbitreError` means bad input.
+    """
+    conversation = opening(question, max_calls)
+    choice = specs.choose("assistant", model)
+    toolbox, setup = equip(catalogue, tools, trace)
+    async with _cast(choice, timeout) as models:
+        assistant = Assistant(models, toolbox, store=store, setup=_with_model(setup, choice))
+        answer = await assistant.answer(conversation, Run(sink_for(trace)))
+        if models and answer.status == "answered":
+            models.require_scripts_used()
+    return answer
+
+
+def ask(
+    question: str,
+    *,
+    catalogue: CatalogueSource = None,
+    tools: ToolSource = None,
+    model: Model = None,
+    max_calls: int = 8,
+    timeout: float | None = None,
+    trace: TracePath = None,
+    store: StorePath = None,
+) -> Answer:
+    """`aask` for code that is not async. It works inside a notebook's running loop too."""
+    return run_sync(
+        aask(
+            question,
+            catalogue=catalogue,
+            tools=tools,
+            model=model,
+            max_calls=max_calls,
+            timeout=timeout,
+            trace=trace,
+            store=store,
+        )
+    )
+
+
+def approve(
+    call_id: str,
+    *,
+    catalogue: CatalogueSource = None,
+    tools: ToolSource = None,
+    model: Model = None,
+    trace: TracePath = None,
+    store: StorePath = None,
+) -> Answer:
+    """Run a pending call, at most once, and go on with its question.
+
+    The files, the model's spec and the trace of the first run are remembered. Give again what was an object.
+    """
+    return run_sync(
+        settle(call_id, approved=True, catalogue=catalogue, tools=tools, model=model, trace=trace, store=store)
+    )
+
+
+def deny(
+    call_id: str,
+    *,
+    catalogue: CatalogueSource = None,
+    tools: ToolSource = None,
+    model: Model = None,
+    trace: TracePath = None,
+    store: StorePath = None,
+) -> Answer:
+    """Refuse a pending call for good, and go on with its question. It takes what `approve` takes."""
+    return run_sync(
+        settle(call_id, approved=False, catalogue=catalogue, tools=tools, model=model, trace=trace, store=store)
+    )
+
+
+async def settle(
+    call_id: str,
+    *,
+    approved: bool,
+    catalogue: CatalogueSource = None,
+    tools: ToolSource = None,
+    model: Model = None,
+    timeout: float | None = None,  # noqa: ASYNC109 (of each attempt, not of the call)
+    trace: TracePath = None,
+    store: StorePath = None,
+) -> Answer:
+    """`approve` or `deny`. Whatever can be found wrong is found before the call is claimed, so that it still waits."""
+    pending = approvals.find(call_id, store)
+    saved, trace = pending.setup, trace or pending.setup.trace
+    _require_objects(pending, {"catalogue": catalogue, "model": model})
+    choice = specs.choose("assistant", (model or saved.model) if pending.conversation else BUILTIN)
+    toolbox, setup = equip(catalogue or saved.catalogue, saved.tools if tools is None else tools, trace)
+    if approved and pending.tool not in {tool.name for tool in toolbox}:
+        raise UsageError(f"The tool {pending.tool!r} is not declared here. Give it again, with --tools or tools=.")
+    setup = _with_model(setup, choice)
+    async with _cast(choice, timeout) as models:
+        assistant = Assistant(models, toolbox, store=store, setup=setup)
+        if models and pending.conversation and setup.model == saved.model:
+            models.skip_scripted("assistant", pending.conversation.replies)
+        claim = partial(approvals.claim, call_id, store, approved=approved)
+        return await assistant.resume(pending, Run(sink_for(trace)), approved=approved, claim=claim)
+
+
+def opening(question: object, max_calls: object) -> Conversation:
+    """A question that is fit to ask, with its language."""
+    if not isinstance(question, str) or not question.strip():
+        raise UsageError("The question is empty, or is not text. Ask for a calculation or a course.")
+    if len(question) > MAX_QUESTION:
+        raise UsageError(f"The question is longer than {MAX_QUESTION:,} characters. Shorten it.")
+    if isinstance(max_calls, bool) or not isinstance(max_calls, int) or not 1 <= max_calls <= MAX_CALLS:
+        raise UsageError(f"max_calls is {max_calls!r}. Give a whole number from 1 to {MAX_CALLS}.")
+    text = question.strip().encode(errors="replace").decode()
+    return Conversation(text, planner.language_of(text), max_calls)
+
+
+@asynccontextmanager
+async def _cast(choice: Choice, seconds: float | None) -> AsyncIterator["Models | None"]:
+    if choice.model == BUILTIN:
+        yield None
+        return
+    from arbitre.models.registry import Models  # It loads ADK.
+
+    async with Models(choice.model, timeout=seconds) as models:
+        yield models
+
+
+def _with_model(setup: ResumeInfo, choice: Choice) -> ResumeInfo:
+    if not isinstance(choice.model, str):
+        return replace(setup, objects=(*setup.objects, "model"))
+    kind, _, name = choice.model.partition(":")
+    return replace(setup, model=f"script:{Path(name).absolute()}" if kind == "script" else choice.model)
+
+
+def _require_objects(pending: Pending, given: dict[str, object]) -> None:
+    """Falling back on a default would send the conversation to a model or a catalogue that nobody chose."""
+    for name in pending.setup.objects:
+        if given[name] is None:
+            raise UsageError(f"The call {pending.id} was made with a {name} object. Give it again, with {name}=.")

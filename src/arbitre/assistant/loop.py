@@ -1,0 +1,185 @@
+"""One run of the assistant, from its `start` event to its `end`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from arbitre import checks
+from arbitre.assistant import fallback, planner
+from arbitre.assistant.result import Answer, Status
+from arbitre.checks.answer import check_answer
+from arbitre.languages import DEFAULT, say
+from arbitre.models.specs import BUILTIN
+from arbitre.models.usage import Failure, Usage
+from arbitre.store import approvals
+from arbitre.store.approvals import Conversation, Pending, ResumeInfo
+from arbitre.store.database import StorePath
+from arbitre.tools.gate import Gate
+from arbitre.tools.tool import Call
+from arbitre.tools.toolbox import Toolbox
+from arbitre.trace import Run
+from arbitre.verdict import Finding, Verdict
+
+if TYPE_CHECKING:
+    from google.adk.models.base_llm import BaseLlm
+
+    from arbitre.assistant.agent import Agent
+    from arbitre.models.registry import Models
+
+
+@dataclass
+class _Progress:
+    """What a run has come to so far."""
+
+    run: Run
+    gate: Gate
+    accepted: str | None = None
+    """The model's words, once they have passed."""
+    findings: tuple[Finding, ...] = ()
+    usage: Usage = field(default_factory=Usage)
+    failure: Failure | None = None
+
+
+class Assistant:
+    """With `models` None, the built-in planner answers and ADK is never loaded.
+
+    A pending call is kept in `store`, with `setup`. Nothing else is touched but the tools and the run.
+    """
+
+    def __init__(
+        self, models: "Models | None", toolbox: Toolbox, *, store: StorePath = None, setup: ResumeInfo | None = None
+    ) -> None:
+        self._llm = models.llm("assistant") if models else None
+        self._name = models.choice("assistant").name if models else BUILTIN
+        self._toolbox = toolbox
+        self._store = store
+        self._setup = setup or ResumeInfo()
+
+    async def answer(self, conversation: Conversation, run: Run) -> Answer:
+        progress = _Progress(run, Gate(self._toolbox, run, max_calls=conversation.max_calls))
+        with self._started(progress, conversation):
+            return await self._go_on(conversation, progress)
+
+    async def resume(
+        self, pending: Pending, run: Run, *, approved: bool, claim: Callable[[], None] = lambda: None
+    ) -> Answer:
+        """Settle a pending call, then go on with its question if it has one.
+
+        `claim` raises unless this run alone may settle it. It comes as late as it can, once the trace is known to work.
+        """
+        conversation = pending.conversation
+        # The id vouches for this tool and these arguments, not for their copy in the conversation.
+        held = Call(pending.id, pending.tool, pending.arguments, "pending")
+        saved = [Call(**call) for call in conversation.calls] if conversation else [held]
+        earlier = [held if call.status == "pending" else call for call in saved]
+        gate = Gate(self._toolbox, run, max_calls=conversation.max_calls if conversation else None, earlier=earlier)
+        progress = _Progress(run, gate)
+        with self._started(progress, conversation, resumes=pending.run, calls=earlier):
+            claim()
+            call = await gate.decide(approved=approved)
+            if approved:
+                approvals.finish(call.id, call.status, self._store)
+            return await self._go_on(conversation, progress) if conversation else _ended_call(call, run)
+
+    @contextmanager
+    def _started(self, progress: _Progress, conversation: Conversation | None, **more: object) -> Iterator[None]:
+        if conversation:
+            more |= {key: getattr(conversation, key) for key in ("question", "language", "max_calls")}
+            more |= {"models": {"assistant": self._name}}
+        tools = [tool.declaration for tool in self._toolbox]
+        progress.run.record("start", job="ask" if conversation else "call", checks=checks.VERSION, **more, tools=tools)
+        try:
+            yield
+        except BaseException:
+            progress.run.record("end", status="interrupted", usage=progress.usage)
+            raise
+
+    async def _go_on(self, conversation: Conversation, progress: _Progress) -> Answer:
+        gate, run = progress.gate, progress.run
+        if self._llm:
+            await self._converse(self._llm, conversation, progress)
+        else:
+            await _follow_plan(conversation, gate)
+        if call := gate.pending:
+            calls = [vars(one) for one in gate.calls]
+            so_far = replace(conversation, calls=calls, replies=conversation.replies + progress.usage.calls)
+            approvals.hold(Pending(call.id, run.id, call.tool, call.arguments, self._setup, so_far), self._store)
+        status = _status(progress)
+        text = progress.accepted or fallback.plainly(status, gate.calls, conversation.language, planned=not self._llm)
+        run.record("decision", decision=status, words="model" if progress.accepted else "plain")
+        run.record("end", status=status, text=text, usage=progress.usage)
+        return Answer(
+            status,
+            text,
+            tuple(gate.calls),
+            progress.findings,
+            conversation.language,
+            progress.usage,
+            progress.failure,
+            run.id,
+        )
+
+    async def _converse(self, llm: "BaseLlm", conversation: Conversation, progress: _Progress) -> None:
+        from arbitre.assistant.agent import Agent
+        from arbitre.models.meter import metered
+        from arbitre.models.replies import Attempt
+
+        def discarded(attempt: Attempt, why: str) -> None:
+            progress.gate.refuse(attempt.tool, attempt.arguments, f"Not run: {why}.")
+
+        agent = Agent(llm, self._toolbox, progress.gate, conversation.language, conversation.max_calls)
+        with metered(progress.run, discarded) as meter:
+            try:
+                await _hear(agent, conversation, progress, failed=lambda: meter.failure is not None)
+            finally:
+                progress.usage, progress.failure = meter.usage, meter.failure
+
+
+async def _hear(agent: "Agent", conversation: Conversation, progress: _Progress, failed: Callable[[], bool]) -> None:
+    """Take the model's answer if it passes. It has two tries."""
+    text = await agent.ask(conversation.question)
+    for is_last in (False, True):
+        if text is None or failed() or _status(progress) != "answered":
+            return
+        verdict = _judged(text, conversation, progress)
+        progress.findings = verdict.errors
+        if verdict.passed:
+            progress.accepted = text
+        if verdict.passed or is_last:
+            return
+        progress.run.record("decision", decision="ask_again")
+        figures = ", ".join(dict.fromkeys(finding.quote or finding.message for finding in verdict.errors[:10]))
+        text = await agent.ask_again(say(conversation.language, "assistant.prompts.again", figures=figures))
+
+
+def _judged(text: str, conversation: Conversation, progress: _Progress) -> Verdict:
+    results = [call.result for call in progress.gate.calls if call.status == "ok"]
+    verdict = check_answer(text, question=conversation.question, language=conversation.language, results=results)
+    progress.run.record("verdict", text=text, passed=verdict.passed, findings=verdict.findings)
+    return verdict
+
+
+async def _follow_plan(conversation: Conversation, gate: Gate) -> None:
+    while not gate.pending and not gate.exhausted:
+        step = planner.next_step(conversation.question, conversation.language, gate.calls)
+        if step is None:
+            return
+        await gate.call(*step)
+
+
+def _status(progress: _Progress) -> Status:
+    if progress.gate.pending:
+        return "pending"
+    if progress.failure:
+        return "failed"
+    if progress.gate.exhausted:
+        return "exhausted"
+    return "answered" if any(call.status == "ok" for call in progress.gate.calls) else "refused"
+
+
+def _ended_call(call: Call, run: Run) -> Answer:
+    """A call that was made directly has no question to go on with."""
+    run.record("end", status=call.status, text=call.reason or "")
+    status: Status = "answered" if call.status == "ok" else "refused"
+    return Answer(status, fallback.outcome(call, DEFAULT), (call,), (), DEFAULT, Usage(), None, run.id)

@@ -1,0 +1,109 @@
+"""Checking a trace again, offline: its chain, then what each run did."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arbitre.audit_log.runs import RunAudit, Tally
+from arbitre.trace import hashes
+from arbitre.trace.reader import Line, Recorded, lines
+
+MOST_NAMED = 50
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What an audit found. Each list keeps its first 50 entries."""
+
+    ok: bool
+    problems: tuple[str, ...]
+    """Each starts with its line's number, the first bad line first."""
+    interrupted: tuple[str, ...]
+    """Runs, or a last line, cut short by a crash. They are no problem."""
+    events: int
+    forbidden_tools: int
+    """Calls that ran though their tool was not declared, or was sensitive and not approved."""
+    invalid_arguments: int
+    """Calls that ran though their arguments did not fit."""
+    refused: int
+    """Attempts that the gate blocked."""
+    not_recomputed: int
+    """Verdicts and calculations made under another version of the checks."""
+    last_hash: str
+    """Keep it elsewhere to be able to show, later, that no line was dropped from the end."""
+
+
+def audit(path: str | os.PathLike[str]) -> Audit:
+    """Verify a trace. It is streamed: memory holds only the runs that are open."""
+    return audit_lines(lines(Path(path)))
+
+
+def audit_lines(trace: Iterable[Line]) -> Audit:
+    auditor = _Auditor()
+    for line in trace:
+        auditor.read(line)
+    return auditor.conclude()
+
+
+@dataclass
+class _Auditor:
+    key: bytes | None = field(default_factory=hashes.secret)
+    previous: str = hashes.GENESIS
+    events: int = 0
+    tally: Tally = field(default_factory=Tally)
+    open_runs: dict[str, RunAudit] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    interrupted: list[str] = field(default_factory=list)
+    keying_named: bool = False
+
+    def read(self, line: Line) -> None:
+        if line.cut:
+            _note(self.interrupted, f"line {line.number}: cut short")
+        elif line.event is None:
+            _note(self.problems, f"line {line.number}: {line.fault}")
+        else:
+            self.events += 1
+            for problem in filter(None, (self._link(line.event), self._follow(line.number, line.event))):
+                _note(self.problems, f"line {line.number}: {problem}")
+
+    def conclude(self) -> Audit:
+        for run in self.open_runs:
+            _note(self.interrupted, f"run {run}: has no end")
+        return Audit(
+            ok=not self.problems,
+            problems=tuple(self.problems),
+            interrupted=tuple(self.interrupted),
+            events=self.events,
+            last_hash=self.previous,
+            **vars(self.tally),
+        )
+
+    def _link(self, event: Recorded) -> str | None:
+        previous, self.previous = self.previous, event["hash"]
+        if event["hash"].startswith(hashes.KEYED) != bool(self.key):
+            named, self.keying_named = self.keying_named, True
+            if self.key:
+                return None if named else "ARBITRE_TRACE_KEY is set, but this line was written without a key"
+            return None if named else "written with a key: set ARBITRE_TRACE_KEY to verify it"
+        if event["hash"] != hashes.link(previous, event, self.key):
+            causes = "this line was edited, or a line before it was removed or moved"
+            return f"the chain breaks: {causes}{', or the key is wrong' if self.key else ''}"
+        return None
+
+    def _follow(self, number: int, event: Recorded) -> str | None:
+        name, kind = event["run"], event["event"]
+        if kind == "recovered":
+            _note(self.interrupted, f"line {number}: holds a line that was cut short")
+            return None
+        run = self.open_runs.setdefault(name, RunAudit(self.tally))
+        if kind == "end":
+            del self.open_runs[name]
+            if event.get("status") == "interrupted":
+                _note(self.interrupted, f"run {name}: stopped before its result")
+        return run.read(event)
+
+
+def _note(notes: list[str], note: str) -> None:
+    if len(notes) < MOST_NAMED:
+        notes.append(note)

@@ -1,0 +1,181 @@
+"""What must hold within one run: order, outcomes, admissions, and results that come out the same again."""
+
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from arbitre import checks
+from arbitre.brief import Brief
+from arbitre.checks.answer import check_answer
+from arbitre.errors import ArbitreError
+from arbitre.serialize import dumps
+from arbitre.tools import validation
+from arbitre.tools.calculator import calculate
+from arbitre.trace.reader import Recorded
+from arbitre.verdict import Verdict
+
+_PLACE = ("rule", "severity", "field", "start", "end")
+
+
+@dataclass
+class Tally:
+    forbidden_tools: int = 0
+    invalid_arguments: int = 0
+    refused: int = 0
+    not_recomputed: int = 0
+
+
+class RunAudit:
+    """`read` takes the run's events in order, and says what is wrong with each, if anything."""
+
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._seq = 0
+        self._start: Recorded = {}
+        self._brief: Brief | None = None
+        self._tools: dict[str, Recorded] = {}
+        self._asking = False
+        self._approved: set[str] = set()
+        self._running: dict[str, Recorded] = {}
+        self._results: list[object] = []
+        self._verdict: Recorded = {}
+        self._decision: Recorded = {}
+
+    def read(self, event: Recorded) -> str | None:
+        expected, self._seq = self._seq, event["seq"] + 1
+        try:
+            problem: str | None = getattr(self, f"_on_{event['event']}", lambda _: None)(event)
+        except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, ArbitreError) as error:
+            problem = f"this {event['event'][:40]} event cannot be checked ({type(error).__name__}: {error})"[:300]
+        if event["seq"] != expected or (expected == 0) != (event["event"] == "start"):
+            return f"run {event['run'][:40]} is out of order: event {event['seq']} stands where {expected} should"
+        return problem
+
+    def _on_start(self, event: Recorded) -> None:
+        self._start = event
+        self._on_declare(event)
+        self._results = [call["result"] for call in event.get("calls", ()) if call["status"] == "ok"]
+
+    def _on_declare(self, event: Recorded) -> None:
+        self._tools |= {tool["name"]: tool for tool in event.get("tools", ())}
+
+    def _on_request(self, _: Recorded) -> str | None:
+        unanswered, self._asking = self._asking, True
+        return "the request before this one has no outcome" if unanswered else None
+
+    def _on_reply(self, _: Recorded) -> str | None:
+        asked, self._asking = self._asking, False
+        return None if asked else "a reply to no request"
+
+    def _on_failure(self, _: Recorded) -> None:
+        self._asking = False
+
+    def _on_approval(self, event: Recorded) -> None:
+        if event["decision"] == "approved":
+            self._approved.add(event["id"])
+
+    def _on_call(self, event: Recorded) -> str | None:
+        self._running[event["id"]] = event
+        return self._admission(event)
+
+    def _on_tool(self, event: Recorded) -> str | None:
+        started = self._running.pop(event["id"], None)
+        if event["status"] in ("refused", "pending"):
+            self._tally.refused += event["status"] == "refused"
+            return "a call that ran is recorded as not run" if started else None
+        if not started or any(started[key] != event[key] for key in ("tool", "arguments")):
+            return self._admission(event) or f"{event['tool']!r} ran with no record of this call before it"
+        if event["status"] != "ok":
+            return None
+        self._results.append(event["result"])
+        if self._start["job"] == "adk":
+            return None
+        # A user's own tool of either name may take other arguments.
+        redo = {("calculate", "expression"): self._calculation, ("check", "brief", "text"): self._check}
+        again = redo.get((event["tool"], *sorted(event["arguments"])))
+        return again(event) if again and self._same_checks() else None
+
+    def _on_verdict(self, event: Recorded) -> str | None:
+        self._verdict = event
+        return _disagreement(event, self._recomputed(event)) if self._same_checks() else None
+
+    def _on_decision(self, event: Recorded) -> None:
+        self._decision = event
+
+    def _on_sign_off(self, event: Recorded) -> str | None:
+        waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
+        errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
+        return None if all(error in waived for error in errors) else "a text was signed off with an error not waived"
+
+    def _on_end(self, event: Recorded) -> str | None:
+        if event["status"] == "interrupted":
+            return None
+        if self._asking or self._running:
+            return f"the run ends while a {'request' if self._asking else 'call'} has no outcome"
+        if (self._start["job"], event["status"]) == ("ask", "answered"):
+            return self._answer(event)
+        return self._acceptance(event) if (self._start["job"], event["status"]) == ("write", "accepted") else None
+
+    def _admission(self, event: Recorded) -> str | None:
+        tools, name = self._tools, event["tool"]
+        if name not in tools or (tools[name]["sensitive"] and event["id"] not in self._approved):
+            self._tally.forbidden_tools += 1
+            return f"{name!r} ran, and was not {'approved' if name in tools else 'declared'}"
+        if reason := validation.refusal(name, event["arguments"], {name: _schema(name, dumps(tools[name]["schema"]))}):
+            self._tally.invalid_arguments += 1
+            return f"{name!r} ran. {reason}"
+        return None
+
+    def _check(self, event: Recorded) -> str | None:
+        return _disagreement(
+            event["result"], checks.check(event["arguments"]["text"], Brief(**event["arguments"]["brief"]))
+        )
+
+    def _calculation(self, event: Recorded) -> str | None:
+        try:
+            value = calculate(event["arguments"]["expression"])
+        except ArbitreError:
+            return None
+        return None if Decimal(str(event["result"])) == value else f"the calculation gives {value}"
+
+    def _recomputed(self, event: Recorded) -> Verdict:
+        if self._start["job"] == "ask":
+            asked = {key: self._start[key] for key in ("question", "language")}
+            return check_answer(event["text"], **asked, results=self._results)
+        self._brief = self._brief or Brief(**self._start["brief"])
+        return checks.check(event.get("fields") or event["text"], self._brief)
+
+    def _answer(self, end: Recorded) -> str | None:
+        if not self._results:
+            return "an answer that no tool's result stands behind"
+        passed = self._verdict.get("passed") and self._verdict["text"] == end["text"]
+        return None if passed or self._decision["words"] == "plain" else "the answer is not one that passed the checks"
+
+    def _acceptance(self, end: Recorded) -> str | None:
+        key = "fields" if end["fields"] else "text"
+        if not self._verdict.get("passed") or self._verdict.get(key) != end[key]:
+            return "the accepted text is not one that passed the checks"
+        said = self._decision["evaluation"] if self._decision.get("round") == self._verdict["round"] else None
+        mark = self._start["brief"]["pass_mark"]
+        if not said or not (said["approved"] or min(said["scores"].values(), default=0) >= mark):
+            return "the accepted text did not satisfy the critic"
+        return None
+
+    def _same_checks(self) -> bool:
+        same: bool = self._start["checks"] == checks.VERSION
+        self._tally.not_recomputed += not same
+        return same
+
+
+@lru_cache(maxsize=256)
+def _schema(name: str, text: str) -> validation.Schema:
+    """A recorded schema may be damaged. Most runs of a trace record the same ones."""
+    return validation.checked(json.loads(text), name=name)
+
+
+def _disagreement(recorded: Recorded, verdict: Verdict) -> str | None:
+    """Messages are left out: rewording one changes no verdict."""
+    then = [[finding[key] for key in _PLACE] for finding in recorded["findings"]]
+    now = [[getattr(finding, key) for key in _PLACE] for finding in verdict.findings]
+    return None if (recorded["passed"], then) == (verdict.passed, now) else "the checks give another verdict"

@@ -1,0 +1,98 @@
+"""The output: the input's rows and columns, then what became of each row."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from arbitre.batch import columns
+from arbitre.batch.records import open_records
+from arbitre.batch.types import BatchRow, SheetInfo
+from arbitre.files.sheets import Dialect, Row, Value
+from arbitre.files.sheets.writer import Table, write_sheet
+from arbitre.languages import say
+from arbitre.models.specs import BUILTIN
+from arbitre.store.database import StorePath
+from arbitre.verdict import Finding
+from arbitre.workshop.decision import objections
+
+_MOST_FINDINGS = 30
+_LONGEST_NOTE = 32_000
+"""A runaway draft must not make the whole output too long for Excel. The store keeps all of it."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What to write for a row in place of its result."""
+
+    text: str | Mapping[str, str]
+    status: str
+    findings: tuple[Finding, ...]
+    publishable: bool
+    """Whether the text goes in the text's column, or in that of rejected texts."""
+    reason: str | None = None
+
+
+def export(
+    batch: str, path: Path, *, edit: Callable[[BatchRow], Edit | None] = lambda row: None, store: StorePath = None
+) -> None:
+    """Write the batch as it stands, in the format that the extension names. `edit` is asked about each row."""
+    with open_records(store) as records:
+        layout = records.batch(batch).layout
+        added = columns.added(layout.fields, layout.columns)
+        start, texts = len(layout.columns), len(layout.fields) or 1
+        wide = frozenset(range(start, start + len(added))) - {start + texts, start + texts + 1}
+        rows = (_line(row, edit(row) or _as_run(row), layout) for row in records.rows(batch))
+        kept = columns.kept(layout.columns)
+        headers = [
+            header if name == column else name
+            for header, column, name in zip(layout.headers, layout.columns, kept, strict=True)
+        ]
+        table = Table((*headers, *added), (*kept, *added), rows, wide)
+        write_sheet(path, table, _dialect(layout))
+
+
+def _as_run(row: BatchRow) -> Edit:
+    if not (row.brief and (result := row.result)):
+        return Edit("", row.status, (), False, row.problem)
+    reason = "\n".join(filter(None, (result.reason, *objections(row.brief, result))))
+    return Edit(result.fields or result.text, row.status, result.findings, row.status == "accepted", reason)
+
+
+def _line(row: BatchRow, outcome: Edit, layout: SheetInfo) -> tuple[Row, bool]:
+    """A text that is not fit to publish never stands in the column that gets published."""
+    if isinstance(outcome.text, str):
+        texts = [outcome.text, *[""] * (len(layout.fields) - 1)]
+    else:
+        texts = [outcome.text.get(name, "") for name in layout.fields]
+    blank = [""] * len(texts)
+    kept, refused = (texts, blank) if outcome.publishable else (blank, texts)
+    findings = [_described(finding, layout.language) for finding in outcome.findings[:_MOST_FINDINGS]]
+    # A model's errors say more than "no draft passed". The built-in writer's reason says more than its errors.
+    has_errors = any(finding.severity == "error" for finding in outcome.findings)
+    explained = outcome.status == "rejected" and has_errors and layout.models.get("writer") != BUILTIN
+    said = "\n".join([outcome.reason, *findings] if outcome.reason and not explained else findings)
+    rounds = row.result.rounds if row.result else 0
+    cells = (*row.input.cells, *kept, outcome.status, str(rounds), *map(_shortened, (said, *refused)))
+    values = {**row.input.values, len(row.input.cells) + len(texts) + 1: Value(rounds)}
+    return Row(row.number, cells, values), not outcome.publishable and outcome.status != "pending"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…"
+
+
+def _described(finding: Finding, language: str) -> str:
+    return say(
+        language,
+        f"batch.finding.{finding.severity}",
+        where=f"[{finding.field}] " if finding.field else "",
+        code=finding.code,
+        message=finding.message,
+    )
+
+
+def _dialect(layout: SheetInfo) -> Dialect:
+    """Tabs are what `.tsv` means, so they do not carry over from it to a `.csv`."""
+    from_tsv = layout.name.lower().endswith(".tsv")
+    return dataclasses.replace(layout.dialect, delimiter=",") if from_tsv else layout.dialect

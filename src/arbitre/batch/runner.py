@@ -1,0 +1,179 @@
+"""Running what is left of a batch, a bounded number of rows at a time. Each result is stored as it comes."""
+
+import asyncio
+import dataclasses
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+
+from arbitre import checks
+from arbitre.batch import jobs
+from arbitre.batch.limits import Limiter, Pace
+from arbitre.batch.plan import texts_to_check
+from arbitre.batch.records import Records, claimed, read_row
+from arbitre.batch.types import WORKERS_MODEL, Batch, Job, Limits, Plan, RowRunner, RowStatus, Stop, Summary
+from arbitre.errors import UsageError
+from arbitre.models.usage import price
+from arbitre.serialize import dumps
+from arbitre.store import database, results
+from arbitre.trace import Run, Sink, TracePath, sink_for
+from arbitre.trace.buffer import EventBuffer
+from arbitre.workshop.result import Result
+
+USUAL_CONCURRENCY = 8
+_ONE_AT_A_TIME = ("script:", "local:", "ollama:")
+"""A script's replies come in order, and a model on this machine gains nothing from a queue but timeouts."""
+
+
+def statuses_to_run(retry_rejected: bool) -> tuple[RowStatus, ...]:
+    return ("pending", "failed", "rejected", "impossible") if retry_rejected else ("pending", "failed")
+
+
+async def run(
+    plan: Plan,
+    limits: Limits | None = None,
+    *,
+    retry_rejected: bool = False,
+    leave: Collection[int] = (),
+    trace: TracePath = None,
+    on_progress: Callable[[Summary], None] = lambda summary: None,
+) -> Summary:
+    """Do the rows that are pending or failed, but for the numbers in `leave`. Cancelling loses only those in flight."""
+    limits = limits or Limits()
+    _require_enforceable(plan, limits)
+    sink = sink_for(trace)
+    with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
+        results.tune_for_batch(connection)
+        _judge_again(connection, plan.batch, sink)
+        journal = EventBuffer(sink)
+        driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), leave, journal, on_progress)
+        if not driver.summary().to_do:
+            return driver.summary()
+        async with _open_doer(plan, limits) as doer:
+            return await driver.drive(doer)
+
+
+class _Driver:
+    def __init__(
+        self,
+        plan: Plan,
+        connection: sqlite3.Connection,
+        limits: Limits,
+        statuses: Sequence[RowStatus],
+        leave: Collection[int],
+        journal: EventBuffer,
+        on_progress: Callable[[Summary], None],
+    ) -> None:
+        records = Records(connection)
+        self._batch = records.batch(plan.batch.id)
+        self._connection = connection
+        self._statuses = statuses
+        self._leave = {number for number in leave if records.row(plan.batch.id, number).status in statuses}
+        self._journal = journal
+        self._on_progress = on_progress
+        serial = any(name.startswith(_ONE_AT_A_TIME) for name in self._batch.layout.models.values())
+        usual = 1 if serial and not plan.setup.temporal else USUAL_CONCURRENCY
+        self._brakes = Limiter(limits, limits.concurrency or usual)
+        self._counts = Counter(self._batch.counts)
+        self._to_do = sum(self._counts[status] for status in statuses) - len(self._leave)
+        self._done = 0
+        self._models = self._batch.layout.models
+
+    def summary(self, stopped: Stop | None = None) -> Summary:
+        counts, usage, failure = dict(self._counts), self._brakes.usage, self._brakes.failure
+        return Summary(self._batch.id, counts, self._to_do, self._done, usage, self._models, stopped, failure)
+
+    async def drive(self, doer: RowRunner) -> Summary:
+        self._on_progress(self.summary())
+        flying: set[asyncio.Task[None]] = set()
+        try:
+            for stored, copies in results.to_do(self._connection, self._batch.id, self._statuses):
+                if stored.number in self._leave:
+                    continue
+                while self._brakes.hold(len(flying)):
+                    await _land(flying)
+                if not flying and (stopped := self._brakes.stop()):
+                    return self.summary(stopped)
+                flying.add(asyncio.create_task(self._do(stored, copies, doer)))
+                await asyncio.sleep(self._brakes.stagger())
+            while flying:
+                await _land(flying)
+        finally:
+            for task in flying:
+                task.cancel()
+            await asyncio.gather(*flying, return_exceptions=True)
+            self._journal.flush()
+        return self.summary()
+
+    async def _do(self, stored: results.StoredRow, copies: int, doer: RowRunner) -> None:
+        row, batch = read_row(stored), self._batch
+        assert row.brief is not None
+        assert row.key is not None
+        name = f"arbitre/{batch.id}/{batch.created_at}/{row.key}/{stored.attempts}"
+        started = time.monotonic()
+        result = await doer(Job(name, row.brief, texts_to_check(batch.layout, row.input)), self._journal.append)
+        _save(self._connection, row.key, result)
+        self._journal.flush()
+        self._brakes.count(result, time.monotonic() - started)
+        self._counts[row.status] -= copies
+        self._counts[result.status] += copies
+        self._done += copies
+        self._models = result.models or self._models
+        self._on_progress(self.summary())
+
+
+async def _land(flying: set[asyncio.Task[None]]) -> None:
+    landed, _ = await asyncio.wait(flying, return_when=asyncio.FIRST_COMPLETED)
+    for task in landed:
+        task.result()
+        flying.remove(task)
+
+
+def _save(connection: sqlite3.Connection, key: str, result: Result) -> None:
+    codes = (finding.code for finding in result.findings)
+    results.save(connection, key, result.status, codes, checks.VERSION, dumps(result))
+
+
+def _judge_again(connection: sqlite3.Connection, batch: Batch, sink: Sink | None) -> None:
+    """After an upgrade, a text stays accepted only if today's checks pass it. That costs no call."""
+    statuses = ("accepted", "rejected") if batch.layout.checked else ("accepted",)
+    for number in results.under_other_checks(connection, batch.id, checks.VERSION, statuses):
+        row = Records(connection).row(batch.id, number)
+        if row.key and row.brief and row.result:
+            new = jobs.check(row.result.fields or row.result.text, row.brief, Run(sink))
+            judged = dataclasses.replace(row.result, status=new.status, findings=new.findings, evidence=new.evidence)
+            _save(connection, row.key, judged)
+
+
+def _require_enforceable(plan: Plan, limits: Limits) -> None:
+    if plan.setup.temporal and limits.rpm:
+        raise UsageError("--rpm bounds the process that calls the model. With --temporal, give it to each worker.")
+    for name in plan.batch.layout.models.values() if limits.max_cost else ():
+        if name == WORKERS_MODEL or price(name, 1, 1) is None:
+            raise UsageError(f"--max-cost: the price of {name} is not known. Use --max-tokens, or another --model.")
+
+
+def _open_doer(plan: Plan, limits: Limits) -> AbstractAsyncContextManager[RowRunner]:
+    if plan.batch.layout.checked:
+        return _checking()
+    if plan.setup.temporal:
+        from arbitre.batch.cluster import submitter
+
+        return submitter.open_doer(plan.setup)
+    return _writing(plan, limits)
+
+
+@asynccontextmanager
+async def _checking() -> AsyncIterator[RowRunner]:
+    async def do(job: Job, sink: Sink) -> Result:
+        return jobs.check(job.texts or "", job.brief, Run(sink))
+
+    yield do
+
+
+@asynccontextmanager
+async def _writing(plan: Plan, limits: Limits) -> AsyncIterator[RowRunner]:
+    async with jobs.open_writer(plan.setup, Pace(limits.rpm)) as write:
+        yield lambda job, sink: write(job.brief, Run(sink))

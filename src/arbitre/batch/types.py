@@ -1,0 +1,178 @@
+"""What a batch is given, what it keeps and what it reports."""
+
+import json
+import math
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from arbitre.batch.template import Template
+from arbitre.brief import Brief
+from arbitre.errors import UsageError
+from arbitre.files.sheets import Dialect, Row
+from arbitre.models import specs
+from arbitre.models.usage import Failure, Usage
+from arbitre.store.database import StorePath
+from arbitre.trace import Sink
+from arbitre.workshop.result import Judge, Result
+
+RowStatus = Literal["accepted", "rejected", "impossible", "failed", "pending", "invalid"]
+Stop = Literal["budget", "provider", "interrupted"]
+
+MAX_CONCURRENCY = 1000
+WORKERS_MODEL = "(the workers' model)"
+_ROLES: tuple[specs.Role, ...] = ("writer", "critic", "reviser")
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the briefs come from."""
+
+    sheet: Path
+    template: Template = field(default_factory=Template)
+    tab: str | None = None
+    check: tuple[str, ...] = ()
+    """Columns of texts to check in place of writing: `COLUMN`, or `FIELD=COLUMN` when the template has fields."""
+    skip_invalid: bool = False
+    name: str | None = None
+    """Stands for the path of a file that was uploaded."""
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """Who writes and judges."""
+
+    model: specs.Model = None
+    writer_model: specs.Model = None
+    max_rounds: int = 4
+    judge: Judge = "arbiter"
+    timeout: float | None = None
+    temporal: str | None = None
+    """The address of a Temporal server, whose workers then do the rows."""
+
+    @cached_property
+    def names(self) -> Mapping[str, str]:
+        """The model of each role. On a cluster, a role that is given none is left to the workers."""
+        choices = {str(role): specs.choose(role, self.model, self.writer_model) for role in _ROLES}
+        return {
+            role: WORKERS_MODEL if self.temporal and choice == specs.UNSET else choice.name
+            for role, choice in choices.items()
+        }
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Of one run. A later run starts with its budget whole."""
+
+    concurrency: int | None = None
+    """Rows at a time. None chooses by the model."""
+    rpm: float | None = None
+    """Calls a minute."""
+    max_cost: Decimal | None = None
+    max_tokens: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None and not (math.isfinite(value) and value > 0):
+                raise UsageError(f"--{name.replace('_', '-')} is {value}. Give a number above 0.")
+        if (self.concurrency or 0) > MAX_CONCURRENCY:
+            raise UsageError(f"--concurrency is {self.concurrency}. Give at most {MAX_CONCURRENCY:,}.")
+
+
+@dataclass(frozen=True)
+class SheetInfo:
+    """What a batch keeps of its sheet, besides the rows."""
+
+    name: str
+    dialect: Dialect
+    headers: tuple[str, ...]
+    columns: tuple[str, ...]
+    fields: tuple[str, ...]
+    checked: tuple[int, ...]
+    """Which columns hold the texts to check, one for each field. Empty in a batch that writes."""
+    language: str
+    """Of the template, or else of the sheet as a whole."""
+    models: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Batch:
+    id: str
+    """The same whenever the same sheet is run with the same template."""
+    created_at: str
+    updated_at: str
+    layout: SheetInfo
+    counts: Mapping[RowStatus, int]
+    """Rows in each status, 0 included."""
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts.values())
+
+
+@dataclass(frozen=True)
+class BatchRow:
+    input: Row
+    key: str | None
+    """Follows the brief, where the number follows the place in the sheet. Rows with the same brief share it."""
+    status: RowStatus
+    result: Result | None
+    problem: str | None
+    """Why the row is invalid."""
+    _brief: str | None = field(repr=False)
+
+    @property
+    def number(self) -> int:
+        return self.input.number
+
+    @cached_property
+    def brief(self) -> Brief | None:
+        """None when the row is invalid."""
+        return Brief(**json.loads(self._brief)) if self._brief else None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A batch whose rows are valid and in the store."""
+
+    batch: Batch
+    setup: ModelOptions
+    notes: tuple[str, ...]
+    """What the person should know of how the sheet was read."""
+    store: StorePath
+
+
+@dataclass(frozen=True)
+class Job:
+    """One row's work, the same on this machine and on a worker."""
+
+    id: str
+    """Differs for each attempt, and stays the same if the attempt is cut short."""
+    brief: Brief
+    texts: str | Mapping[str, str] | None
+    """To check. None asks for a text to be written."""
+
+
+RowRunner = Callable[[Job, Sink], Awaitable[Result]]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Where a run stands, or how it ended."""
+
+    batch: str
+    counts: Mapping[RowStatus, int]
+    """Over the whole batch, rows done by earlier runs included."""
+    to_do: int
+    """The rows that this run set out to do."""
+    done: int
+    usage: Usage
+    """Of the rows that this run finished."""
+    models: Mapping[str, str]
+    """On a cluster, those that the workers were last seen to use."""
+    stopped: Stop | None = None
+    failure: Failure | None = None
+    """The latest."""

@@ -1,0 +1,183 @@
+"""`Brief` and `Field`, validated once, when they are made."""
+
+import dataclasses
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from arbitre import languages
+from arbitre.brief import validation
+from arbitre.brief.facts import Entry, FactsText
+from arbitre.brief.loader import read_keys
+from arbitre.errors import BriefError
+from arbitre.serialize import Json, to_json
+
+FORMAT_VERSION = 1
+
+Format = Literal["plain", "markdown"]
+_FORMATS: tuple[Format, ...] = ("plain", "markdown")
+_CHARACTERS_A_WORD = 6
+_DEFAULTS: Mapping[str, object] = {"pass_mark": 4}
+"""Of the keys whose default is not empty. A field's format has none, since it comes from the brief."""
+# Every identity is laid over these constants, which never change. They make it the very key that the first stores
+# used, and those keep results whose brief is gone, which no migration could file again.
+_FRAME: dict[str, Json] = {"version": 1, "pass_mark": 4, "format": "plain"}
+_FIELD_FRAME: dict[str, Json] = dict.fromkeys(("words", "characters", "format"))
+_FIELD_FRAME |= {"task": "", "must_include": [], "must_avoid": []}
+
+
+@dataclass(frozen=True)
+class Field:
+    """One of several texts written from the same brief. What it leaves out comes from the brief."""
+
+    task: str = ""
+    words: tuple[int, int] | None = None
+    characters: tuple[int, int] | None = None
+    must_include: tuple[str, ...] = ()
+    must_avoid: tuple[str, ...] = ()
+    format: Format | None = None
+
+
+@dataclass(frozen=True, init=False)
+class Brief:
+    """What to write, and from which facts. Only `facts` is required; see docs/brief.md for each key."""
+
+    facts: Json
+    language: str
+    """Of the text to write. Detected from the task and the facts when absent."""
+    task: str
+    words: tuple[int, int] | None
+    characters: tuple[int, int] | None
+    must_include: tuple[str, ...]
+    must_avoid: tuple[str, ...]
+    voice: str
+    rubric: Mapping[str, str]
+    """Criterion to wording. Empty means the language's default rubric."""
+    pass_mark: int
+    format: Format
+    severity: Mapping[str, str]
+    fields: Mapping[str, Field]
+
+    _layout: FactsText = dataclasses.field(init=False, repr=False, compare=False)
+
+    def __init__(self, /, facts: object = None, **keys: object) -> None:
+        given = validation.known_keys(keys if facts is None else {"facts": facts, **keys}, KEYS)
+        _require_known_version(given.get("version", FORMAT_VERSION))
+        layout = FactsText(given.get("facts", ""))
+        if not any(str(entry.value).strip() for entry in layout.entries):
+            raise BriefError("facts: missing or empty. Give the facts that the text may state.")
+        own = _field(given, "")
+        fields = validation.mapping(given.get("fields"), "fields", "{title: {characters: [0, 60]}}")
+        language = given.get("language") or languages.detect(f"{own.task}\n{layout.text}")
+        vars(self).update(
+            vars(own),
+            facts=layout.data,
+            language=validation.language(language, "language"),
+            voice=validation.text(given.get("voice"), "voice"),
+            rubric=validation.rubric(given.get("rubric")),
+            pass_mark=validation.whole(given.get("pass_mark", _DEFAULTS["pass_mark"]), "pass_mark", 1, 5),
+            format=own.format or "plain",
+            severity=validation.severity(given.get("severity")),
+            fields={name: _named_field(name, value) for name, value in fields.items()},
+            _layout=layout,
+        )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a brief from YAML, TOML, JSON, Markdown with front matter, or plain text."""
+        keys = read_keys(Path(path))
+        try:
+            return cls(**keys)
+        except BriefError as error:
+            raise BriefError(f"{path}: {error}") from None
+
+    @property
+    def facts_text(self) -> str:
+        """The facts as models see them. The spans of findings' and evidence's facts index this string."""
+        return self._layout.text
+
+
+KEYS = (*(field.name for field in dataclasses.fields(Brief) if field.init), "version")
+_FIELD_KEYS = tuple(field.name for field in dataclasses.fields(Field))
+
+
+def entries(brief: Brief) -> list[Entry]:
+    """Each value of the facts, with its keys and its place in `facts_text`."""
+    return brief._layout.entries
+
+
+def parts(brief: Brief) -> dict[str | None, Field]:
+    """What each text of the brief must meet. A brief with no fields has one part, named None.
+
+    A field inherits the brief's forbidden terms, its format, and its length when it sets none. The brief's own
+    mentions are in no field: they may stand in any.
+    """
+    if not brief.fields:
+        return {None: Field(**{key: getattr(brief, key) for key in _FIELD_KEYS})}
+    return {
+        name: dataclasses.replace(
+            field,
+            words=field.words if field.words or field.characters else brief.words,
+            characters=field.characters if field.words or field.characters else brief.characters,
+            must_avoid=tuple(dict.fromkeys(brief.must_avoid + field.must_avoid)),
+            format=field.format or brief.format,
+        )
+        for name, field in brief.fields.items()
+    }
+
+
+def roomiest(brief: Brief) -> str | None:
+    """Return the field with the most room, where a mention that any field may hold is best put."""
+
+    def room(part: Field) -> float:
+        words = part.words[1] * _CHARACTERS_A_WORD if part.words else math.inf
+        return min(words, part.characters[1] if part.characters else math.inf)
+
+    return max(parts(brief).items(), key=lambda named: room(named[1]))[0]
+
+
+def saved(brief: Brief) -> dict[str, Json]:
+    """The brief as JSON data, such that `Brief(**saved(brief)) == brief`."""
+    values = {key: getattr(brief, key) for key in KEYS if key not in ("facts", "version")}
+    return {"version": FORMAT_VERSION, "facts": brief.facts} | {k: to_json(v) for k, v in values.items() if v}
+
+
+def identity(brief: Brief) -> str:
+    """Return the text that results and sign-offs are filed under.
+
+    It depends only on what is not at its default, so adding a key to briefs changes no identity. Nor does the order
+    of keys, as when two columns are swapped.
+    """
+    own = {key: getattr(brief, key) for key in KEYS if key != "version"}
+    own["fields"] = {name: _FIELD_FRAME | _set(vars(field)) for name, field in brief.fields.items()}
+    return json.dumps(_FRAME | _set(own) | {"facts": brief.facts}, sort_keys=True)
+
+
+def _set(values: Mapping[str, object]) -> dict[str, Json]:
+    return {key: to_json(value) for key, value in values.items() if value and value != _DEFAULTS.get(key)}
+
+
+def _require_known_version(value: object) -> None:
+    version = validation.whole(value, "version", 1, 1000)
+    if version > FORMAT_VERSION:
+        raise BriefError(f"version: this brief has format {version}, newer than {FORMAT_VERSION}. Upgrade arbitre.")
+
+
+def _named_field(name: str, value: object) -> Field:
+    given = validation.mapping(vars(value) if isinstance(value, Field) else value, f"fields.{name}", "{words: [5, 10]}")
+    return _field(validation.known_keys(given, _FIELD_KEYS, f"fields.{name}: "), f"fields.{name}.")
+
+
+def _field(given: Mapping[str, object], prefix: str) -> Field:
+    return Field(
+        task=validation.text(given.get("task"), f"{prefix}task"),
+        words=validation.limits(given.get("words"), f"{prefix}words"),
+        characters=validation.limits(given.get("characters"), f"{prefix}characters"),
+        must_include=validation.terms(given.get("must_include"), f"{prefix}must_include"),
+        must_avoid=validation.terms(validation.listed(given.get("must_avoid")), f"{prefix}must_avoid"),
+        format=validation.choice(given["format"], f"{prefix}format", _FORMATS) if "format" in given else None,
+    )

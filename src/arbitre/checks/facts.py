@@ -1,0 +1,191 @@
+"""A brief, read once and indexed, so that judging a figure does not depend on how long the brief is."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from itertools import islice
+
+from arbitre import languages
+from arbitre.brief import Brief, Field
+from arbitre.text.claims import Claims, read_claims
+from arbitre.text.headers import list_sizes, read_header
+from arbitre.text.lexicon import group, lexicon
+from arbitre.text.lists import enumerations
+from arbitre.text.normalize import Span
+from arbitre.text.parser import parse
+from arbitre.text.references import squeeze
+from arbitre.text.subjects import labels
+from arbitre.text.types import Amount, Figure, Firmness, Reference
+from arbitre.verdict import Fact
+
+CROWD = 24
+"""Past this many figures with one value or one label, the rest tell nothing new."""
+_NEIGHBOURS = 3
+_LONGEST_HEADING = 3
+_CACHED_BRIEFS = 64
+_LARGEST_CACHED = 20_000
+"""In characters. Of larger briefs only the latest is kept, since a reading is many times their size."""
+
+_DIGITS = re.compile(r"\d{1,9}")
+
+Stated = tuple[Figure, Amount]
+
+
+class FactIndex:
+    """What a brief states: its facts, then the words of its tasks and mentions."""
+
+    def __init__(self, facts: str, asked: str, language: str) -> None:
+        self._facts_end = len(facts)
+        likeliest = languages.detect(facts, prefer=language)
+        self.reading = parse(f"{facts}\n{asked}", lexicon(likeliest, mixed=True))
+        self.by_measure: dict[str, list[Figure]] = defaultdict(list)
+        self.by_label: dict[str, list[Figure]] = defaultdict(list)
+        self.by_noun: dict[str, list[Figure]] = defaultdict(list)
+        self.by_number: dict[Decimal, list[Stated]] = defaultdict(list)
+        self._by_base: dict[str, dict[Decimal, list[Stated]]] = defaultdict(lambda: defaultdict(list))
+        for figure in self.reading.figures:
+            self._index(figure)
+        bare = [one for one in self.by_measure["count"] if not one.surely_counts]
+        self.is_data = len(bare) > CROWD
+        """Raw data rather than notes: its numbers are many, and the words beside them say little."""
+        self._bases = {measures: sorted(table) for measures, table in self._by_base.items()}
+
+    def _index(self, figure: Figure) -> None:
+        if figure.firmness > Firmness.IMPLIED or figure.dates:
+            for measures in figure.kinds:
+                self.by_measure[measures].append(figure)
+        if figure.firmness > Firmness.IMPLIED:
+            for label in figure.near | figure.wide:
+                self.by_label[label].append(figure)
+            for noun in figure.nouns:
+                self.by_noun[noun].append(figure)
+        for one in (figure, *figure.parts):
+            for amount in one.amounts:
+                _add(self.by_number[amount.number], one, amount)
+                _add(self._by_base[amount.measures][amount.base], one, amount)
+
+    def around(self, measures: str, base: Decimal) -> Iterator[Stated]:
+        """The amounts of a dimension that are nearest to `base`, on both sides."""
+        bases = self._bases.get(measures, [])
+        at = bisect_left(bases, base)
+        for near in bases[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
+            yield from self._by_base[measures][near]
+
+    def fact(self, span: Span) -> Fact:
+        quote = self.reading.text[span[0] : span[1]]
+        return Fact(quote, *span) if span[1] <= self._facts_end else Fact(quote)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        """Of every word of the brief."""
+        clauses = self.reading.clauses
+        nouns = (figure.nouns | figure.per for figure in self.reading.figures)
+        return frozenset().union(*map(clauses.labels, clauses), *nouns)
+
+    @cached_property
+    def runs(self) -> dict[str, Span]:
+        """Each token, alone and run together with those after it, so that "A 22" is found as "A22"."""
+        tokens = [token for token in self.reading.tokens if token.kind != "sign"]
+        found: dict[str, Span] = {}
+        for at, first in enumerate(tokens):
+            run = ""
+            for token in tokens[at : at + 3]:
+                run += squeeze(token.key)
+                found.setdefault(run, (first.start, token.end))
+        return found
+
+    @cached_property
+    def coded_numbers(self) -> dict[int, Span]:
+        """The numbers inside codes and keys: the 3 of "period3"."""
+        codes = self.references.get("code", {})
+        return {int(digits): one.span for key, one in codes.items() for digits in _DIGITS.findall(key)}
+
+    @cached_property
+    def claims(self) -> Claims:
+        return read_claims(self.reading)
+
+    @cached_property
+    def free(self) -> frozenset[str]:
+        """Labels of what the brief gives free."""
+        return frozenset().union(*(claim.wide for claim in self.claims.backed.get("free", ())))
+
+    @cached_property
+    def free_sentences(self) -> frozenset[int]:
+        return frozenset(claim.sentence for claim in self.claims.backed.get("free", ()))
+
+    @cached_property
+    def references(self) -> dict[str, dict[str, Reference]]:
+        """By kind, then by key."""
+        found: dict[str, dict[str, Reference]] = {}
+        for reference in self.reading.references:
+            found.setdefault(reference.kind, {}).setdefault(reference.key, reference)
+        return found
+
+    @cached_property
+    def phones(self) -> dict[str, list[Reference]]:
+        """By their last seven digits, which every way of writing a number keeps."""
+        found = defaultdict(list)
+        for key, phone in self.references.get("phone", {}).items():
+            found[key[-7:]].append(phone)
+        return found
+
+    @cached_property
+    def hosts(self) -> frozenset[str]:
+        addresses = (key for kind in ("url", "email") for key in self.references.get(kind, ()))
+        return frozenset(address.partition("/")[0].rpartition("@")[2] for address in addresses)
+
+    @cached_property
+    def rates(self) -> frozenset[str]:
+        """Labels of the rates that the brief speaks of, with or without a figure."""
+        tokens = self.reading.tokens
+        return frozenset(rate.meaning for rate in self.reading.lexicon.rates.within(tokens, 0, tokens.size))
+
+    @cached_property
+    def enumerations(self) -> list[tuple[frozenset[str], int]]:
+        """For each list in running words, the labels of its sentence and the number of its items."""
+        clauses = self.reading.clauses
+        found = ((one, items) for one in clauses.sentences for items in enumerations(self.reading, one))
+        return [(frozenset().union(*map(clauses.labels, one)), items) for one, items in islice(found, CROWD)]
+
+    @cached_property
+    def lists(self) -> list[tuple[frozenset[str], range]]:
+        """For each sentence that may be a list, the labels of its heading and how many items it may have."""
+        reading = self.reading
+        found: list[tuple[frozenset[str], range]] = []
+        for sentence in reading.clauses.sentences:
+            first, last = sentence[0].first, sentence[-1].last
+            colon = next((at for at in range(first, last) if reading.tokens[at].key in ":("), None)
+            if colon and colon - first <= _LONGEST_HEADING and len(found) < CROWD:
+                items = len(sentence) + sum(token.key == "/" for token in reading.tokens[colon:last])
+                found.append((frozenset(labels(reading.tokens, first, colon, reading.lexicon)), range(2, items + 1)))
+        for key, size in islice(list_sizes(reading.text), CROWD):
+            found.append(
+                (frozenset(read_header(key, reading.lexicon).labels | group("records")), range(size, size + 1))
+            )
+        return found
+
+
+def sources(brief: Brief) -> FactIndex:
+    parts: list[Brief | Field] = [brief, *brief.fields.values()]
+    asked = "\n".join(line for part in parts for line in (part.task, *part.must_include) if line)
+    small = len(brief.facts_text) + len(asked) <= _LARGEST_CACHED
+    return (_small if small else _large)(brief.facts_text, asked, brief.language)
+
+
+_small = lru_cache(_CACHED_BRIEFS)(FactIndex)
+_large = lru_cache(1)(FactIndex)
+
+
+def _add(stated: list[Stated], figure: Figure, amount: Amount) -> None:
+    """In a crowd, keep only what differs from the figures already there."""
+    if len(stated) >= 4 * CROWD:
+        return
+    if len(stated) < CROWD or _meaning(figure, amount) not in (_meaning(*one) for one in stated):
+        stated.append((figure, amount))
+
+
+def _meaning(figure: Figure, amount: Amount) -> tuple[object, ...]:
+    return amount.unit, figure.nouns, figure.per, figure.basis, figure.bound, figure.firmness

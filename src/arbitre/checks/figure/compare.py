@@ -1,0 +1,195 @@
+"""The facts that have a figure's value, and how the figure stands to each."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from arbitre.checks.facts import CROWD, FactIndex
+from arbitre.checks.figure import subjects
+from arbitre.checks.figure.dates import calendar_of
+from arbitre.checks.figure.qualifiers import qualified
+from arbitre.checks.figure.rounding import closeness
+from arbitre.checks.figure.types import Match, Relation
+from arbitre.text.dates import HOUR, clock
+from arbitre.text.lexicon import group, units
+from arbitre.text.subjects import topics
+from arbitre.text.types import Amount, Figure, Firmness
+
+
+def match(figure: Figure, sources: FactIndex) -> tuple[Match | None, list[Figure]]:
+    """The ruling that the value alone earns, and every fact that supports it, the closest first."""
+    found = sorted(_candidates(figure, sources), key=lambda one: (one.grade, -subjects.affinity(figure, one.facts[0])))
+    facts = dict.fromkeys(ruling.facts[0] for ruling in found if ruling.grade < Relation.WRONG)
+    return _likeliest(figure, found), list(facts)
+
+
+def _likeliest(figure: Figure, found: list[Match]) -> Match | None:
+    """The best ruling, unless it is best only because its fact is silent on what a closer fact contradicts."""
+    for other in found[1:]:
+        best = found[0].facts[0]
+        silent = {"basis": not best.basis, "rate": not best.per, "bound": not best.bound and not best.edge}
+        closer = subjects.affinity(figure, other.facts[0]) > subjects.affinity(figure, best)
+        if other.grade == Relation.WRONG and silent.get(other.reason) and closer:
+            return other
+    return found[0] if found else None
+
+
+def _candidates(figure: Figure, sources: FactIndex) -> Iterator[Match]:
+    calendar = calendar_of(sources)
+    for date in figure.dates:
+        yield from calendar.rulings(figure, date)
+    for amount in figure.amounts:
+        yield from rulings(figure, amount, sources)
+        alone = not amount.unit and (figure.ordinal or not figure.surely_counts or amount.number > 31)
+        if alone and amount.step == 1 and (fact := calendar.numbers.get(int(amount.number))):
+            yield Match(Relation.FITS, (fact,))
+    fits = [
+        next((one for one in _candidates(part, sources) if _fits_as_part(part, one)), None) for part in figure.parts
+    ]
+    if fits and all(fits):
+        yield Match(Relation.FITS, tuple(fact for ruling in fits if ruling for fact in ruling.facts))
+
+
+def _fits_as_part(part: Figure, ruling: Match) -> bool:
+    """Two loose numbers must not vouch for a wrong date: "6 days" and "3 kg" do not make 6/3 right."""
+    fact = ruling.facts[0]
+    return ruling.grade <= Relation.FITS and bool(part.kinds & fact.kinds) and not fact.dates
+
+
+def rulings(figure: Figure, amount: Amount, sources: FactIndex) -> Iterator[Match]:
+    """One ruling for each fact that has the figure's value, or its digits."""
+    if amount.measures == "clock":
+        yield from _times(figure, amount, sources)
+        return
+    for fact, stated in sources.around(amount.measures, amount.base) if amount.unit else ():
+        if _same_currency(amount, stated):
+            yield from _by_value(figure, amount, fact, stated, in_unit(stated, amount))
+    for number, scale in ((amount.number, 1), *([(amount.base, 100)] if amount.measures == "share" else ())):
+        for fact, stated in sources.around("count", number):
+            if scale == 1 or not fact.nouns:
+                yield from _by_value(figure, amount, fact, stated, stated.number * scale)
+    for fact, stated in sources.by_number.get(amount.number, ()):
+        if stated.unit and stated.measures != "clock" and not _same_unit(amount, stated):
+            yield from _other_unit(figure, amount, fact, stated)
+    if not amount.unit and not figure.surely_counts and not figure.ordinal:
+        yield from _bare(figure, amount, sources)
+
+
+def _bare(figure: Figure, amount: Amount, sources: FactIndex) -> Iterator[Match]:
+    """A number with no unit may be a share, as 0.32 is, or an hour, as in "open 9 to 5"."""
+    for fact, stated in sources.around("share", amount.number) if amount.number < 1 else ():
+        yield from _by_value(figure, amount, fact, stated, stated.base)
+    may_be_hour = 0 < amount.number <= 12 and not figure.nouns and sources.by_measure.get("clock")
+    for hour in (amount.number, amount.number + 12) if may_be_hour else ():
+        yield from (one for one in _times(figure, clock(hour * HOUR), sources) if "clock" in one.facts[0].kinds)
+
+
+def in_unit(amount: Amount, model: Amount) -> Decimal:
+    return amount.base / model.unit.size + model.unit.zero if model.unit else amount.base
+
+
+def _same_currency(one: Amount, other: Amount) -> bool:
+    return one.measures != "money" or bool(one.unit and other.unit and one.unit.currencies & other.unit.currencies)
+
+
+def _same_unit(one: Amount, other: Amount) -> bool:
+    return one.measures == other.measures and one.base == other.base and _same_currency(one, other)
+
+
+def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exact: Decimal) -> Iterator[Match]:
+    # A limit is no estimate: "under 26" cannot be rounded to "under 30", while "over 520 clients" can to 500.
+    limit = fact.bound and fact.bound.side != "about" and (fact.bound.side == "max" or stated.unit)
+    limit = limit and stated.unit in (None, amount.unit)
+    marked = None if limit and figure.bound and figure.bound.side != "about" else figure.bound
+    near = closeness(amount, exact, marked, source=stated)
+    if near == Relation.WRONG and not stated.unit and amount.step < 1 and 0 < exact - amount.number < amount.step:
+        near = Relation.DOUBTFUL  # Decimals cut rather than rounded.
+    if near == Relation.WRONG:
+        if figure.bound and fact.bound and _is_same_limit(figure, amount.number - exact, fact) and not amount.unit:
+            yield Match(Relation.FITS, (fact,))
+        return
+    fit = Relation.SAME if stated.unit else _as_counted(figure, amount, fact)
+    if near != Relation.SAME and (_is_far_fetched(near, fit) or fact.firmness < Firmness.FIRM or figure.ordinal):
+        return
+    ruling = qualified(figure, fact, max(fit, min(near, Relation.FITS)))
+    if fit > Relation.FITS:
+        if fit == Relation.DOUBTFUL and ruling.grade == Relation.WRONG:
+            yield ruling
+        elif fact.firmness > Firmness.FAINT:
+            yield Match(fit, (fact,), "unit" if amount.unit else "noun")
+        return
+    if near == Relation.DOUBTFUL and ruling.grade < Relation.WRONG:
+        exacting = amount.measures == "money" or amount.measures.startswith("mark")
+        yield Match(Relation.WRONG if exacting else Relation.DOUBTFUL, (fact,), "rounded")
+    elif near == Relation.FITS and ruling.reason == "bound" and not (fact.bound or fact.edge):
+        yield Match(Relation.FITS, (fact,))
+    else:
+        yield ruling
+
+
+def _is_far_fetched(near: Relation, fit: Relation) -> bool:
+    """Another number of another thing has nothing to do with the fact."""
+    return fit == Relation.WRONG or (fit == Relation.DOUBTFUL and near == Relation.DOUBTFUL)
+
+
+def _is_same_limit(figure: Figure, gap: Decimal, fact: Figure) -> bool:
+    """ "Fewer than 9" is "at most 8"."""
+    written, stated = figure.bound, fact.bound
+    if not written or not stated or written.side != stated.side or written.strict == stated.strict:
+        return False
+    return gap == (1 if written.strict == (written.side == "max") else -1) and bool(figure.nouns & fact.nouns)
+
+
+def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Relation:
+    """How well the figure fits a number that the brief gives with no unit."""
+    if figure.nouns & fact.nouns:
+        return Relation.SAME
+    if fact.ordinal and not figure.ordinal and (amount.unit or figure.surely_counts):
+        return Relation.DOUBTFUL if amount.unit and amount.unit.name == "year" and fact.nouns else Relation.WRONG
+    if fact.firmness == Firmness.IMPLIED and (amount.unit or figure.surely_counts):
+        # The brief's "double bed" does not vouch for two bathrooms, while its "couple" does for two people.
+        about = fact.near | fact.wide | {"@person"}
+        fits = figure.nouns & about or (figure.nouns and not topics(figure.nouns) and fact.amounts[0].number > 2)
+        return Relation.FITS if fits and not fact.nouns else Relation.WRONG
+    if not fact.surely_counts or (amount.measures.startswith("mark") and "@star" in fact.nouns):
+        return Relation.FITS
+    if amount.unit:
+        return Relation.FITS if _counts_periods(amount, fact, figure) else Relation.WRONG
+    if not figure.surely_counts or figure.nouns & (fact.near | fact.wide):
+        return Relation.FITS
+    are_known = topics(figure.nouns) and topics(fact.nouns) and not figure.ordinal and not figure.near & fact.nouns
+    return Relation.WRONG if are_known and (figure.nouns | fact.nouns) & group("distinct") else Relation.DOUBTFUL
+
+
+def _counts_periods(amount: Amount, count: Figure, measured: Figure) -> bool:
+    """ "12 instalments" are 12 months, and "25 holidays" are 25 days of holiday."""
+    name = amount.unit.name if amount.unit else ""
+    return (name == "month" and "@time" in count.nouns) or (name == "day" and bool(count.nouns & measured.near))
+
+
+def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) -> Iterator[Match]:
+    """The brief has these digits, with a unit that the text changes or leaves out."""
+    if amount.unit:
+        is_money = amount.measures == stated.measures == "money"
+        if fact.firmness > Firmness.FAINT:
+            yield Match(Relation.WRONG, (fact,), "currency" if is_money else "unit")
+    elif stated.measures.startswith("mark") and "@star" in figure.nouns:
+        yield Match(Relation.SAME, (fact,))
+    elif not figure.surely_counts or figure.ordinal or _counts_periods(stated, figure, fact):
+        yield qualified(figure, fact, Relation.FITS)
+    elif fact.firmness > Firmness.FAINT:
+        # A noun that the language data does not know may be the unit's nickname, if the two speak of the same thing.
+        is_named = bool(figure.near & fact.near - group("generic")) and not topics(figure.nouns)
+        # A class a week for 32 weeks is 32 classes.
+        names_it = is_named or ("@session" in figure.nouns and stated.unit == units()["week"])
+        yield Match(Relation.DOUBTFUL if names_it else Relation.WRONG, (fact,), "unit")
+
+
+def _times(figure: Figure, time: Amount, sources: FactIndex) -> Iterator[Match]:
+    for fact, stated in sources.around("clock", time.base):
+        if time.base in (stated.base, stated.base // 60 * 60):
+            yield qualified(figure, fact)
+    hours, seconds = divmod(time.base, HOUR)
+    for number in {hours + seconds / 6000, hours % 12 + seconds / 6000}:
+        for fact, stated in sources.by_number.get(number, [])[:CROWD]:
+            if not stated.unit and not fact.surely_counts and not fact.ordinal and fact.firmness == Firmness.FIRM:
+                yield Match(Relation.FITS, (fact,))

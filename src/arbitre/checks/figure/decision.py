@@ -1,0 +1,89 @@
+"""A figure that nothing supports: changed, invented, or only a manner of speaking."""
+
+from arbitre.checks.facts import CROWD, FactIndex
+from arbitre.checks.figure.dates import year_within
+from arbitre.checks.figure.exceptions import is_manner_of_speaking, is_next_to_limit
+from arbitre.checks.figure.subjects import affinity, rivals
+from arbitre.checks.figure.types import Match, Relation
+from arbitre.text.parser import Document
+from arbitre.text.qualifiers import PERIODS
+from arbitre.text.subjects import topics
+from arbitre.text.types import Figure, Firmness
+
+
+def stray(
+    figure: Figure, clash: Match | None, reading: Document, sources: FactIndex, *, supposed: bool
+) -> Match | None:
+    """`clash` is the ruling on a fact that has the same digits for something else, if there is one."""
+    if year := year_within(figure, reading, sources):
+        return Match(Relation.FITS, (year,))
+    if is_next_to_limit(figure, sources):
+        return Match(Relation.DOUBTFUL, reason="unsure")
+    rival = _rival(figure, sources)
+    is_free_to_choose = not rival or rival.bound or rival.edge or _dwarfs(rival, figure)
+    if supposed and is_free_to_choose and (not clash or figure.measures == "count"):
+        return Match(Relation.DOUBTFUL, reason="unsure")
+    closer = rival and (not clash or affinity(figure, rival) > affinity(figure, clash.facts[0]))
+    # One class a week does not speak against ten classes, if the brief has a ten that may be those.
+    is_total = rival and clash and clash.grade == Relation.DOUBTFUL and rival.per & PERIODS and not figure.per
+    if (
+        rival
+        and closer
+        and _contradicts(figure, rival)
+        and not (is_total or (figure.spelled and _dwarfs(rival, figure)))
+    ):
+        return Match(Relation.WRONG, (rival,), "changed")
+    if figure.firmness == Firmness.FAINT:
+        return None
+    if is_manner_of_speaking(figure, reading, sources):
+        return Match(Relation.DOUBTFUL, reason="unsure")
+    if clash:
+        return clash
+    nearest = rival or _nearest(figure, sources)
+    return Match(Relation.WRONG, (nearest,), "nearest") if nearest else Match(Relation.WRONG, reason="invented")
+
+
+def outweighed(figure: Figure, sources: FactIndex) -> Match | None:
+    """For a figure that the brief only implies, or has as a stray number: what it states of the same thing wins."""
+    rival = _rival(figure, sources)
+    contradicts = rival and _contradicts(figure, rival) and not _dwarfs(rival, figure)
+    return Match(Relation.WRONG, (rival,), "changed") if rival and contradicts else None
+
+
+def _rival(figure: Figure, sources: FactIndex) -> Figure | None:
+    """The fact that speaks of the same thing."""
+    counted = (fact for noun in sorted(figure.nouns) for fact in sources.by_noun.get(noun, [])[:CROWD])
+    alike = [fact for fact in counted if fact.ordinal == figure.ordinal]
+    if alike or figure.surely_counts or figure.ordinal:
+        return max(alike, key=lambda fact: affinity(figure, fact), default=None)
+    found = rivals(figure, sources) if figure.measures != "count" or not sources.is_data else ()
+    measured = [fact for fact in found if not fact.surely_counts]
+    return next((fact for fact in measured if fact.edge in (None, figure.edge or fact.edge)), None)
+
+
+def _dwarfs(fact: Figure, figure: Figure) -> bool:
+    """ "6,200 wills written" and "two wills" do not count the same thing."""
+    return fact.measures == figure.measures == "count" and fact.amounts[0].number > 20 * figure.amounts[0].number
+
+
+def _contradicts(figure: Figure, rival: Figure) -> bool:
+    if rival.firmness < Firmness.SOFT or (figure.bound and figure.bound.vague):
+        return False
+    if figure.firmness == Firmness.FIRM or (figure.edge and figure.edge == rival.edge and figure.amounts):
+        return bool(figure.near & rival.near) and not ("@listed" in figure.nouns and figure.spelled)
+    if figure.ordinal:
+        return "@floor" in figure.nouns or figure.firmness == Firmness.SOFT
+    # "A day" of training is the brief's seven hours.
+    names = {amount.unit.name for one in (figure, rival) for amount in one.amounts[:1] if amount.unit}
+    if figure.measures in ("count", "weekday") or ("day" in names and names & {"hour", "minute", "clock"}):
+        return False
+    return bool(topics(figure.near & rival.near) - figure.per)
+
+
+def _nearest(figure: Figure, sources: FactIndex) -> Figure | None:
+    if figure.dates:
+        return next(iter(sources.by_measure.get(figure.measures, ())), None)
+    amount = figure.amounts[0]
+    near = sources.around(amount.measures, amount.base) if amount.unit else ()
+    firm = [(fact, stated) for fact, stated in near if fact.firmness == Firmness.FIRM]
+    return min(firm, key=lambda one: abs(one[1].base - amount.base))[0] if firm else None

@@ -1,0 +1,59 @@
+"""A ruling, put into words and places."""
+
+from collections.abc import Iterator
+
+from arbitre.checks.facts import FactIndex
+from arbitre.checks.figure.dates import calendar_of
+from arbitre.checks.figure.types import Match, Relation
+from arbitre.checks.messages import cite, located
+from arbitre.languages import say
+from arbitre.text.parser import Document
+from arbitre.text.types import Figure, Firmness
+from arbitre.verdict import Code, Evidence, Finding, Severity
+
+_LONGEST_QUOTE = 80
+_REASONS: dict[Code, tuple[str, ...]] = {
+    "figure.changed": ("changed", "unit", "noun", "currency", "basis", "rate", "bound", "weekday"),
+    "figure.invented": ("invented", "nearest"),
+    "figure.misplaced": ("misplaced", "swapped", "misdated"),
+    "figure.rounded": ("rounded",),
+    "figure.qualifier_added": ("basis_added", "rate_added", "year_added"),
+    "figure.qualifier_dropped": ("basis_dropped", "bound_dropped"),
+    "figure.unsure": ("unsure", "assumed"),
+}
+_CODES = {reason: code for code, reasons in _REASONS.items() for reason in reasons}
+
+
+def outcomes(
+    figure: Figure, ruling: Match, reading: Document, sources: FactIndex, language: str
+) -> Iterator[Finding | Evidence]:
+    start, end = figure.span
+    if ruling.grade <= Relation.FITS or (ruling.grade == Relation.DOUBTFUL and ruling.reason.startswith("basis")):
+        facts = tuple(sources.fact(fact.span) for fact in ruling.facts)
+        yield Evidence(reading.text[start:end], start, end, facts, ruling.formula)
+    if ruling.grade <= Relation.FITS or (figure.firmness == Firmness.FAINT and ruling.grade == Relation.DOUBTFUL):
+        return
+    if _has_right_year(figure, reading, sources):
+        end = reading.tokens[figure.last - 2 - (reading.tokens[figure.last - 2].key == ",")].end
+    if ruling.span:
+        start, end = min(start, ruling.span[0]), max(end, ruling.span[1])
+    fact = sources.fact(_whole(ruling.facts[0], sources.reading.text)) if ruling.facts else None
+    said = cite(fact.quote, language) if fact else ""
+    advice = say(language, f"findings.figure.{ruling.reason}", fact=said, formula=ruling.formula)
+    severity: Severity = "error" if ruling.grade == Relation.WRONG else "warning"
+    yield located(_CODES[ruling.reason], severity, reading.text, (start, end), advice, language, fact)
+
+
+def _has_right_year(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+    """A finding marks what is wrong, so it leaves out the year of "13 May 2027" if the brief has it."""
+    year, last = figure.dates[0].year if figure.dates else None, reading.tokens[figure.last - 1]
+    ends_in_year = year and figure.dates[0].day and last.text == str(year) and not last.glued
+    return bool(ends_in_year) and year in calendar_of(sources).numbers
+
+
+def _whole(fact: Figure, text: str) -> tuple[int, int]:
+    """A fact is quoted with its range, and with the qualifiers of its clause."""
+    spans = [one.span for one in fact.series or (fact,)]
+    spans += [span for span in fact.afar.values() if abs(span[0] - fact.span[0]) < _LONGEST_QUOTE]
+    start, end = min(span[0] for span in spans), max(span[1] for span in spans)
+    return start, end + (text[end : end + 1] == ")" and "(" in text[start:end])

@@ -1,0 +1,184 @@
+"""What a figure of the text has around it: the words that call for an operation, and the facts in reach."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
+from itertools import combinations
+
+from arbitre.checks.facts import FactIndex
+from arbitre.checks.figure.formula import Formula, periods_in
+from arbitre.text.lexicon import group, units
+from arbitre.text.parser import Document
+from arbitre.text.qualifiers import PERIODS
+from arbitre.text.types import Amount, Figure, Firmness
+
+MOST_OPERANDS = 10
+"""Of one dimension. From a brief that has more, only those that the text has just cited are used."""
+_MOST_FACTORS = 6
+_MEASURES = ("count", "duration", "stay", "area", "mass", "volume", "length", "energy")
+"""What a price may be by."""
+
+
+class Cited:
+    """A text, and the facts that each of its figures has been found to state."""
+
+    def __init__(self, reading: Document, supported: Mapping[Figure, Sequence[Figure]]) -> None:
+        self.reading = reading
+        self.supported = supported
+        self.facts = {fact for facts in supported.values() for fact in facts}
+
+
+class Operands:
+    def __init__(self, figure: Figure, cited: Cited, sources: FactIndex) -> None:
+        self.sources = sources
+        self.cited_anywhere = cited.facts
+        self._reading = reading = cited.reading
+        self._supported = cited.supported
+        clauses = reading.clauses
+        sentence = clauses.sentences[figure.sentence]
+        previous = clauses.sentences[figure.sentence - 1] if figure.sentence else []
+        self._clause = clauses.around(figure.first)
+        self._beside = [one for clause in sentence for one in clause.figures if one is not figure]
+        earlier = [one for clause in previous for one in clause.figures]
+        self._counts_before = [one for one in earlier if one.measures == "count"]
+        self._cited = {fact: None for one in self._beside + earlier for fact in cited.supported.get(one, ())}
+        self._labels = frozenset().union(*map(clauses.all_labels, sentence), figure.per) - group("generic")
+
+        # Words beyond another figure of its kind speak of that one.
+        peers = [one for one in self._beside if one.measures == figure.measures and one not in figure.series]
+        start = max([sentence[0].first, *(one.last for one in peers if one.first < figure.first)])
+        later = [clauses.around(one.first).first for one in peers if one.first > figure.first]
+        end = max(min([sentence[-1].last, *later]), self._clause.last)
+        self.cues = {cue for match in reading.lexicon.cues.within(reading.tokens, start, end) for cue in match.meanings}
+
+    def names(self, fact: Figure) -> bool:
+        """Whether the figure's sentence speaks of what the fact is about."""
+        return not self._labels.isdisjoint(fact.near or fact.wide)
+
+    def in_play(self, fact: Figure) -> bool:
+        """Whether the sentence names the fact, or it or the one before gives its value."""
+        return fact in self._cited or self.names(fact)
+
+    def facts(self, measures: str) -> list[Figure]:
+        facts = self.sources.by_measure.get(measures, [])
+        if len(facts) > MOST_OPERANDS:
+            facts = [fact for fact in self._cited if measures in fact.kinds][:MOST_OPERANDS]
+        return facts
+
+    def terms_of(self, measures: str) -> list[Formula]:
+        facts = [fact for fact in self.facts(measures) if fact.firmness > Firmness.FAINT and not fact.ordinal]
+        stated = [(fact, next(one for one in fact.amounts if one.measures == measures)) for fact in facts]
+        if measures == "money":
+            bare = (fact for fact in self.facts("count") if not fact.nouns and "@price" in fact.near)
+            stated += [(fact, fact.amounts[0]) for fact in bare]
+        return [self.term(fact, amount.base) for fact, amount in stated if amount.base > 0]
+
+    def terms(self, amount: Amount) -> list[Formula]:
+        """The facts that can give such an amount: of its dimension and, for money, of its currency."""
+        currencies = amount.unit.currencies if amount.unit else frozenset()
+        found = ((term, term.facts[0].amounts[0].unit) for term in self.terms_of(amount.measures))
+        return [term for term, unit in found if not currencies or not unit or unit.currencies & currencies]
+
+    def term(self, fact: Figure, value: Decimal) -> Formula:
+        return Formula(value, _words(self.sources.reading, fact), (fact,), _period(fact), fact.basis.get("tax"))
+
+    def products(self, rate: Formula, figure: Figure) -> Iterator[Formula]:
+        """A rate or a unit price times what it is by: seats, months, or both."""
+        factors = list(self._factors(rate, figure))
+        for factor in factors:
+            yield (product := rate.times(factor))
+            if product.period != rate.period and (longer := periods_in(_period(figure), product.period)):
+                yield product.times(longer._replace(period=_period(figure), called_for=True))
+        for one, other in combinations(factors, 2):
+            if one.converts != other.converts:
+                yield rate.times(one).times(other)._replace(called_for=one.called_for and other.called_for)
+
+    def _factors(self, rate: Formula, figure: Figure) -> Iterator[Formula]:
+        fact, target = rate.facts[0], _period(figure)
+        if longer := periods_in(target or "@year", rate.period):
+            yield longer._replace(period=target, called_for=bool(target) or "@year" in self._labels)
+        for other, operand in self.operands:
+            if other is fact or fact in self._supported.get(other, ()):
+                continue
+            if count := _how_many(other, fact.per):
+                period = _period(other)
+                converts = bool(period or (other.amounts[0].unit and rate.period))
+                is_least = other.bound and figure.bound and other.bound.side == figure.bound.side
+                called_for = other in self._beside or (bool(period) and period == target) or bool(is_least)
+                yield operand._replace(value=count, period=period, converts=converts, called_for=called_for)
+            elif other.measures == "count":
+                yield operand._replace(called_for=self._multiplies(other, fact, figure))
+            elif _counts_meetings(other) and not rate.period:
+                yield operand
+
+    def _multiplies(self, count: Figure, fact: Figure, figure: Figure) -> bool:
+        """As in the text's "£380 for a team of four", or the brief's "10 panels x 430 W"."""
+        if count in self._clause.figures:
+            return bool(fact.per) or figure.measures == "money"
+        is_stated = count not in self._beside and count not in self._counts_before
+        return is_stated and 0 <= fact.first - count.last <= 2 and figure.measures != "money" and bool(count.nouns)
+
+    def divisors(self, whole: Formula, figure: Figure) -> Iterator[Formula]:
+        """What a total may be divided by."""
+        fact, target = whole.facts[0], _period(figure)
+        if shorter := periods_in(whole.period, target):
+            yield shorter._replace(period=target, called_for=True)
+        for other, operand in self.operands:
+            if other is fact or fact in self._supported.get(other, ()):
+                continue
+            if count := _how_many(other, figure.per):
+                converts = bool(other.amounts[0].unit and target)
+                yield operand._replace(value=count, period=target, converts=converts, called_for=True)
+            elif other.measures == "count" and "@time" in other.nouns:
+                yield operand._replace(period=target, converts=True, called_for=other in self._beside)
+            elif other.measures == "count" and (other in self._beside or "share" in self.cues):
+                yield operand
+            elif figure.per - PERIODS and (other.measures == "count" or _counts_meetings(other)):
+                yield operand._replace(period=None, converts=True)
+            elif "share" in self.cues and (count := _how_many(other, frozenset(["@month"]))):
+                yield operand._replace(value=count)
+
+    @cached_property
+    def operands(self) -> list[tuple[Figure, Formula]]:
+        """Counts and measures: those of the text nearby, then those of the brief."""
+        found = []
+        for other in list(filter(_is_operand, self._beside + self._counts_before))[:_MOST_FACTORS]:
+            facts = tuple(self._supported.get(other, ())[:1])
+            term = Formula(other.amounts[0].number, _words(self._reading, other), facts)
+            found.append((other, term if facts else term._replace(assumed=True, supposed=(other,))))
+        for other in filter(_is_operand, (fact for measures in _MEASURES for fact in self.facts(measures))):
+            found.append((other, Formula(other.amounts[0].number, _words(self.sources.reading, other), (other,))))
+        return found
+
+
+def _period(figure: Figure) -> str | None:
+    return min(figure.per & PERIODS, default=None)
+
+
+def _counts_meetings(figure: Figure) -> bool:
+    """A course of eight weeks, or of five days, may meet that many times."""
+    unit = figure.amounts[0].unit
+    return bool(unit) and unit in (units()["week"], units()["day"])
+
+
+def _is_operand(figure: Figure) -> bool:
+    if not figure.amounts or figure.ordinal or figure.measures not in _MEASURES:
+        return False
+    return figure.amounts[0].number > (figure.firmness == Firmness.IMPLIED or figure.measures == "count")
+
+
+def _how_many(figure: Figure, per: frozenset[str]) -> Decimal:
+    """How many of what `per` names there are in the figure: 12 months in "one year", 4 people in "4 delegates"."""
+    if figure.nouns & per:
+        return figure.amounts[0].number
+    for amount in figure.amounts:
+        for name in sorted(per):
+            if amount.unit and (count := periods_in(f"@{amount.unit.name}", name)):
+                return amount.number * count.value
+            if (unit := units().get(name[1:])) and unit.measures == amount.measures:
+                return amount.base / unit.size
+    return Decimal(0)
+
+
+def _words(reading: Document, figure: Figure) -> str:
+    return " ".join(reading.text[figure.span[0] : figure.span[1]].split())

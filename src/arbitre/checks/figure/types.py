@@ -1,0 +1,31 @@
+"""What the arbiter makes of one figure."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from arbitre.text.normalize import Span
+from arbitre.text.types import Figure
+
+
+class Relation(IntEnum):
+    """Best first."""
+
+    SAME = 0
+    FITS = 1
+    """Nothing speaks against it: a marked rounding, a number that the brief gives no unit."""
+    DOUBTFUL = 2
+    WRONG = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    grade: Relation
+    facts: tuple[Figure, ...] = ()
+    """The figures of the brief that support it, or the one that it departs from."""
+    reason: str = ""
+    """The name of its message in `findings.toml`, if it is doubtful or wrong."""
+    formula: str | None = None
+    supposed: tuple[Figure, ...] = ()
+    """Figures of the text that the formula uses and the brief does not give."""
+    span: Span | None = None
+    """Where the fault is, if it reaches beyond the figure."""

@@ -1,0 +1,1 @@
+"""How each command's results look in a terminal."""

@@ -1,0 +1,133 @@
+"""How the assistant's calls and answers look in a terminal."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from arbitre.assistant.result import Answer
+from arbitre.cli import terminal
+from arbitre.languages import CODES, DEFAULT, load, quoted, say
+from arbitre.models.specs import BUILTIN, choose
+from arbitre.serialize import dumps, to_json
+from arbitre.store.approvals import Pending
+from arbitre.tools.tool import Call
+
+_MARKS = {"ok": "✓", "refused": "✗", "error": "!", "pending": "…"}
+_LONGEST = 160
+
+
+def note_stand_in(model: str | None, language: str) -> None:
+    if model is None and choose("assistant").name == BUILTIN:
+        terminal.note(say(language, "assistant.shown.builtin"))
+
+
+def note_calls(calls: Sequence[Call], shown: frozenset[str] = frozenset()) -> frozenset[str]:
+    """Print the calls whose ids are not in `shown`, and return the ids of those that need not be printed again."""
+    for call in calls:
+        if call.id not in shown:
+            terminal.note(_line(call))
+    return frozenset(call.id for call in calls if call.status != "pending")
+
+
+def confirm(call: Call, language: str) -> bool | None:
+    """The person's decision; None where nobody can be asked, or nobody answers. The arguments are shown whole."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return None
+    tables = [load(code, "assistant")["shown"] for code in CODES]
+    decisions = {word: key == "yes" for table in tables for key in ("yes", "no") for word in table[key]}
+    question = say(language, "assistant.shown.confirm", tool=call.tool, arguments=_visible(dumps(call.arguments)))
+    while True:
+        sys.stderr.write(question)
+        sys.stderr.flush()
+        try:
+            reply = sys.stdin.readline()
+        except KeyboardInterrupt:
+            reply = ""
+        if not reply:
+            terminal.note("")
+            return None
+        if reply.strip().lower() in decisions:
+            return decisions[reply.strip().lower()]
+
+
+def show_answer(answer: Answer, *, as_json: bool) -> None:
+    if answer.findings:
+        quotes = ", ".join(quoted(answer.language, finding.quote or "…") for finding in answer.findings[:5])
+        terminal.note(say(answer.language, "assistant.shown.set_aside", quotes=quotes))
+    if as_json:
+        terminal.out_json(answer)
+    else:
+        terminal.out(answer.text)
+    if answer.failure:
+        terminal.note(f"arbitre: {answer.failure.message}")
+    for call in answer.calls:
+        if call.status == "pending":
+            terminal.note(say(answer.language, "assistant.shown.settle", id=call.id))
+
+
+def show_call(call: Call, *, as_json: bool) -> None:
+    if as_json:
+        terminal.out_json(call)
+    elif call.status == "ok":
+        result = to_json(call.result)
+        terminal.out(result if isinstance(result, str) else dumps(result, indent=2))
+    elif call.status == "pending":
+        terminal.out(f"pending {call.id}")
+    if call.status == "pending":
+        terminal.note(say(DEFAULT, "assistant.shown.settle", id=call.id))
+    elif call.status != "ok":
+        terminal.note(f"{call.status}: {call.reason}")
+
+
+def show_waiting(calls: Sequence[Pending], *, as_json: bool) -> None:
+    if as_json:
+        keys = ("id", "asked_at", "tool", "arguments")
+        terminal.out_json(
+            [
+                {key: getattr(call, key) for key in keys}
+                | {"question": call.conversation and call.conversation.question}
+                for call in calls
+            ]
+        )
+        return
+    for call in calls:
+        terminal.out(f"{call.id}  {call.asked_at}  {call.tool} {_visible(dumps(call.arguments))}")
+        if call.conversation:
+            terminal.out(f"  > {_visible(_short(call.conversation.question))}")
+    if not calls:
+        terminal.note("No call awaits approval.")
+
+
+def show_tour(answers: Sequence[Answer], blocked: Call, *, as_json: bool, trace: Path) -> None:
+    from arbitre.assistant.demo import QUESTIONS  # It loads ADK.
+
+    if as_json:
+        terminal.out_json({"answers": answers, "blocked": blocked})
+        return
+    terminal.note("The model's replies are scripted. The gate, the tools and the checks really run.\n")
+    for question, answer in zip(QUESTIONS, answers, strict=True):
+        lines = [_line(call) for call in answer.calls] or ["  no tool was used, so the model's words are not shown"]
+        terminal.out("\n".join([f"> {question}", *lines, f"{answer.status}: {answer.text}", ""]))
+    terminal.out(f"> A call to a tool that was never declared\n{_line(blocked)}\nblocked: nothing ran.")
+    terminal.note(f"\nAll of it is in {trace}. Read it with 'arbitre show', verify it with 'arbitre audit'.")
+
+
+def _line(call: Call) -> str:
+    result = to_json(call.result)
+    if call.status != "ok":
+        outcome = f"{call.status}: {call.reason}"
+    elif isinstance(result, list):
+        outcome = f"{len(result)} found"
+    else:
+        outcome = result if isinstance(result, str) else dumps(result)
+    return f"  {_MARKS[call.status]} {_short(call.tool)} {_short(dumps(call.arguments))} → {_short(outcome)}"
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST else line[:_LONGEST] + "…"
+
+
+def _visible(text: str) -> str:
+    """Whoever approves must see every character, the invisible ones too."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -1,0 +1,175 @@
+"""How a batch looks in a terminal: its estimate, its progress and its summary."""
+
+import asyncio
+import dataclasses
+import gc
+import time
+from collections.abc import Mapping
+from datetime import timedelta
+from decimal import Decimal
+from pathlib import Path
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+from rich.status import Status
+from rich.text import Text
+
+from arbitre.batch import Limits, Plan, RowStatus, Summary, open_records, run
+from arbitre.batch.estimate import Estimate
+from arbitre.cli import terminal
+from arbitre.cli.output.write import spent, stand_ins
+from arbitre.languages import say
+from arbitre.verdict import rule_of
+
+_LOG_EVERY = 30
+"""Seconds between two lines of progress, where there is no terminal for a bar."""
+_WORKERS_PATIENCE = 30
+_MOST_CODES = 5
+
+
+def reading(sheet: Path) -> Status:
+    return terminal.console(stderr=True).status(Text(terminal.safe(str(sheet))))
+
+
+def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> Summary:
+    """Run the batch under a progress bar. Ctrl-C gives a summary like any other end."""
+    for note in plan.notes:
+        terminal.note(f"{plan.batch.layout.name}: {note}")
+    if notice := stand_ins(plan.batch.layout.models, plan.batch.layout.language):
+        terminal.note(notice)
+    bar = _Bar(plan)
+
+    async def watched() -> Summary:
+        if plan.setup.temporal:
+            asyncio.get_running_loop().call_later(_WORKERS_PATIENCE, bar.doubt_workers)
+        return await run(plan, limits, retry_rejected=retry_rejected, trace=trace, on_progress=bar.update)
+
+    try:
+        return asyncio.run(watched())
+    except KeyboardInterrupt:
+        if not bar.latest:
+            raise
+        return dataclasses.replace(bar.latest, stopped="interrupted")
+    finally:
+        bar.close()
+
+
+def show_summary(plan: Plan, summary: Summary, output: Path | None, *, as_json: bool) -> None:
+    language = plan.batch.layout.language
+    if as_json:
+        terminal.out_json(summary)
+    else:
+        size = say(language, "batch.shown.rows", count=plan.batch.size)
+        terminal.out(" · ".join((size, *_counts(summary.counts, language), spent(summary.usage, language))))
+        _show_findings(plan)
+    if summary.models != plan.batch.layout.models and (notice := stand_ins(summary.models, language)):
+        terminal.note(notice)
+    if summary.failure:
+        terminal.note(summary.failure.message)
+    if summary.stopped:
+        terminal.note(say(language, f"batch.stopped.{summary.stopped}"))
+    elif summary.counts["failed"]:
+        terminal.note(say(language, "batch.shown.retry_failed"))
+    elif summary.counts["rejected"] and not plan.batch.layout.checked:
+        terminal.note(say(language, "batch.shown.retry_rejected"))
+    terminal.note(say(language, "batch.shown.written" if output else "batch.shown.not_written", path=output))
+
+
+def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None:
+    if as_json:
+        terminal.out_json(estimate)
+        return
+
+    def text(key: str, **values: object) -> str:
+        return say(estimate.language, f"batch.{key}", **values)
+
+    least, most = estimate.least, estimate.most
+    tokens = [usage.input_tokens + usage.output_tokens for usage in (least, most)]
+    lines = {
+        "facts": ", ".join(estimate.facts),
+        "models": ", ".join(dict.fromkeys(estimate.models.values())),
+        "calls": text("estimate.range", low=least.calls, high=most.calls),
+        "tokens": text("estimate.range", low=tokens[0], high=tokens[1]),
+        "price": text("estimate.unknown")
+        if least.cost is None or most.cost is None
+        else text("estimate.range", low=_dollars(least.cost), high=f"{_dollars(most.cost)} USD"),
+    }
+    for note in estimate.notes:
+        terminal.note(note)
+    terminal.out(text("shown.start", rows=text("shown.rows", count=estimate.rows), to_do=estimate.to_do))
+    for key, line in lines.items():
+        if line:
+            terminal.out(f"  {text(f'estimate.{key}'):<9}{line}")
+    if most.calls:
+        terminal.note(text("estimate.caveat", rounds=max_rounds))
+
+
+class _Bar:
+    def __init__(self, plan: Plan) -> None:
+        self.latest: Summary | None = None
+        self._language = plan.batch.layout.language
+        self._size = plan.batch.size
+        self._started = self._logged = time.monotonic()
+        console = terminal.console(stderr=True)
+        columns = BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
+        self._progress = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+        self._task = self._progress.add_task("")
+
+    def update(self, summary: Summary) -> None:
+        now, live = time.monotonic(), self._progress.console.is_terminal
+        if not self.latest:
+            self._started = self._logged = now
+            gc.freeze()  # ADK is loaded by now, and each full collection of it would stall every row in flight.
+            rows = say(self._language, "batch.shown.rows", count=self._size)
+            terminal.note(say(self._language, "batch.shown.start", rows=rows, to_do=summary.to_do))
+        self.latest = summary
+        if live:
+            self._progress.update(self._task, total=summary.to_do, completed=summary.done, description=self._line(now))
+            self._progress.start()
+        elif now - self._logged >= _LOG_EVERY:
+            self._logged = now
+            terminal.note(f"{summary.done}/{summary.to_do} · {self._line(now)}")
+
+    def doubt_workers(self) -> None:
+        from arbitre.batch.cluster.wire import queue
+
+        if self.latest and not self.latest.done:
+            terminal.note(say(self._language, "batch.shown.no_worker", queue=queue()))
+
+    def close(self) -> None:
+        gc.unfreeze()
+        if self._progress.live.is_started:
+            self._progress.stop()
+
+    def _line(self, now: float) -> str:
+        assert self.latest is not None
+        summary, usage = self.latest, self.latest.usage
+        shown = _counts({**summary.counts, "pending": 0}, self._language)
+        if usage.cost:
+            shown.append(f"{_dollars(usage.cost)} USD")
+        elif tokens := usage.input_tokens + usage.output_tokens:
+            shown.append(say(self._language, "batch.shown.tokens", count=tokens))
+        if summary.done:
+            left = (now - self._started) / summary.done * (summary.to_do - summary.done)
+            shown.append(say(self._language, "batch.shown.left", time=timedelta(seconds=round(left))))
+        return " · ".join(shown)
+
+
+def _counts(counts: Mapping[RowStatus, int], language: str) -> list[str]:
+    return [say(language, f"batch.status.{status}", count=count) for status, count in counts.items() if count]
+
+
+def _show_findings(plan: Plan) -> None:
+    batch, language = plan.batch.id, plan.batch.layout.language
+    with open_records(plan.store) as records:
+        frequent = [(code, rows) for code, rows in records.codes(batch).most_common() if code != rule_of(code)]
+        for index, (code, rows) in enumerate(frequent[:_MOST_CODES]):
+            row = records.row(batch, records.numbers(batch, code=code)[0])
+            message = next(one.message for one in (row.result.findings if row.result else ()) if one.code == code)
+            example = say(language, "batch.shown.example", number=row.number, message=" ".join(message.split()))
+            if not index:
+                terminal.out(say(language, "batch.shown.frequent"))
+            terminal.out(f"  {code:<24}{say(language, 'batch.shown.rows', count=rows):>12}  {example}")
+
+
+def _dollars(cost: Decimal) -> str:
+    return f"{cost:.2f}" if cost >= 1 else f"{cost:.4f}"

@@ -1,0 +1,94 @@
+"""CSV and TSV."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import BinaryIO
+
+from arbitre.errors import FileError
+from arbitre.files.sheets.lines import read_lines
+from arbitre.files.sheets.types import MAX_CELL, Dialect, Row
+
+# The comma comes last and so loses a tie: it is the one that also stands in prose and in French prices.
+_DELIMITERS = "\t;|,"
+_DECLARED = re.compile(r'"?sep=([\t;|,])"?\s*', re.IGNORECASE)
+_GUARDED = re.compile(r"'(?=[=+\-@])")
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+_SAMPLE = 200
+
+
+def sniff(file: BinaryIO, encoding: str, name: str) -> Dialect:
+    sample = list(islice(read_lines(file, encoding, name), _SAMPLE))
+    first = sample[0] if sample else ""
+    newline = "\n" if first.endswith("\n") and not first.endswith("\r\n") else "\r\n"
+    if declared := _DECLARED.fullmatch(first):
+        return Dialect("csv", declared[1], encoding, newline)
+    scores = {delimiter: _regularity(sample, delimiter) for delimiter in _DELIMITERS}
+    best = max(scores, key=scores.__getitem__)
+    if _is_one_column(sample, best):
+        return Dialect("csv", next((other for other in ";\t" if other not in "".join(sample)), best), encoding, newline)
+    usual = "\t" if name.lower().endswith(".tsv") else ","
+    return Dialect("csv", best if scores[best][0] else usual, encoding, newline)
+
+
+def _is_one_column(sample: list[str], delimiter: str) -> bool:
+    """A French Excel puts no quotes around commas, and writes no semicolon when there is a single column."""
+    if delimiter != "," or len(sample) < 2 or "," in sample[0] or sample[0].startswith("#"):
+        return False
+    rest = "".join(sample[1:])
+    in_prose = "," in rest and not re.search(r"\D,\S|,[^\s\d]", rest)
+    return in_prose and bool(sample[0].strip() and sample[1].strip())
+
+
+def _regularity(sample: list[str], delimiter: str) -> tuple[int, int]:
+    """How many rows split into the same number of cells, and how many follow a first row that splits at all.
+
+    Rows count from the first of that width, so that a character found in every row but the header scores lower.
+    """
+    try:
+        rows = [row for row in csv.reader(sample, delimiter=delimiter, skipinitialspace=True) if any(row)]
+    except csv.Error:
+        return 0, 0
+    widths = [len(row) for row in rows]
+    common = Counter(width for width in widths if width > 1).most_common(1)
+    if not common:
+        return 0, 0
+    # Some programs drop the empty cells that end a row.
+    fitting = sum(1 < width <= widths[0] for width in widths)
+    return max(common[0][1], fitting), widths[0] == common[0][0]
+
+
+def read_rows(file: BinaryIO, dialect: Dialect, name: str) -> Iterator[Row]:
+    pending: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for index, line in enumerate(read_lines(file, dialect.encoding, name)):
+            if index or not _DECLARED.fullmatch(line):
+                pending.append(line)
+                yield line
+
+    reader = csv.reader(lines(), delimiter=dialect.delimiter, skipinitialspace=True, strict=True)
+    for number in count(1):
+        pending.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            # `"Tern" kettle` is harmless within one line. Across lines, a stray quote would swallow rows.
+            if len(pending) > 1 or "expected after" not in str(error):
+                raise FileError(
+                    f'{name}: row {number} opens a quote (") that does not close at the end of its cell, or has a '
+                    f'cell over {MAX_CELL:,} characters. Close the quote, and double any inside the cell ("").'
+                ) from None
+            cells = next(csv.reader(pending, delimiter=dialect.delimiter, skipinitialspace=True))
+        yield Row(number, tuple(map(_unguarded, cells)))
+
+
+def _unguarded(cell: str) -> str:
+    """Undo the two ways in which exports, ours included, keep a spreadsheet from interpreting a cell."""
+    if _GUARDED.match(cell):
+        return cell[1:]
+    return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell

@@ -1,0 +1,174 @@
+"""Which rows of a table are its title, its header, its units and its totals."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
+
+from arbitre.files.sheets.types import Row
+
+SAMPLE = 50
+"""How many rows are looked at."""
+
+_LONGEST_TITLE = 5
+NUMERIC = re.compile(r"[-+(€$£ ]{0,3}\d")
+_UNIT = re.compile(r"[(\[]?([^\d\s()\[\]]{1,8}( \w{2,3})?)[)\]]?")
+
+
+def find_header(rows: Sequence[Row]) -> int:
+    """The index of the row that names the columns. What stands above it is narrower, and set apart."""
+    widths = [1 if _is_form(row) else _width(row) for row in rows]
+    for index in range(1, len(rows)):
+        above = max(widths[:index])
+        if widths[index] <= above:
+            continue
+        gap = rows[index].number > rows[index - 1].number + 1
+        set_apart = gap or above * 2 <= widths[index] or _heads_numbers(rows, index)
+        if (
+            set_apart
+            and _are_names(rows[index])
+            and not _is_first_item(rows, index)
+            and widths[index] * 2 > max(widths)
+        ):
+            return index
+        if above * 2 > max(widths):
+            break
+    return 0
+
+
+def rival(rows: Sequence[Row]) -> Row | None:
+    """The row that may be the real header, if the first is a title as wide as the table."""
+    for index in range(1, min(len(rows), _LONGEST_TITLE + 1)):
+        if rows[index].number > rows[index - 1].number + 1:
+            return rows[index] if _are_names(rows[index]) and _heads_numbers(rows, index) else None
+    return None
+
+
+def joined(upper: Row, lower: Row) -> dict[int, str]:
+    """By column, the names that two rows give together, if the upper one groups the columns of the lower."""
+    pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
+    if lower.number != upper.number + 1 or _is_form(upper) or any(map(NUMERIC.match, lower.cells)):
+        return {}
+    groups = _groups(pairs)
+    names = {index: below or above for index, (above, below) in enumerate(pairs)}
+    names |= {index: f"{pairs[group[0]][0]} / {names[index]}" for group in groups for index in group}
+    own = list(filter(None, lower.cells))
+    tells_apart = len(set(own)) < len(own) and len(set(names.values())) == len(names) and len(groups) > 1
+    merged_down = any(above and above == below for above, below in pairs) or not all(pairs[0])
+    grouped = any(len(group) > 1 for group in groups) and _width(upper) > 1 and _are_names(lower)
+    return names if grouped and (tells_apart or merged_down) else {}
+
+
+def units(row: Row, below: Sequence[Row]) -> dict[int, str]:
+    """By column, the units that `row` gives, if it holds nothing but a unit above each of some columns of numbers."""
+    found = {index: _UNIT.fullmatch(cell) for index, cell in enumerate(row.cells) if cell and cell != "-"}
+    if all(match and _is_numeric(below, index) for index, match in found.items()):
+        return {index: match[1] for index, match in found.items() if match}
+    return {}
+
+
+def unique_names(headers: Sequence[str]) -> tuple[str, ...]:
+    names: dict[str, str] = {}
+    for index, header in enumerate(headers, 1):
+        base = " ".join(header.split()) or f"column {index}"
+        name, copy = base, 1
+        while name.casefold() in names:
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name.casefold()] = name
+    return tuple(names.values())
+
+
+def _groups(pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
+    """The columns under each upper name. A merged cell shows as its text, then empty cells."""
+    groups: list[list[int]] = []
+    for index, (above, below) in enumerate(pairs):
+        if above and below and above != below:
+            groups.append([index])
+        elif below and not above and groups and groups[-1][-1] == index - 1:
+            groups[-1].append(index)
+    if len(groups) > 1 and pairs[groups[-1][0]][1] == pairs[groups[-2][0]][1]:
+        del groups[-1][len(groups[-2]) :]  # Nothing marks where the last one ends, but its twin.
+    return groups
+
+
+def _is_form(row: Row) -> bool:
+    """`Supplier: | Acme | Date: | March`, or the same with each label and its value in one cell."""
+    cells = list(filter(None, row.cells))
+    labelled = [cell.endswith(":") for cell in cells]
+    return labelled[-2:] == [True, False] or all(": " in cell for cell in cells)
+
+
+def _is_first_item(rows: Sequence[Row], index: int) -> bool:
+    """Whether the row's number starts a column of numbers that the row just above has named."""
+    above, row = rows[index - 1], rows[index]
+    if row.number > above.number + 1 or _width(above) < 2 or _is_form(above) or not _are_names(above):
+        return False
+    return any(name and NUMERIC.match(cell) for name, cell in zip(above.cells, row.cells, strict=False))
+
+
+def _width(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _are_names(row: Row) -> bool:
+    cells = list(filter(None, row.cells))
+    prose = any(len(cell) > 120 or (cell.endswith(".") and cell.count(" ") > 2) for cell in cells)
+    return not prose and sum(bool(NUMERIC.match(cell)) for cell in cells) * 4 <= len(cells) - 1
+
+
+def _heads_numbers(rows: Sequence[Row], index: int) -> bool:
+    """Whether the row has words where all those below have numbers."""
+    return any(
+        cell and not NUMERIC.match(cell) and _is_numeric(rows[index + 1 :], column)
+        for column, cell in enumerate(rows[index].cells)
+    ) and not any(map(NUMERIC.match, rows[index].cells))
+
+
+def _is_numeric(rows: Sequence[Row], column: int) -> bool:
+    cells = [row.cells[column] for row in rows if column < len(row.cells) and row.cells[column]]
+    return bool(cells) and all(map(NUMERIC.match, cells))
+
+
+_TOTAL = re.compile(r"(grand |(?P<part>sub-?|sous[- ]))?(totals?|totaux)( général)?\s?:?", re.IGNORECASE)
+_AMOUNT = re.compile(r"(?P<whole>\d{1,15}(?:[\s.,']\d{3}(?!\d)){0,4})(?:[.,](?P<fraction>\d{1,20}))?")
+_ROUNDING = 0.02
+
+
+def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
+    """Subtotals go wherever they stand, a total only at the end."""
+    held: list[Row] = []
+    sums: defaultdict[int, float] = defaultdict(float)
+    last, doubtful = Row(0, ()), False
+    for row in rows:
+        label, *rest = filter(None, row.cells)
+        total = _TOTAL.fullmatch(label) if rest and all(map(NUMERIC.match, rest)) else None
+        if total and total["part"]:
+            notes.append(f"row {row.number} holds totals and is left out")
+        elif total and len(held) < SAMPLE and (label.casefold() != "total" or _closes(row, last, sums)):
+            held.append(row)
+        else:
+            for last in (*held, row):
+                for index, amount in _amounts(last):
+                    sums[index] += amount
+                yield last
+            held.clear()
+            doubtful = bool(total)
+    if doubtful:
+        notes.append(f"row {last.number} is named Total but holds no sum, so it is kept. If it is a total, delete it")
+    notes += [f"row {row.number} holds totals and is left out" for row in held]
+
+
+def _closes(row: Row, last: Row, sums: Mapping[int, float]) -> bool:
+    """Whether the row has less in it than an item has, or holds the sum of a column."""
+    return sum(map(bool, row.cells)) < sum(map(bool, last.cells)) or any(
+        index in sums and math.isclose(amount, sums[index], abs_tol=_ROUNDING) for index, amount in _amounts(row)
+    )
+
+
+def _amounts(row: Row) -> Iterator[tuple[int, float]]:
+    for index, cell in enumerate(row.cells):
+        if (start := NUMERIC.match(cell)) and (found := _AMOUNT.search(cell)):
+            amount = float(f"{''.join(filter(str.isdecimal, found['whole']))}.{found['fraction'] or 0}")
+            yield index, -amount if "-" in start[0] else amount

@@ -1,0 +1,194 @@
+"""Opening a sheet of any format. It is read once, whole, so that every fault shows before any row is used."""
+
+import os
+import pickle
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO, BinaryIO, cast
+
+from arbitre.errors import FileError
+from arbitre.files.sheets import csv, json, layout, types
+from arbitre.files.sheets.layout import without_totals
+from arbitre.files.sheets.lines import read_lines
+from arbitre.files.sheets.types import Dialect, Row
+from arbitre.files.sheets.workbook import Workbook
+from arbitre.files.text import guess_encoding, open_bytes
+
+_IN_MEMORY = 1 << 20
+_LINE_END = re.compile(r"\r\n?")
+_NOISE = re.compile(r"[\0\ud800-\udfff]|\x1b\[[\d;]{0,20}m")  # Padding, half characters, a terminal's colours.
+_JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|\]|$))')
+_OTHER_FILES = {
+    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a compressed file",
+    b"<!doctype html": "a web page",
+    b"<html": "a web page",
+    b"<?xml": "an XML file",
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    dialect: Dialect
+    headers: tuple[str, ...]
+    """As the file has them: some may be empty or the same."""
+    columns: tuple[str, ...]
+    """The headers made into distinct names."""
+    size: int
+    """How many rows hold data. It may be 0."""
+    notes: tuple[str, ...]
+    """What was left out or chosen, for whoever should know: a title, a row of totals, another tab."""
+    _spool: IO[bytes] = field(repr=False)
+
+    def rows(self) -> Iterator[Row]:
+        """The rows in order, without the empty ones, each with one cell a column."""
+        position = 0
+        for _ in range(self.size):
+            self._spool.seek(position)
+            row: Row = pickle.load(self._spool)
+            position = self._spool.tell()
+            yield Row(row.number, row.cells + ("",) * (len(self.columns) - len(row.cells)), row.values)
+
+
+@contextmanager
+def open_sheet(path: str | os.PathLike[str], *, name: str | None = None, tab: str | None = None) -> Iterator[Sheet]:
+    """Read a sheet, whose format is told by its content. Its rows wait in a temporary file, not in memory.
+
+    `name` stands for the path in messages. `tab` chooses a tab of a workbook.
+    """
+    name = name or str(path)
+    with SpooledTemporaryFile(_IN_MEMORY) as spool:
+        try:
+            with ExitStack() as stack:
+                file = _seekable(stack.enter_context(open_bytes(Path(path))), stack, name)
+                sheet = _read(file, name, tab, spool)
+        except OSError as error:
+            raise FileError(f"{name}: cannot be read ({error.strerror}). Check the disk and its free room.") from None
+        yield sheet
+
+
+def _seekable(file: BinaryIO, stack: ExitStack, name: str) -> BinaryIO:
+    if not file.seekable():
+        copy = stack.enter_context(SpooledTemporaryFile(_IN_MEMORY))  # noqa: SIM115
+        while copy.tell() <= types.MAX_BYTES and (chunk := file.read(_IN_MEMORY)):
+            copy.write(chunk)
+        file = cast(BinaryIO, copy)
+    if file.seek(0, os.SEEK_END) > types.MAX_BYTES:
+        raise FileError(f"{name}: larger than the limit of {types.MAX_BYTES:,} bytes. Split it.")
+    file.seek(0)
+    return file
+
+
+def _read(file: BinaryIO, name: str, tab: str | None, spool: IO[bytes]) -> Sheet:
+    start = file.read(16)
+    for signature, what in _OTHER_FILES.items():
+        if start.lower().startswith(signature.lower()):
+            raise FileError(f"{name}: {what}, which is not read. Save the table as XLSX or CSV.")
+    if start.startswith(b"PK\x03\x04"):
+        workbook, notes = Workbook(file, name), list[str]()
+        return _table(workbook.rows(tab, notes), Dialect(workbook.format), name, notes, spool)
+    if tab:
+        raise FileError(f"{name}: not a workbook, so it has no tab {tab!r}. Leave the tab out.")
+    encoding = guess_encoding(file, name=name)
+    first = next(filter(str.strip, read_lines(file, encoding, name, limit=json.MAX_DOCUMENT)), "")
+    if _JSON_START.match(first[:1000]) or types.EXTENSIONS.get(Path(name).suffix.lower()) in ("json", "jsonl"):
+        return _objects(file, encoding, name, spool)
+    dialect = csv.sniff(file, encoding, name)
+    return _table(csv.read_rows(file, dialect, name), dialect, name, [], spool)
+
+
+def _objects(file: BinaryIO, encoding: str, name: str, spool: IO[bytes]) -> Sheet:
+    lines = json.is_lines(file, encoding, name)
+    found = (json.from_lines if lines else json.from_document)(file, encoding, name)
+    keys: dict[str, int] = {}
+    size = 0
+    for row in _tidied(json.as_rows(found, keys, name), name):
+        pickle.dump(row, spool)
+        size += 1
+    if not keys:
+        raise _empty(name)
+    headers = tuple(map(_tidy, keys))
+    return Sheet(name, Dialect("jsonl" if lines else "json"), headers, layout.unique_names(headers), size, (), spool)
+
+
+def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], spool: IO[bytes]) -> Sheet:
+    rows = _tidied(raw, name)
+    sample = list(islice(rows, layout.SAMPLE))
+    if not sample:
+        raise _empty(name)
+    tops, headers, body = _split(sample, notes)
+    top = max(tops, key=lambda row: len(row.cells))
+    if body and (units := layout.units(body[0], body[1:])):
+        headers |= {index: f"{headers.get(index, '')} ({unit})".strip() for index, unit in units.items()}
+        notes.append(f"row {body.pop(0).number} gives units, which join the header")
+    size, width = 0, max(map(_last_filled, tops))
+    for row in without_totals(chain(body, rows), notes):
+        if all(row.cells != one.cells for one in tops) or len(top.cells) == 1:  # Joined exports repeat their header.
+            if dialect.format == "csv" and _last_filled(row) > len(top.cells):
+                raise FileError(
+                    f"{name}: row {row.number} has {_last_filled(row)} cells and the header, on row {top.number}, "
+                    f"has {len(top.cells)}. Put quotes around a cell that holds {dialect.delimiter!r}, "
+                    "or name the column."
+                )
+            size, width = size + 1, max(width, _last_filled(row))
+            pickle.dump(Row(row.number, row.cells[: _last_filled(row)], row.values), spool)
+    names = tuple(headers.get(index, "") for index in range(width))
+    return Sheet(name, dialect, names, layout.unique_names(names), size, tuple(notes[:20]), spool)
+
+
+def _split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, str], list[Row]]:
+    """The header's one or two rows, the names that they give, and the rows below."""
+    start = layout.find_header(sample)
+    end, names = start + 1, dict(enumerate(sample[start].cells))
+    for upper in range(max(start - 1, 0), min(start + 1, len(sample) - 1)):
+        if both := layout.joined(sample[upper], sample[upper + 1]):
+            start, end, names = upper, upper + 2, both
+            notes.append(f"rows {sample[upper].number} and {sample[upper + 1].number} name the columns together")
+            break
+    first = sample[start].number
+    if start:
+        notes.append(f"the header is on row {first}; what stands above it is left out")
+    if rival := layout.rival(sample[start:]):
+        notes.append(f"row {first} is read as the header. If that is row {rival.number}, delete what stands above it")
+    return sample[start:end], names, sample[end:]
+
+
+def _tidied(rows: Iterable[Row], name: str) -> Iterator[Row]:
+    """The rows that hold something, within the limits."""
+    characters = count = 0
+    for row in rows:
+        if row.number > types.MAX_ROWS:
+            raise types.too_many_rows(name)
+        if max(map(len, row.cells), default=0) > types.MAX_CELL:
+            raise types.cell_too_long(name, row.number)
+        if any(row.cells[types.MAX_COLUMNS :]):
+            raise types.too_many_columns(name, row.number)
+        # A workbook can repeat one long text in every cell at no cost to its own size.
+        characters, count = characters + sum(map(len, row.cells)), count + min(len(row.cells), types.MAX_COLUMNS)
+        if characters > types.MAX_BYTES or count > types.MAX_CELLS:
+            raise types.too_many_cells(name)
+        cells = tuple(map(_tidy, row.cells[: types.MAX_COLUMNS]))
+        if any(cells):
+            yield Row(row.number, cells, row.values)
+
+
+def _tidy(cell: str) -> str:
+    if cell.isascii() and cell.isprintable():
+        return cell.strip()
+    return unicodedata.normalize("NFC", _LINE_END.sub("\n", _NOISE.sub("", cell))).strip()
+
+
+def _last_filled(row: Row) -> int:
+    return next(index for index in range(len(row.cells), 0, -1) if row.cells[index - 1])
+
+
+def _empty(name: str) -> FileError:
+    return FileError(f"{name}: empty. It needs a header that names the columns, then one row for each item.")

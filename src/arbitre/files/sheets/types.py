@@ -1,0 +1,102 @@
+"""What every format is read into, and the limits that they share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from arbitre.errors import FileError
+from arbitre.serialize import Json
+
+MAX_BYTES = 500_000_000
+"""Of a file, of a workbook once unpacked, and of the text of all its cells."""
+MAX_ROWS = 1_048_576
+"""Excel's own limit."""
+MAX_COLUMNS = 2_000
+MAX_CELLS = 20_000_000
+MAX_CELL = 100_000
+"""Characters."""
+MAX_LINE = 4_000_000
+"""Characters on one line of a text file."""
+
+Format = Literal["csv", "xlsx", "ods", "jsonl", "json"]
+EXTENSIONS: Mapping[str, Format] = {
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".xlsx": "xlsx",
+    ".ods": "ods",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a sheet was saved."""
+
+    format: Format
+    delimiter: str = ","
+    encoding: str = "utf-8"
+    newline: str = "\r\n"
+
+    @property
+    def extension(self) -> str:
+        return ".tsv" if self.format == "csv" and self.delimiter == "\t" else f".{self.format}"
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """What a cell holds when that is not text, so that a copy of the sheet keeps its numbers, dates and lists."""
+
+    data: Json
+    format: str = ""
+    """Excel's number format, if it has one. A date is then a count of days, as in Excel."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    """As a spreadsheet shows it: the line in JSON Lines, the rank in a JSON array."""
+    cells: tuple[str, ...]
+    """Each as a person reads it: `007`, `20%`, `89.50 €`, and dates as `2027-03-01`."""
+    values: Mapping[int, Value] = field(default_factory=dict)
+    """By the index of the cell."""
+
+
+def too_many_columns(name: str, number: int) -> FileError:
+    return FileError(f"{name}: row {number} goes past the limit of {MAX_COLUMNS:,} columns. Delete the unused ones.")
+
+
+def too_many_rows(name: str) -> FileError:
+    return FileError(f"{name}: more than the limit of {MAX_ROWS:,} rows. Split it.")
+
+
+def too_many_cells(name: str) -> FileError:
+    return FileError(f"{name}: more than the limit of {MAX_CELLS:,} cells, or of {MAX_BYTES:,} characters. Split it.")
+
+
+def cell_too_long(name: str, number: int) -> FileError:
+    return FileError(f"{name}: row {number} has a cell over the limit of {MAX_CELL:,} characters. Shorten it.")
+
+
+Cell = tuple[str, Value | None]
+
+
+class Merges:
+    def __init__(self) -> None:
+        self._bottoms: dict[tuple[int, int], int] = {}
+        self._open: dict[int, tuple[int, Cell]] = {}
+
+    def add(self, top: int, column: int, bottom: int) -> None:
+        if bottom > top:
+            self._bottoms[top, column] = bottom
+
+    def row(self, number: int, filled: dict[int, Cell]) -> Row:
+        """The row made of the `filled` cells and of those merged into it from above."""
+        self._open = {column: merge for column, merge in self._open.items() if merge[0] >= number}
+        for column, cell in filled.items():
+            if bottom := self._bottoms.pop((number, column), None):
+                self._open[column] = bottom, cell
+        cells = {column: cell for column, (_, cell) in self._open.items()} | filled
+        texts = tuple(cells[index][0] if index in cells else "" for index in range(max(cells) + 1))
+        return Row(number, texts, {index: value for index, (_, value) in cells.items() if value})

@@ -1,0 +1,75 @@
+"""What XLSX and ODS share: a ZIP archive that may be huge or broken, and several tabs to choose from."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import BinaryIO
+from zipfile import BadZipFile, ZipFile
+
+from arbitre.errors import ArbitreError, FileError, suggest
+from arbitre.files.sheets.types import MAX_BYTES, Format, Row
+
+_SMALL_PART = 10_000_000
+_MOST_PACKED = 300
+"""Real sheets pack some 10 times. One endless cell or row packs 1,000 times, and would be read whole."""
+
+_Tabs = Iterator[tuple[str, bool, Iterator[Row]]]
+
+
+class Workbook:
+    def __init__(self, file: BinaryIO, name: str) -> None:
+        self._file = file
+        self._name = name
+        try:
+            self._archive = ZipFile(file)
+        except (BadZipFile, NotImplementedError, ValueError):
+            raise self._damaged() from None
+        # zipfile never yields more than a member declares, so the declared sizes can be trusted.
+        if sum(member.file_size for member in self._archive.infolist()) > MAX_BYTES:
+            raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes once unpacked. Split it.")
+        for member in self._archive.infolist():
+            if member.file_size > max(_SMALL_PART, _MOST_PACKED * member.compress_size):
+                raise FileError(f"{name}: unpacks to over {_MOST_PACKED} times its size, the limit. Save it as CSV.")
+        self.format: Format = "ods" if "content.xml" in self._archive.namelist() else "xlsx"
+
+    def rows(self, tab: str | None, notes: list[str]) -> Iterator[Row]:
+        """The rows of the tab named, or else of the first visible one that holds a table."""
+        try:
+            yield from self._named(tab) if tab else self._first_table(notes)
+        except (ArbitreError, MemoryError):
+            raise
+        except Exception:  # noqa: BLE001  A damaged archive can make the libraries raise anything.
+            raise self._damaged() from None
+
+    def _named(self, tab: str) -> Iterator[Row]:
+        titles = []
+        for title, _, rows in self._tabs():
+            if title.strip().casefold() == tab.strip().casefold():
+                yield from rows
+                return
+            titles.append(title)
+        raise FileError(f"{self._name}: no tab is named {tab!r}. {suggest(tab, titles)}")
+
+    def _first_table(self, notes: list[str]) -> Iterator[Row]:
+        chosen, filled = None, []
+        for title, visible, rows in self._tabs():
+            head = list(islice(rows, 1 if chosen else 50)) if visible else []
+            filled += [title] if head else []
+            if not chosen and sum(sum(map(bool, row.cells)) > 1 for row in head) > 1:
+                chosen = title
+                yield from chain(head, rows)
+        if filled and not chosen:
+            yield from self._named(chosen := filled[0])
+        if others := [title for title in filled if title != chosen]:
+            notes.append(f"read the tab {chosen!r}, not {', '.join(map(repr, others))}")
+
+    def _tabs(self) -> _Tabs:
+        if self.format == "ods":
+            from arbitre.files.sheets import ods
+
+            return ods.read_tabs(self._archive, self._name)
+        from arbitre.files.sheets import xlsx
+
+        return xlsx.read_tabs(self._file, self._archive, self._name)
+
+    def _damaged(self) -> FileError:
+        return FileError(f"{self._name}: damaged, or not a workbook. Open it in a spreadsheet and save it as XLSX.")

@@ -1,0 +1,218 @@
+"""YAML, JSON and TOML as people type and paste them, read so that no fact changes on the way in."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+
+import yaml
+
+from arbitre.errors import FileError
+
+MAX_DEPTH = 40
+MAX_VALUES = 200_000
+"""Counted with each YAML alias expanded."""
+
+# "Suite #4", "#ff8800" and "#Promo" are text to whoever typed them, though YAML starts a comment there.
+_NO_COMMENT = re.compile(r"(?:(?<=:) #\w| #(?:[\dA-Z]|[\da-f]{6}\b))(?:(?! # ).)*")
+# tomllib takes quadratic time over a key such as a.b.c.d…
+_DEEP_KEY = re.compile(
+    rf"""(?:^|[{{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH + 1}}}""",
+    re.MULTILINE,
+)
+_JSON_SCALAR = re.compile(r"true|false|-?(?:0|[1-9]\d{0,17})(?:\.\d{1,17})?", re.ASCII)
+
+
+def parse_yaml(text: str, *, name: str, typed: bool = False) -> object:
+    """Parse YAML with every scalar kept as written: `no`, `1:30`, `007` and `4.80` all stay strings.
+
+    With `typed`, what JSON would read as a number or a boolean becomes one.
+    """
+    try:
+        return _YamlBuilder(text, name, typed).document()
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{name}:{mark.line + 1}" if mark else name
+        problem = getattr(error, "problem", None) or getattr(error, "reason", error)
+        raise FileError(
+            f"{place}: not valid YAML ({problem}). Indent with spaces, and put a value that holds ': ' "
+            "or starts with a symbol in quotes, or on its own lines after '|'."
+        ) from None
+
+
+def as_typed(number: str) -> float | str:
+    """Version 3.10 is not 3.1. Three decimals stay a number all the same: as text, 1.250 could be read as 1250."""
+    return number if re.fullmatch(r"-?\d+\.\d0", number) else float(number)
+
+
+def parse_json(text: str, *, name: str, parse_float: Callable[[str], object] = float) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=lambda pairs: unique_keys(pairs, name), parse_float=parse_float)
+    except json.JSONDecodeError as error:
+        raise FileError(f"{name}:{error.lineno}: not valid JSON ({error.msg}). Correct that line.") from None
+    except RecursionError:
+        raise _too_deep(name) from None
+    except ValueError:
+        raise FileError(f"{name}: a number has too many digits. Put it in quotes.") from None
+
+
+def unique_keys(pairs: list[tuple[str, object]], place: str) -> dict[str, object]:
+    mapping: dict[str, object] = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise FileError(f"{place}: the key {key[:60]!r} appears twice. Keep one.")
+        mapping[key] = value
+    return mapping
+
+
+def parse_toml(text: str, *, name: str) -> object:
+    if _DEEP_KEY.search(text):
+        raise _too_deep(name)
+    try:
+        return tomllib.loads(text, parse_float=as_typed)
+    except ValueError as error:
+        raise FileError(f"{name}: not valid TOML ({error}). Correct that line.") from None
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
+def _too_deep(name: str) -> FileError:
+    return FileError(f"{name}: nested more than {MAX_DEPTH} levels deep. Flatten it.")
+
+
+class _YamlBuilder:
+    """Builds from the parser's events, which lets depth and aliases be bounded before they cost anything."""
+
+    def __init__(self, text: str, name: str, typed: bool) -> None:
+        self._text = text
+        self._typed = typed
+        self._name = name
+        self._events: Iterator[yaml.Event] = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        self._anchors: dict[str, tuple[object, int]] = {}
+        self._values = 0
+
+    def document(self) -> object:
+        documents = [self._value(event, 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
+        documents = [document for document in documents if document is not None]
+        if len(documents) > 1:
+            raise FileError(f"{self._name}: holds several YAML documents. Remove the '---' line between them.")
+        return documents[0] if documents else None
+
+    def _value(self, event: yaml.NodeEvent, depth: int) -> object:
+        if depth > MAX_DEPTH:
+            raise _too_deep(self._name)
+        before = self._values
+        self._count(1)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._error(event, f"'*{event.anchor}' refers to nothing. If it is text, put it in quotes.")
+            value, size = self._anchors[event.anchor]
+            self._count(size)
+            return value
+        if isinstance(event, yaml.ScalarEvent):
+            value = self._scalar(event)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = self._sequence(event, depth + 1)
+        else:
+            value = self._mapping(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._values - before
+        return value
+
+    def _scalar(self, event: yaml.ScalarEvent) -> object:
+        if event.style:
+            return event.value
+        if kept := _NO_COMMENT.match(self._text, event.end_mark.index if event.end_mark else len(self._text)):
+            return (event.value + kept[0]).strip()
+        if self._typed and _JSON_SCALAR.fullmatch(event.value):
+            return json.loads(event.value)
+        return None if event.value in ("", "~", "null") else event.value
+
+    def _children(self) -> Iterator[yaml.NodeEvent]:
+        while isinstance(event := next(self._events), yaml.NodeEvent):
+            yield event
+
+    def _sequence(self, event: yaml.SequenceStartEvent, depth: int) -> list[object]:
+        items: list[object] = []
+        for child in self._children():
+            # [4,80 €, 5 €] lists two prices, not three. Whoever expects a range splits [80,130] again.
+            joins = event.flow_style and self._follows_decimal_comma(child)
+            value = self._value(child, depth)
+            if joins and isinstance(value, str):
+                items[-1] = f"{items[-1]},{value}"
+            else:
+                items.append(value)
+        return items
+
+    def _mapping(self, depth: int) -> dict[str, object]:
+        own: dict[str, object] = {}
+        merged: dict[str, object] = {}
+        for event in self._children():
+            key = self._value(event, depth)
+            if not isinstance(key, str):
+                raise self._error(event, "this key is not plain text. Put text that holds { } or [ ] in quotes.")
+            if key in own:
+                raise self._error(event, f"the key {key!r} appears twice. Keep one.")
+            value = self._value(next(self._children()), depth)
+            if key == "<<" and isinstance(value, dict):
+                merged |= value
+            elif value is None and self._follows_decimal_comma(event):
+                raise self._error(event, "a comma inside { } ends the value. Put a number such as 4,80 in quotes.")
+            else:
+                own[key] = value
+        return merged | own
+
+    def _follows_decimal_comma(self, event: yaml.NodeEvent) -> bool:
+        at = event.start_mark.index if event.start_mark else 0
+        around = self._text[max(at - 2, 0) : at + 1]
+        return len(around) == 3 and around[1] == "," and around[::2].isdigit()
+
+    def _count(self, values: int) -> None:
+        self._values += values
+        if self._values > MAX_VALUES:
+            raise FileError(f"{self._name}: more than {MAX_VALUES:,} values, aliases expanded. Keep what is needed.")
+
+    def _error(self, event: yaml.NodeEvent, message: str) -> FileError:
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        return FileError(f"{self._name}:{line}: {message}")
+
+
+FENCE = re.compile(r"\s*```[\w-]*\s*")
+
+_HARD_SPACES = "\u00a0\u202f"
+_LINE_HEAD = re.compile(
+    rf"^[ {_HARD_SPACES}]*(?:-[ {_HARD_SPACES}]+)?(?:[^:=\n\"']{{1,80}}[:=][ {_HARD_SPACES}]*)?", re.M
+)
+# A string is matched only to be stepped over, and may lack its end, so that no start is ever tried twice.
+_JSON_STRING = r'("(?:[^"\\]|\\.?)*+"?)'
+_JSON_COMMENT = re.compile(rf"{_JSON_STRING}|//[^\n]*|^[ \t]*#[^\n]*|/\*(?:.*?\*/|.*)", re.DOTALL | re.MULTILINE)
+_JSON_LAST_COMMA = re.compile(rf"{_JSON_STRING}|,(?=\s*+[\]}}])", re.DOTALL)
+
+
+def without_fence(text: str) -> str:
+    """Without a code fence around the whole."""
+    lines = text.rstrip().split("\n")
+    first = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    if [index for index, line in enumerate(lines) if FENCE.fullmatch(line)] != [first, len(lines) - 1]:
+        return text
+    return "\n" * (first + 1) + "\n".join(lines[first + 1 : -1]) + "\n"
+
+
+def plain_spacing(text: str) -> str:
+    """With ordinary spaces in the indentation and around each key of YAML or TOML.
+
+    Tabs become spaces unless some lines are indented with spaces, for then their width is anyone's guess.
+    """
+    if not re.search("^ +[^ \n]", text, re.MULTILINE):
+        text = re.sub("^\t+", lambda tabs: "  " * len(tabs[0]), text, flags=re.MULTILINE)
+    return _LINE_HEAD.sub(_softened, text) if re.search(f"[{_HARD_SPACES}]", text) else text
+
+
+def strict_json(text: str) -> str:
+    """Without comments and final commas."""
+    text = _JSON_COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+    return _JSON_LAST_COMMA.sub(lambda match: match[1] or "", text)
+
+
+def _softened(head: re.Match[str]) -> str:
+    return re.sub(f"[{_HARD_SPACES}]", " ", head[0])

@@ -1,0 +1,56 @@
+"""`gemini:NAME`: ADK's Gemini class on the Gemini API, by key and never through Vertex."""
+
+import json
+import re
+from typing import Any
+
+import httpx
+from google import genai
+from google.adk.models.google_llm import Gemini
+from google.genai import types
+
+from arbitre.errors import UsageError
+from arbitre.models.failures import ModelError
+from arbitre.models.providers import Backend, base_url
+from arbitre.models.replies import carried
+from arbitre.models.specs import gemini_key
+from arbitre.secrets import require_sendable
+
+
+def backend(name: str) -> Backend:
+    # ADK sends a name that starts with "projects/" to Vertex, with the machine's cloud credentials.
+    if not re.fullmatch(r"(?:models/|tunedModels/)?[\w.-]+", name, re.ASCII):
+        raise UsageError(f"{name!r} is not the name of a Gemini API model. Give one such as gemini:gemini-3.5-flash.")
+    if not (key := gemini_key()):
+        raise UsageError(f"gemini:{name} needs a key. Set GEMINI_API_KEY, or choose another model with --model.")
+    require_sendable(key, "GEMINI_API_KEY")
+    url = base_url("GOOGLE_GEMINI_BASE_URL")
+    http = _Client(timeout=None, limits=httpx.Limits(max_connections=None, max_keepalive_connections=None))
+    options = types.HttpOptions(base_url=url or None, httpx_async_client=http)
+    client = genai.Client(vertexai=False, api_key=key, http_options=options)
+
+    async def close() -> None:
+        client.close()
+        await http.aclose()
+
+    return Backend(Gemini(model=name, client=client), hosted=True, close=close)
+
+
+class _Client(httpx.AsyncClient):
+    """Sees a reply before the SDK does, which would raise on a malformed call and lose it."""
+
+    async def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+        response = await super().send(request, **options)
+        if response.status_code != httpx.codes.OK:
+            return response
+        try:
+            reply = json.loads(await response.aread())
+            if not reply.get("candidates") and not reply.get("promptFeedback"):
+                raise ModelError("empty", "no candidate")
+            parts = [part for one in reply.get("candidates") or [] for part in one.get("content", {}).get("parts", [])]
+            calls = [part["functionCall"] for part in parts if "functionCall" in part]
+            for call in calls:
+                call.update(name=str(call.get("name") or ""), args=carried(call.get("args", {})))
+        except (ValueError, AttributeError, TypeError, RecursionError):
+            raise ModelError("unreadable", "not a reply of the Gemini API") from None
+        return httpx.Response(httpx.codes.OK, json=reply, request=request) if calls else response

@@ -1,0 +1,95 @@
+"""`openai:NAME` and `ollama:NAME`: ADK's OpenAI class on any Chat Completions server."""
+
+import json
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+from google.adk.integrations.openai import OpenAILlm
+from openai import AsyncOpenAI
+from openai.resources.chat import AsyncCompletions
+from openai.types.chat import ChatCompletion
+
+from arbitre.errors import UsageError
+from arbitre.models.failures import ModelError
+from arbitre.models.providers import HOSTED_TIMEOUT, LOCAL_TIMEOUT, Backend, base_url
+from arbitre.models.replies import carried, parse_arguments
+from arbitre.secrets import require_sendable
+
+_THINKING_ROOM = 4096
+_WHOLE = ("stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence", "tool_use")
+_OLLAMA_PORT = 11434
+_OLLAMA_CONTEXTS = frozenset(2**power - spare for power in range(11, 19) for spare in (0, 1))
+_MOST_CHARACTERS_A_TOKEN = 6
+
+
+def backend(name: str) -> Backend:
+    key, url = os.environ.get("OPENAI_API_KEY", "").strip(), base_url("OPENAI_BASE_URL")
+    if not key and not url:
+        raise UsageError(f"openai:{name} needs a key. Set OPENAI_API_KEY, or OPENAI_BASE_URL for your own server.")
+    require_sendable(key, "OPENAI_API_KEY")
+    return _backend(name, url or "https://api.openai.com/v1", key or "none", _Completions, HOSTED_TIMEOUT)
+
+
+def ollama_backend(name: str) -> Backend:
+    return _backend(name, ollama_url(), "ollama", _OllamaCompletions, LOCAL_TIMEOUT)
+
+
+def ollama_url() -> str:
+    """OLLAMA_HOST as Ollama's own client reads it: the port is implied only when there is no scheme."""
+    host = os.environ.get("OLLAMA_HOST", "").strip().rstrip("/").removesuffix("/v1") or "127.0.0.1"
+    if "://" in host:
+        return f"{base_url('OLLAMA_HOST').rstrip('/').removesuffix('/v1')}/v1"
+    try:
+        parts = urlsplit(f"//{host}")
+        port = parts.port or _OLLAMA_PORT
+    except ValueError:
+        raise UsageError(f"OLLAMA_HOST is {host!r}. Write it as HOST:PORT.") from None
+    name = parts.hostname or "127.0.0.1"
+    return f"http://{f'[{name}]' if ':' in name else name}:{port}{parts.path}/v1"
+
+
+def _backend(name: str, url: str, key: str, completions: type["_Completions"], timeout: float) -> Backend:
+    client = AsyncOpenAI(base_url=url, api_key=key, max_retries=0, timeout=None)
+    client.chat.completions = completions(client)  # type: ignore[misc]  # a cached property
+    llm = OpenAILlm(model=name, client=client)
+    return Backend(llm, timeout, thinking_room=_THINKING_ROOM, thoughts_in_output=True, hosted=True, close=client.close)
+
+
+class _Completions(AsyncCompletions):
+    """Stands between ADK and the SDK, where malformed arguments and refusals can still be seen."""
+
+    async def create(self, **request: Any) -> Any:
+        # ADK sends null for what it does not use, and some servers refuse that.
+        completion = await super().create(**{key: value for key, value in request.items() if value is not None})
+        if not isinstance(completion, ChatCompletion):
+            raise ModelError("unreadable", "not a Chat Completions reply")
+        try:
+            for choice in completion.choices or []:
+                _keep_what_adk_drops(choice)
+        except (AttributeError, TypeError):
+            raise ModelError("unreadable", "not a Chat Completions reply") from None
+        return completion
+
+
+class _OllamaCompletions(_Completions):
+    """Ollama cuts a prompt down to its context and says nothing; only its count of tokens gives that away."""
+
+    async def create(self, **request: Any) -> Any:
+        completion = await super().create(**request)
+        read = (completion.usage.prompt_tokens or 0) if completion.usage else 0
+        sent = sum(len(message.get("content") or "") for message in request["messages"])
+        if read in _OLLAMA_CONTEXTS or (read >= 1000 and sent > read * _MOST_CHARACTERS_A_TOKEN):
+            raise ModelError("too_long", f"Ollama read only {read} tokens; raise OLLAMA_CONTEXT_LENGTH on its server")
+        return completion
+
+
+def _keep_what_adk_drops(choice: Any) -> None:
+    if choice.message.refusal:
+        choice.finish_reason = "content_filter"
+    elif choice.finish_reason != "content_filter":
+        # Compatible servers have their own names for the end of a reply, and ADK takes all of them for a whole one.
+        choice.finish_reason = "stop" if str(choice.finish_reason or "stop").lower() in _WHOLE else "length"
+    for call in choice.message.tool_calls or []:
+        call.function.name = str(call.function.name or "")
+        call.function.arguments = json.dumps(carried(parse_arguments(call.function.arguments)))

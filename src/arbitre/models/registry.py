@@ -1,0 +1,102 @@
+"""`Models`: gives each role its guarded model, and owns the clients behind them."""
+
+import math
+from collections import deque
+from pathlib import Path
+from typing import Self
+
+from arbitre.errors import UsageError
+from arbitre.models import specs
+from arbitre.models.guard import Guarded, Pacer, Vet
+from arbitre.models.providers import Backend
+from arbitre.models.providers.scripted import Scripted
+from arbitre.models.specs import Choice, Model, Role
+
+
+class Models:
+    """Use it with `async with`, in one event loop: a client does not outlive the loop that opened it."""
+
+    def __init__(
+        self,
+        model: Model = None,
+        writer_model: Model = None,
+        *,
+        timeout: float | None = None,
+        pace: Pacer | None = None,
+    ) -> None:
+        if timeout is not None and not 0 < timeout < math.inf:
+            raise UsageError(f"the timeout is {timeout}. Give a number of seconds above 0.")
+        self._given = model, writer_model
+        self._timeout = timeout
+        self._pace = pace
+        self._choices: dict[Role, Choice] = {}
+        self._clients: dict[str, Backend] = {}
+        self._scripts: dict[Role, Scripted] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for backend in self._clients.values():
+            if backend.close:
+                await backend.close()
+
+    def choice(self, role: Role) -> Choice:
+        if role not in self._choices:
+            self._choices[role] = specs.choose(role, *self._given)
+        return self._choices[role]
+
+    def llm(self, role: Role, vet: Vet | None = None) -> Guarded | None:
+        """The role's model, to be called inside `metered`. None means that the built-in stand-in plays it."""
+        choice = self.choice(role)
+        if choice.model == specs.BUILTIN:
+            return None
+        backend = self._backend(choice.model, role) if isinstance(choice.model, str) else Backend(choice.model)
+        return Guarded(
+            model=backend.llm.model,
+            role=role,
+            label=choice.name,
+            backend=backend,
+            timeout=self._timeout or backend.timeout,
+            pace=self._pace,
+            vet=vet,
+        )
+
+    def skip_scripted(self, role: Role, replies: int) -> None:
+        """A run that resumes another takes up the role's script, if it has one, where that run left it."""
+        if script := self._scripts.get(role):
+            script.replies = deque(list(script.replies)[replies:])
+
+    def require_scripts_used(self) -> None:
+        """Call this after a run that succeeded: a scripted reply left over means that it took another path."""
+        for role, script in self._scripts.items():
+            if script.replies:
+                raise UsageError(
+                    f"{script.model}: the run ended with {len(script.replies)} of the {role}'s replies unused. "
+                    "Remove them, or see with 'arbitre show' where the run took another path."
+                )
+
+    def _backend(self, spec: str, role: Role) -> Backend:
+        kind, name = specs.split(spec)
+        if kind == "script":
+            if role not in self._scripts:
+                self._scripts[role] = Scripted.load(Path(name), role)
+            return Backend(self._scripts[role])
+        if spec not in self._clients:
+            self._clients[spec] = _connect(kind, name)
+        return self._clients[spec]
+
+
+def _connect(kind: str, name: str) -> Backend:
+    """Each SDK is imported only when it is asked for."""
+    if kind == "gemini":
+        from arbitre.models.providers import gemini
+
+        return gemini.backend(name)
+    if kind == "local":
+        from arbitre.models.providers import local
+
+        return local.backend(name)
+    from arbitre.models.providers import openai
+
+    return openai.backend(name) if kind == "openai" else openai.ollama_backend(name)

@@ -1,0 +1,48 @@
+"""A request in plain values: what the trace records, a replay compares and a local model reads."""
+
+from dataclasses import dataclass
+
+from google.adk.models.llm_request import LlmRequest
+from google.genai import types
+
+from arbitre.models.replies import arguments_of
+from arbitre.serialize import Json, to_json
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    messages: tuple[dict[str, Json], ...]
+    """One a part: `from`, then `text`, or `tool` with its `arguments` or its `result`."""
+    offered: tuple[str, ...]
+    """The names of the tools that the model is told of."""
+
+    @classmethod
+    def of(cls, request: LlmRequest) -> "Prompt":
+        return cls(
+            system=str(request.config.system_instruction or ""),
+            messages=tuple(
+                _message(content.role or "user", part)
+                for content in request.contents
+                for part in content.parts or []
+                if not part.thought and (part.text or part.function_call or part.function_response)
+            ),
+            offered=tuple(declaration.name or "" for declaration in declarations(request)),
+        )
+
+
+def declarations(request: LlmRequest) -> list[types.FunctionDeclaration]:
+    tools = [tool for tool in request.config.tools or [] if isinstance(tool, types.Tool)]
+    return [declaration for tool in tools for declaration in tool.function_declarations or []]
+
+
+def user_turn(text: str) -> types.Content:
+    return types.Content(role="user", parts=[types.Part(text=text)])
+
+
+def _message(role: str, part: types.Part) -> dict[str, Json]:
+    if call := part.function_call:
+        return {"from": role, "tool": call.name or "", "arguments": arguments_of(call.args)}
+    if result := part.function_response:
+        return {"from": "tool", "tool": result.name or "", "result": to_json(result.response)}
+    return {"from": role, "text": part.text}

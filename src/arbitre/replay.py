@@ -1,0 +1,159 @@
+"""Running a recorded run again from its replies, with no network and no tool, to see whether it goes the same way."""
+
+from collections import deque
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from google.adk.models.base_llm import BaseLlm
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+
+from arbitre.assistant.loop import Assistant
+from arbitre.brief import Brief
+from arbitre.errors import ArbitreError, UsageError
+from arbitre.models.failures import ModelError
+from arbitre.models.registry import Models
+from arbitre.models.replies import Attempt, Reply
+from arbitre.models.specs import BUILTIN
+from arbitre.serialize import dumps
+from arbitre.store.approvals import Conversation, Pending, ResumeInfo
+from arbitre.tools.tool import Tool
+from arbitre.tools.toolbox import Toolbox
+from arbitre.trace import Event, Run
+from arbitre.trace.reader import MAX_LINE, Recorded, find_run
+from arbitre.workshop.api import Workshop
+
+# What differs between two runs that went the same way.
+_INCIDENTAL = frozenset({"v", "seq", "time", "hash", "id", "usage", "checks"})
+_CONTEXT = 40
+
+
+@dataclass(frozen=True)
+class Difference:
+    seq: int
+    """Of the recorded event."""
+    event: str
+    """Its kind, and its role or tool."""
+    key: str
+    recorded: str
+    replayed: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    run: str
+    events: int
+    """How many came out the same."""
+    difference: Difference | None
+
+
+async def replay(path: Path, wanted: str | None) -> Replay:
+    recorded = find_run(path, wanted)
+    start = recorded[0]
+    if start.get("job") not in _JOBS:
+        raise UsageError(f"run {start['run']} is no write or ask run, so there is nothing to replay. Audit it instead.")
+    replayed: list[Event] = []
+    try:
+        await _JOBS[start["job"]](recorded, Run(replayed.extend, start["run"]))
+    except (LookupError, TypeError, AttributeError, ValueError, RuntimeError):
+        raise UsageError(f"run {start['run']} is damaged. See what is wrong with 'arbitre audit'.") from None
+    return _compared(recorded, replayed)
+
+
+async def _write(recorded: Sequence[Recorded], run: Run) -> None:
+    start = recorded[0]
+    async with _models(recorded) as models:
+        workshop = Workshop(models, max_rounds=start["max_rounds"], judge=start["judge"])
+        await workshop.run(Brief(**start["brief"]), run)
+
+
+async def _ask(recorded: Sequence[Recorded], run: Run) -> None:
+    start = recorded[0]
+    outcomes = deque(event for event in recorded if event["event"] == "tool" and event["status"] in ("ok", "error"))
+
+    def as_recorded(**_: object) -> object:
+        outcome = outcomes.popleft()
+        if outcome["status"] == "error":
+            raise ArbitreError(outcome["reason"])
+        return outcome["result"]
+
+    toolbox = Toolbox(Tool(**tool, function=as_recorded, max_result=MAX_LINE) for tool in start["tools"])
+    conversation = Conversation(start["question"], start["language"], start["max_calls"], start.get("calls", ()))
+    with TemporaryDirectory() as folder:
+        async with _models(recorded) as models:
+            assistant = Assistant(models, toolbox, store=Path(folder, "store.sqlite"))
+            if "resumes" not in start:
+                await assistant.answer(conversation, run)
+                return
+            held = next(call for call in start["calls"] if call["status"] == "pending")
+            pending = Pending(held["id"], start["resumes"], held["tool"], held["arguments"], ResumeInfo(), conversation)
+            await assistant.resume(pending, run, approved=any(e.get("decision") == "approved" for e in recorded))
+
+
+_JOBS = {"write": _write, "ask": _ask}
+
+
+class _Recording(BaseLlm):
+    """Gives back what followed each of a role's requests, failures included, and makes nobody wait."""
+
+    outcomes: deque[Any]
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        if not self.outcomes:
+            raise ModelError("script")
+        outcome = self.outcomes.popleft()
+        if outcome["event"] == "failure":
+            raise ModelError(outcome["kind"], outcome["detail"], delay=0)
+        calls = tuple(Attempt(**call) for call in outcome["calls"])
+        yield Reply(outcome["text"], calls, outcome["finish"], outcome["detail"]).response(*outcome["tokens"])
+
+
+def _models(recorded: Sequence[Recorded]) -> Models:
+    def cast(role: str) -> str | BaseLlm:
+        name = recorded[0]["models"][role]
+        outcomes = (
+            after for event, after in pairwise(recorded) if event["event"] == "request" and event["role"] == role
+        )
+        return BUILTIN if name == BUILTIN else _Recording(model=name, outcomes=deque(outcomes))
+
+    return Models(cast, cast)
+
+
+def _compared(recorded: Sequence[Recorded], replayed: Sequence[Recorded]) -> Replay:
+    """A run that was interrupted is compared as far as it went."""
+    run = recorded[0]["run"]
+    recorded = [event for event in recorded if (event["event"], event.get("status")) != ("end", "interrupted")]
+    for same, then in enumerate(recorded):
+        now = replayed[same] if same < len(replayed) else {}
+        essence = [{key: value for key, value in event.items() if key not in _INCIDENTAL} for event in (then, now)]
+        for key, before, after in _differences("", *essence):
+            label = " ".join(filter(None, (then["event"], then.get("role") or then.get("tool"))))
+            return Replay(run, same, Difference(then["seq"], label, key, *_excerpts(before, after)))
+    return Replay(run, len(recorded), None)
+
+
+def _differences(key: str, before: object, after: object) -> Iterator[tuple[str, object, object]]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        # A key that was not recorded is one that a later release added.
+        for name in before:
+            yield from _differences(f"{key}.{name}".lstrip("."), before.get(name), after.get(name))
+    elif isinstance(before, list) and isinstance(after, list):
+        for index, pair in enumerate(zip_longest(before, after)):
+            yield from _differences(f"{key}[{index}]", *pair)
+    elif before != after:
+        yield key, before, after
+
+
+def _excerpts(before: object, after: object) -> list[str]:
+    """Each value around the first character where they part."""
+    texts = [dumps(before), dumps(after)]
+    parting = next(at for at, (one, other) in enumerate(zip_longest(*texts)) if one != other)
+    start = max(parting - _CONTEXT, 0)
+    end = start + 4 * _CONTEXT
+    return [f"{'…' * bool(start)}{text[start:end]}{'…' * (len(text) > end)}" for text in texts]

@@ -1,0 +1,1 @@
+"""What people do to texts once they are written: edits, waivers and sign-offs."""

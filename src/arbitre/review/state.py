@@ -1,0 +1,120 @@
+"""Where a text stands, given what was written and what reviewers have done to it since. No input or output."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from operator import itemgetter
+
+from arbitre.brief import Brief, identity
+from arbitre.checks import check
+from arbitre.serialize import digest
+from arbitre.store import format_1
+from arbitre.store.reviews import Notes, SignOff, Waiver
+from arbitre.text.lexicon import lexicon
+from arbitre.text.sentences import sentences
+from arbitre.text.words import count_characters, count_words
+from arbitre.verdict import Finding, Verdict
+from arbitre.workshop.decision import objections, unsupported
+from arbitre.workshop.drafts import Draft, joined
+from arbitre.workshop.result import Result
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A text as it came to review."""
+
+    id: str
+    brief: Brief
+    draft: Draft
+    status: str
+    result: Result | None
+    """None when no model wrote the text."""
+
+
+@dataclass(frozen=True)
+class Point:
+    """A finding, as a reviewer deals with it."""
+
+    finding: Finding
+    key: str
+    waiver: Waiver | None
+
+    @property
+    def blocks(self) -> bool:
+        return self.finding.severity == "error" and self.waiver is None
+
+
+class Review:
+    def __init__(self, subject: Subject, notes: Notes) -> None:
+        self.subject = subject
+        self.brief = subject.brief
+        self.draft: Draft = subject.draft if notes.edit is None else notes.edit
+        self.edited = self.draft != subject.draft
+        self.verdict: Verdict = check(self.draft, self.brief)
+        self.findings = (*self.verdict.findings, *self._critics_findings())
+        self.points = [self._point(finding, notes.waivers) for finding in self.findings]
+        self.blocking = sum(point.blocks for point in self.points)
+        waived_errors = [(p.key, p.waiver.run) for p in self.points if p.waiver and p.finding.severity == "error"]
+        self.digest = digest((identity(self.brief), self.draft, waived_errors))
+        """What a sign-off is tied to, and what a browser shows to prove that it has seen the latest text."""
+        valid = [one for one in notes.sign_offs if one.digest == self.digest and not self.blocking]
+        self.sign_off: SignOff | None = valid[-1] if valid else None
+        self.lapsed: SignOff | None = notes.sign_offs[-1] if notes.sign_offs and not valid else None
+
+    @property
+    def standing(self) -> str:
+        """A waiver alone lifts no refusal: only the sign-off that it allows does."""
+        if self.sign_off:
+            return "signed_off"
+        faulty = any(finding.severity == "error" for finding in self.findings)
+        if self._changed_in_substance():
+            return "rejected" if faulty else "corrected"
+        return "rejected" if faulty and self.subject.status == "accepted" else self.subject.status
+
+    @property
+    def objections(self) -> tuple[str, ...]:
+        """The critic's, for as long as they are what keeps the text rejected."""
+        if self.subject.result and self.standing == "rejected" and not reworded(self.subject.draft, self.draft):
+            return objections(self.brief, self.subject.result)
+        return ()
+
+    def _point(self, finding: Finding, waivers: Mapping[str, Waiver]) -> Point:
+        text = text_of(self.draft, finding.field)
+        key = _key(finding, text, self.brief.language)
+        if waivers and key not in waivers:
+            key = next(filter(waivers.__contains__, format_1.waiver_keys(finding, text, self.brief)), key)
+        return Point(finding, key, waivers.get(key))
+
+    def _changed_in_substance(self) -> bool:
+        """White space answers no critic. It counts only where it is what a check asked for."""
+        if reworded(self.subject.draft, self.draft):
+            return True
+        return self.edited and self.verdict.passed and not check(self.subject.draft, self.brief).passed
+
+    def _critics_findings(self) -> Iterator[Finding]:
+        """The checks cannot find these again, so each is kept for as long as the words that it quotes."""
+        earlier = self.subject.result.findings if self.subject.result else ()
+        return unsupported(
+            self.brief, self.draft, [one.quote for one in earlier if one.quote and one.code == "claim.unsupported"]
+        )
+
+
+def reworded(before: Draft, after: Draft) -> bool:
+    return "".join(joined(before).split()) != "".join(joined(after).split())
+
+
+def text_of(draft: Draft, field: str | None) -> str:
+    return draft if isinstance(draft, str) else draft.get(field or "", "")
+
+
+def _key(finding: Finding, text: str, language: str) -> str:
+    """Return a key that outlives a correction elsewhere in the text, and not a change to the finding's sentence."""
+    about: object = finding.fact and finding.fact.quote
+    if finding.start is not None and finding.end is not None:
+        spans = sentences(text, lexicon(language))
+        first = spans[max(bisect_right(spans, finding.start, key=itemgetter(0)) - 1, 0)]
+        last = spans[max(bisect_left(spans, finding.end, key=itemgetter(0)) - 1, 0)]
+        about = text[first[0] : finding.start], finding.quote, text[finding.end : last[1]]
+    elif finding.rule == "length":
+        about = count_words(text) if finding.code.endswith("words") else count_characters(text)
+    return digest((finding.code, finding.severity, finding.field, about))

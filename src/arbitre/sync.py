@@ -1,0 +1,39 @@
+"""Running a coroutine from code that is not async."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import TypeVar
+
+_Value = TypeVar("_Value")
+
+
+def run_sync(coroutine: Coroutine[object, object, _Value]) -> _Value:
+    """Like `asyncio.run`, and also where a loop is already running, as in a notebook."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        return _in_another_thread(coroutine)
+    return asyncio.run(coroutine)
+
+
+def _in_another_thread(coroutine: Coroutine[object, object, _Value]) -> _Value:
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(coroutine, context=copy_context())
+
+    async def outcome() -> _Value:
+        return await task
+
+    def run() -> _Value:
+        with asyncio.Runner(loop_factory=lambda: loop) as runner:
+            return runner.run(outcome())
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(run).result()
+        except KeyboardInterrupt:
+            loop.call_soon_threadsafe(task.cancel)
+            raise

@@ -1,0 +1,215 @@
+"""Sentences and clauses, and from them what each figure is about."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+
+from arbitre.text.lexicon import Lexicon
+from arbitre.text.qualifiers import ONCE, PERIODS
+from arbitre.text.sentences import STOPS
+from arbitre.text.subjects import labels
+from arbitre.text.tokens import Tokens
+from arbitre.text.types import Date, Figure, Firmness
+
+_STOPS = STOPS | frozenset(";|•·")
+"""Notes are parted by these signs as prose is by full stops."""
+_PAUSES = frozenset(",()")
+_MOST_FIGURES = 12
+_BOUND_REACH = 5
+_LONGEST_CLAUSE = 40
+_LONGEST_SENTENCE = 12
+"""In tokens, and in clauses. Longer ones are cut, so that the work for one figure is bounded."""
+
+
+@dataclass(slots=True)
+class Clause:
+    first: int
+    last: int
+    sentence: int
+    figures: list[Figure]
+    aside: bool
+    """It is in brackets, so it speaks of what comes before."""
+    _labels: frozenset[str] | None = None
+
+
+class Clauses(list[Clause]):
+    def __init__(self, tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> None:
+        super().__init__(_split(tokens, figures, lexicon))
+        self._tokens, self._lexicon = tokens, lexicon
+        self._firsts = [clause.first for clause in self]
+        self.sentences = [list(group) for _, group in groupby(self, lambda clause: clause.sentence)]
+        for figure in figures:
+            clause = self.around(figure.first)
+            clause.figures.append(figure)
+            figure.sentence = clause.sentence
+
+    def around(self, at: int) -> Clause:
+        return self[bisect_right(self._firsts, at) - 1]
+
+    def labels(self, clause: Clause) -> frozenset[str]:
+        """Of its words, its figures left out."""
+        if clause._labels is None:
+            stated = [one for one in clause.figures if one.firmness > Firmness.FAINT]
+            starts = [clause.first, *(figure.last for figure in stated)]
+            ends = [*(figure.first for figure in stated), clause.last]
+            gaps = (labels(self._tokens, start, end, self._lexicon) for start, end in zip(starts, ends, strict=True))
+            clause._labels = frozenset().union(*gaps)
+        return clause._labels
+
+    def labels_at(self, at: int) -> frozenset[str]:
+        """Of the first words from `at` on."""
+        return frozenset(labels(self._tokens, at, min(at + 3, self.around(at).last), self._lexicon))
+
+    def describe(self) -> None:
+        """Give each figure its labels, and the qualifiers that stand further off in its clause."""
+        for sentence in self.sentences:
+            for index, clause in enumerate(sentence):
+                for figure in clause.figures:
+                    start, end = _reach(clause, figure, self._tokens)
+                    whole = (start, end) == (clause.first, clause.last)
+                    words = self.labels(clause) if whole else self._between(start, end, figure)
+                    others = [one for one in clause.figures if start <= one.first < end and not _alike(one, figure)]
+                    figure.near = words.union(figure.nouns, figure.per, *map(_as_labels, others))
+                    figure.wide = frozenset().union(*map(self.all_labels, _neighbours(sentence, index, figure)))
+                    figure.negated = self._is_negated(figure, clause)
+                    self._qualify_from_afar(figure, clause)
+
+    def _is_negated(self, figure: Figure, clause: Clause) -> bool:
+        """A weekday may be shut out from either side: "any day but Monday", "Monday is our day off"."""
+        tokens, words = self._tokens, self._lexicon.words
+        if figure.measures != "weekday":
+            # A limit may be denied afterwards: "orders under ten are not taken".
+            later = words["denial"].within(tokens, figure.last, clause.last if figure.bound else figure.last)
+            is_denied = any(tokens[one.start - 1].key in self._lexicon.stop_words for one in later)
+            return is_denied or any(words["not"].within(tokens, clause.first, figure.first))
+        members = figure.series or (figure,)
+        start, end = self.around(members[0].first).first, self.around(members[-1].first).last
+        denials = (one for role in ("not", "closed") for one in words[role].within(tokens, start, end))
+        return any(denials)
+
+    def _between(self, start: int, end: int, figure: Figure) -> frozenset[str]:
+        tokens, lexicon = self._tokens, self._lexicon
+        return frozenset(labels(tokens, start, figure.first, lexicon) | labels(tokens, figure.last, end, lexicon))
+
+    def all_labels(self, clause: Clause) -> frozenset[str]:
+        return self.labels(clause).union(*map(_as_labels, clause.figures))
+
+    def _qualify_from_afar(self, figure: Figure, clause: Clause) -> None:
+        """ "The annual salary is £34,000", "5 hours of meeting room each month"."""
+        if figure.measures not in ("money", "duration", "count", "data", "length") or figure.ordinal:
+            return
+        tokens, lexicon = self._tokens, self._lexicon
+        members = figure.series or (figure,)
+        others = [one for one in clause.figures if one not in members and one.firmness > Firmness.FAINT]
+        start = max([clause.first, *(one.last for one in others if one.last <= figure.first)])
+        end = min([clause.last, *(one.first for one in others if one.first >= figure.last)])
+        priced = figure.measures == "money"
+        after, before = (members[-1].last, end), (start, members[0].first)
+        self._bound_from_afar(figure, after, before)
+        for low, high in (after, before) if priced or start == clause.first else (after,):
+            for basis in lexicon.bases.within(tokens, low, high) if priced else ():
+                if basis.meaning[0] not in figure.basis and basis.meaning[0] != "days":
+                    figure.basis[basis.meaning[0]] = basis.meaning[1]
+                    figure.afar[basis.meaning[0]] = tokens[basis.start].start, tokens[basis.end - 1].end
+            for rate in lexicon.rates.within(tokens, low, high) if priced or not any(map(_is_price, others)) else ():
+                if rate.meaning in PERIODS | {ONCE} and not figure.per & (PERIODS | {ONCE}):
+                    figure.per |= {rate.meaning}
+                    figure.near |= {rate.meaning}
+                    figure.afar["per"] = tokens[rate.start].start, tokens[rate.end - 1].end
+
+    def _bound_from_afar(self, figure: Figure, after: tuple[int, int], before: tuple[int, int]) -> None:
+        """ "400 edited photos at most", "the minimum order is £20"."""
+        tokens, lexicon = self._tokens, self._lexicon
+        later = lexicon.bounds_after.within(tokens, after[0], min(after[1], after[0] + _BOUND_REACH))
+        closing = (one for one in later if tokens[one.end].kind == "sign" and one.meaning.side != "about")
+        earlier = lexicon.limits.within(tokens, max(before[0], before[1] - _BOUND_REACH), before[1])
+        if not figure.bound and not figure.edge and (bound := next(chain(closing, earlier), None)):
+            figure.bound = bound.meaning
+            figure.afar["bound"] = tokens[bound.start].start, tokens[bound.end - 1].end
+
+
+def _is_price(figure: Figure) -> bool:
+    return figure.measures == "money" and not figure.per
+
+
+def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[Clause]:
+    inside = {at for one in figures for at in range(one.first, one.series[-1].last if one.edge else one.last)}
+    starts = {one.first for one in figures}
+    joints = lexicon.words["clause"]
+    first = sentence = count = 0
+    for at in range(tokens.size):
+        token = tokens[at]
+        if at in inside:
+            if at in starts and (at - first > _LONGEST_CLAUSE or _is_crowded(starts, first, at)):
+                yield Clause(first, at, sentence, [], False)
+                first, sentence, count = at, sentence + 1, 0
+            continue
+        spaced = not token.glued and not tokens[at + 1].glued
+        stops = token.key in _STOPS or (token.key == "/" and spaced)
+        pauses = token.key in _PAUSES or (token.key in "-+" and spaced) or token.key in joints.firsts
+        if token.kind == "word" and at == first:
+            continue
+        if stops or pauses or at - first > _LONGEST_CLAUSE:
+            # A word that joins two clauses opens the second.
+            end = at + (token.kind == "sign")
+            yield Clause(first, end, sentence, [], tokens[first - 1].key == "(")
+            first, count = end, count + 1
+            if stops or count >= _LONGEST_SENTENCE:
+                sentence, count = sentence + 1, 0
+    yield Clause(first, tokens.size, sentence, [], False)
+
+
+def _is_crowded(starts: set[int], first: int, last: int) -> bool:
+    return last - first > _MOST_FIGURES and len(starts.intersection(range(first, last))) >= _MOST_FIGURES
+
+
+def _alike(one: Figure, other: Figure) -> bool:
+    if one in other.series:
+        return True
+    if min(one.firmness, other.firmness) <= Firmness.FAINT and one is not other:
+        return False
+    return bool(one.kinds & other.kinds) and (one.measures != "count" or one is other or not one.nouns)
+
+
+def _reach(clause: Clause, figure: Figure, tokens: Tokens) -> tuple[int, int]:
+    """The part of the clause that speaks of the figure, where others of its kind share the clause.
+
+    Words between two figures go with the later one if the clause opens with words, else with the earlier.
+    """
+    peers = [one for one in clause.figures if _alike(one, figure) and one is not figure and one not in figure.series]
+    if not peers:
+        return clause.first, clause.last
+    members = figure.series or (figure,)
+    before = [one.last for one in peers if one.first < figure.first]
+    after = [one.first for one in peers if one.first > figure.first]
+    trailing = tokens[max(figure.last, peers[-1].last)].kind == "word" and clause.last > peers[-1].last + 1
+    if min(figure.first, peers[0].first) > clause.first + 1 or not trailing:
+        return max(before, default=clause.first), members[-1].last if after else clause.last
+    return members[0].first if before else clause.first, min(after, default=clause.last)
+
+
+def _neighbours(sentence: list[Clause], index: int, figure: Figure) -> Iterator[Clause]:
+    """The clauses with no such figure of their own that lead up to this one, or that end the sentence."""
+
+    def is_taken(clause: Clause) -> bool:
+        return any(_alike(one, figure) for one in clause.figures)
+
+    for clause in reversed(sentence[:index]):
+        if is_taken(clause) and not sentence[index].aside:
+            break
+        if not clause.aside:
+            yield clause
+        if is_taken(clause):
+            break
+    later = sentence[index + 1 :]
+    yield from (clause for clause in later[:1] if clause.aside) if any(map(is_taken, later)) else later
+
+
+def _as_labels(figure: Figure) -> frozenset[str]:
+    """One figure may say what another is about: "Tuesday 7 pm", "10 classes for £150"."""
+    if figure.firmness == Firmness.IMPLIED:
+        return figure.nouns
+    value = figure.values[0]
+    name = f"{value.base.normalize():f}" if not isinstance(value, Date) else f"{value[1:3] if value.month else value}"
+    return figure.nouns | {f"#{name}"}

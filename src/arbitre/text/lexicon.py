@@ -1,0 +1,168 @@
+"""A language's data, made ready for the grammar. No other module of the reader knows a word of any language."""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from arbitre import languages
+from arbitre.text.normalize import bare
+from arbitre.text.patterns import Patterns
+from arbitre.text.phrase_table import PhraseTable, expand
+from arbitre.text.tokens import Tokens
+from arbitre.text.types import PERCENT, Amount, Bound, Firmness, Unit
+
+T = TypeVar("T")
+
+COMMON = "common"
+"""The folder of what all languages share: symbols, the size of units, dates in digits."""
+
+
+class Named(NamedTuple):
+    """An amount that has a name: "fortnight", "half price"."""
+
+    amounts: tuple[Amount, ...]
+    firmness: Firmness
+    noun: str | None
+
+
+class Lexicon:
+    """The words of one language, then those of `others` where they do not clash."""
+
+    def __init__(self, language: str, others: tuple[str, ...] = ()) -> None:
+        self.language = language
+        self.mixed = bool(others)
+        self._codes = (language, *others, COMMON)
+        own = languages.load(language, "numbers")
+        self.decimal_mark: str = own["decimal_mark"]
+        self.plural_endings: tuple[str, ...] = tuple(own["plural_endings"])
+        self.accented = frozenset(own["accented"])
+        self.accented_keys = frozenset(map(bare, self.accented))
+        self.abbreviations = self._set("numbers", "abbreviations")
+        self.stop_words = self._set("topics", "stop_words")
+        self.ordinal_endings = self._set("numbers", "ordinal_endings")
+        self.number_joints = self._set("numbers", "joints")
+
+        roles = languages.load(languages.DEFAULT, "numbers")["words"]
+        self.words = {name: self._list("numbers", "words", name) for name in roles}
+        self.scales = self._table("numbers", "scales", Decimal)
+        self.rough_scales = self._table("numbers", "rough_scales", Decimal)
+        self.vague = self._table("numbers", "vague", Decimal)
+        self.fractions = self._table("numbers", "fractions", fraction)
+        self.added_fractions = self._table("numbers", "added_fractions", fraction)
+        self.named = PhraseTable(self._named(), self.accented)
+        self.units = self._table("units", "names", units().__getitem__)
+        self.unit_prefixes = self._table("units", "prefixes", units().__getitem__)
+
+        self.bounds_before = self._table("qualifiers", "before", _bound)
+        self.bounds_after = self._table("qualifiers", "after", _bound)
+        self.limits = self._table("qualifiers", "limits", _bound)
+        self.time_bounds = self._table("qualifiers", "before_time", _bound)
+        self.bases = self._table("qualifiers", "basis", lambda name: tuple(name.split()))
+        self.rates = self._table("qualifiers", "rates", "@{}".format)
+        self.subjects = self._table("topics", "topics counted", "@{}".format)
+        self.counted = self._table("topics", "counted", "@{}".format)
+        self.cues = self._table("qualifiers", "cues", str)
+
+        self.calendar = {name: self._table("calendar", name, int) for name in _CALENDAR_SLOTS}
+        self.day_sets = self._table("calendar", "day_sets", lambda days: tuple(map(int, days.split())))
+        self.dates = Patterns.of(self._values("calendar", "dates"))
+        self.times = Patterns.of(self._values("calendar", "times"))
+        self.claims = self._table("claims", "claims", str)
+        self.backing = self._table("claims", "backing", str)
+        self.reference_cues = self._table("qualifiers", "references", str)
+        self.common_codes = self._set("numbers", "common_codes")
+        self.coded_counts = {
+            code: f"@{noun}" for one in self._sections("numbers", "coded_counts") for code, noun in one.items()
+        }
+
+        rules: list[PhraseTable[Any]] = [self.named, self.unit_prefixes, self.fractions, self.vague, self.day_sets]
+        rules += [self.reference_cues, *self.calendar.values()]
+        rules += [self.words[name] for name in ("article", "lone_scales", "idioms")]
+        self.calendar_openers = frozenset(word for rule in self.calendar.values() for word in rule.firsts)
+        self.openers = frozenset(word for rule in rules for word in rule.firsts)
+        """The words that a rule can start at, besides numbers and references."""
+
+    def qualifies(self, tokens: Tokens, at: int) -> bool:
+        tables = (self.bases, self.rates, self.bounds_after, self.bounds_before, self.words["per"])
+        return any(table.at(tokens, at) for table in tables)
+
+    def _sections(self, topic: str, name: str) -> Iterator[Any]:
+        for code in self._codes:
+            if (code != COMMON or topic in _COMMON_TOPICS) and name in (data := languages.load(code, topic)):
+                yield data[name]
+
+    def _values(self, topic: str, name: str) -> list[str]:
+        return [value for section in self._sections(topic, name) for value in section]
+
+    def _set(self, topic: str, name: str) -> frozenset[str]:
+        return frozenset(bare(word) for section in self._sections(topic, name) for word in expand(section))
+
+    def _list(self, topic: str, table: str, name: str) -> PhraseTable[str]:
+        return PhraseTable(((name, section.get(name, "")) for section in self._sections(topic, table)), self.accented)
+
+    def _table(self, topic: str, names: str, meaning: Callable[[str], T]) -> PhraseTable[T]:
+        sections = (section for name in names.split() for section in self._sections(topic, name))
+        entries = (entry for section in sections for entry in section.items())
+        return PhraseTable(((meaning(key), phrases) for key, phrases in entries), self.accented)
+
+    def _named(self) -> Iterator[tuple[Named, str]]:
+        for section in self._sections("numbers", "named"):
+            for firmness, table in section.items():
+                for meaning, phrases in table.items():
+                    written, _, noun = meaning.partition(" @")
+                    amounts = tuple(map(_amount, written.split(" or ")))
+                    yield Named(amounts, Firmness[firmness.upper()], f"@{noun}" if noun else None), phrases
+
+
+_COMMON_TOPICS = ("numbers", "units", "qualifiers", "calendar")
+_CALENDAR_SLOTS = ("month", "short_month", "weekday", "short_weekday", "meridiem", "named_hour", "past", "to")
+
+
+@cache
+def lexicon(language: str, *, mixed: bool = False) -> Lexicon:
+    """`mixed` is for notes, whose language is a guess and whose keys are often in another."""
+    return Lexicon(language, tuple(code for code in languages.CODES if mixed and code != language))
+
+
+@cache
+def units() -> dict[str, Unit]:
+    data = languages.load(COMMON, "units")
+    found = {
+        name: Unit(name, "money", currencies=frozenset(codes.split()), parts=100)
+        for name, codes in data["currencies"].items()
+    }
+    for measures, members in data["sizes"].items():
+        for name, given in members.items():
+            keys = given if isinstance(given, dict) else {"size": given}
+            found[name] = Unit(
+                name,
+                measures,
+                fraction(str(keys["size"])),
+                Decimal(keys.get("zero", 0)),
+                keys.get("system", ""),
+                frozenset(keys.get("currencies", "").split()),
+                keys.get("parts", 0),
+            )
+    return found | {PERCENT.name: PERCENT}
+
+
+@cache
+def group(name: str) -> frozenset[str]:
+    """The labels of a group of topics."""
+    return frozenset(f"@{topic}" for topic in languages.load(COMMON, "groups")[name].split())
+
+
+def fraction(written: str) -> Decimal:
+    top, _, bottom = written.partition("/")
+    return Decimal(top) / Decimal(bottom) if bottom else Decimal(top)
+
+
+def _amount(written: str) -> Amount:
+    number, _, unit = written.partition(" ")
+    return Amount(Decimal(number), units()[unit] if unit else None)
+
+
+def _bound(name: str) -> Bound:
+    words = name.split()
+    return Bound("min" if "min" in words else "max" if "max" in words else "about", "strict" in words, "loose" in words)

@@ -1,0 +1,30 @@
+"""Case, accents and typography, folded so that two spellings of a word compare equal."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+Span = tuple[int, int]
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("’‘ʼ`´′", "'")
+    | dict.fromkeys("“”„«»″", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
+    | {"œ": "oe", "æ": "ae", "⁄": "/"}
+)
+MARKS = "\u0300-\u036f\u00ad\u200c\u200d\u2060"
+"""For a character class: what may stand inside a word and is no letter."""
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+@lru_cache(maxsize=8192)
+def plain(word: str) -> str:
+    """`word` in lower case, with one style of apostrophe, quotation mark and dash. Accents stay."""
+    return unicodedata.normalize("NFKC", word.casefold().translate(_PLAIN))
+
+
+@lru_cache(maxsize=8192)
+def bare(word: str) -> str:
+    """`plain`, less the accents."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", plain(word)))

@@ -1,0 +1,214 @@
+"""Numbers: digits with any separators, number words, and their fractions and scales ("1.2 million")."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from text_to_num import alpha2digit  # type: ignore[import-untyped]
+
+from arbitre.text.lexicon import Lexicon
+from arbitre.text.normalize import bare, plain
+from arbitre.text.tokens import Number, Token, Tokens, is_hyphen, scan
+from arbitre.text.types import ONE, Bound, Firmness
+
+_GAPS = re.compile(r"[\s'’]")
+_SIMPLE = re.compile(r"\d+(?:[.,]\d+)?")
+_EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"([1-9]\d{0,2}(?:,\d\d)*([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_CLEARLY_DECIMAL = re.compile(r"(?<=\d)(?<!-\d\d)([.,])(?:\d{1,2}|\d{4,20})(?![\d.,])")
+_MANY = 8
+_CONVERTED = re.compile(r"(\d+(?:[.,]\d+)?)([^\W\d]*)\.?")
+_ROMAN = re.compile(r"(X{0,3})(IX|IV|V?I{0,3})([a-zè]{1,4})")
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_LONGEST_RUN = 20
+"""In tokens, of a number in words."""
+
+
+def tokenize(text: str, lexicon: Lexicon) -> Tokens:
+    raw = Tokens(scan(text)).close(len(text))
+    tokens = Tokens()
+    marks = _decimal_marks(text, lexicon)
+    at, size = 0, raw.size
+    while at < size:
+        token = raw[at]
+        at += 1
+        if token.kind == "word":
+            if token.key in lexicon.accented_keys and plain(token.text) in lexicon.accented:
+                token.key = plain(token.text)
+            if _in_words(token.text, lexicon.language):
+                token, at = _spelled(raw, at - 1, text, lexicon)
+            elif token.text[0] in "IVX" and (roman := _ROMAN.fullmatch(token.text)):
+                token.number = _roman(roman, lexicon)
+            tokens.append(token)
+        elif token.kind == "digits":
+            tokens.extend(_digits(token, marks, lexicon.mixed))
+            if (ending := raw[at]).glued and ending.key in lexicon.ordinal_endings and (last := tokens[-1]).number:
+                last.number, last.end = replace(last.number, ordinal=True), ending.end
+                at += 1
+        elif token.key != "." or not _abbreviates(raw, at - 1, lexicon):
+            tokens.append(token)
+    return tokens.close(len(text))
+
+
+def _abbreviates(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    """Whether this full stop only shortens a word, as in "excl. VAT" or "p.m.", and so is no token."""
+    word, following = tokens[at - 1], tokens[at + 1]
+    if word.kind != "word" or not tokens[at].glued:
+        return False
+    if len(word.key) == 1 and following.glued and len(following.key) == 1:
+        return True
+    # In "8 max. 275 €" the stop ends a figure's sentence; in "15 janv. 2027" it does not.
+    ends_figure = any(token.kind == "digits" for token in tokens[max(at - 3, 0) : at - 1])
+    ends_figure = ends_figure and not lexicon.calendar["short_month"].at(tokens, at - 1)
+    starts_figure = following.kind == "digits" or bool(lexicon.unit_prefixes.at(tokens, at + 1))
+    opens_sentence = (following.text.istitle() or (ends_figure and starts_figure)) and not following.glued
+    return (word.key in lexicon.abbreviations or (len(word.key) == 1 and word.glued)) and not opens_sentence
+
+
+def _decimal_marks(text: str, lexicon: Lexicon) -> tuple[str, bool]:
+    """The decimal mark, and whether it is sure. A text that writes many decimals with one mark has shown its own."""
+    counts = Counter(match[1] for match in islice(_CLEARLY_DECIMAL.finditer(text), 4 * _MANY))
+    if len(counts) == 1 and counts.total() >= _MANY:
+        return next(iter(counts)), True
+    return lexicon.decimal_mark, False
+
+
+def _digits(token: Token, marks: tuple[str, bool], mixed: bool) -> Iterator[Token]:
+    """What is no single number, such as "13.03.2027" or "1,2,3", comes apart at its separators."""
+    token.number = _value(token.text, *marks, mixed)
+    if token.number:
+        yield token
+        return
+    start = token.start
+    for piece in re.split("(,)" if "," in token.text else r"(\.)", token.text):
+        part = Token("sign", piece, piece, start, start + len(piece), start > token.start or token.glued)
+        start = part.end
+        yield from [part] if piece in ".," else _digits(replace(part, kind="digits"), marks, mixed)
+
+
+@lru_cache(maxsize=4096)
+def _value(written: str, decimal_mark: str, sure: bool, mixed: bool) -> Number | None:
+    digits = _GAPS.sub("", written)
+    if digits == written and _EITHER.fullmatch(digits):
+        whole, fraction = Decimal(digits[:-4] + digits[-3:]), Decimal(digits.replace(",", "."))
+        if digits[-4] == decimal_mark:
+            return Number(fraction, Decimal("0.001"), other=None if sure else whole)
+        return Number(whole, other=fraction if not sure and (mixed or digits[-4] == ".") else None)
+    if _SIMPLE.fullmatch(digits):
+        return _decimal(digits.replace(",", "."))
+    if grouped := _GROUPED.fullmatch(digits):
+        return _decimal(re.sub("[.,]", "", grouped[1]) + "." + (grouped[3] or ""))
+    return None
+
+
+def _decimal(digits: str) -> Number:
+    return Number(Decimal(digits), Decimal(1).scaleb(-len(digits.partition(".")[2])))
+
+
+def _roman(match: re.Match[str], lexicon: Lexicon) -> Number | None:
+    """Only as an ordinal of two letters or more, as in "XIXe siècle": the others are too often words."""
+    if len(match[1] + match[2]) < 2 or bare(match[3]) not in lexicon.ordinal_endings:
+        return None
+    return Number(Decimal(10 * len(match[1]) + _ROMAN_UNITS.index(match[2])), ordinal=True)
+
+
+def _spelled(tokens: Tokens, first: int, text: str, lexicon: Lexicon) -> tuple[Token, int]:
+    """The longest number that the words from `first` on make, as one token, and the index after it."""
+    ends = [first + 1]
+    for at in range(first + 1, min(first + _LONGEST_RUN, tokens.size)):
+        if tokens[at].kind == "word" and _in_words(tokens[at].text, lexicon.language):
+            ends.append(at + 1)
+        elif not is_hyphen(tokens, at) and tokens[at].key not in lexicon.number_joints:
+            break
+    for end in reversed(ends):
+        words = [token for token in tokens[first:end] if token.kind == "word"]
+        # In "between one hundred and two hundred", the "two" opens the second number.
+        cut_short = end + 1 in ends and len(words) > 2 and words[-2].key in lexicon.number_joints
+        if not cut_short and (number := _in_words(" ".join(word.text for word in words), lexicon.language)):
+            start, stop = words[0].start, words[-1].end
+            key = " ".join(word.key for word in words)
+            return Token("word", text[start:stop], key, start, stop, words[0].glued, number), end
+    return tokens[first], first + 1
+
+
+@lru_cache(maxsize=16384)
+def _in_words(words: str, language: str) -> Number | None:
+    converted = _CONVERTED.fullmatch(alpha2digit(plain(words), language, 0)) if 1 < len(words) < 200 else None
+    if not converted or not words[0].isalpha():
+        return None
+    return replace(_decimal(converted[1].replace(",", ".")), ordinal=converted[0] != converted[1], spelled=True)
+
+
+VULGAR_FRACTIONS = frozenset("¼½¾⅓⅔⅕⅛")
+FINEST = Decimal("0.01")
+
+
+class Numeral(NamedTuple):
+    number: Number
+    end: int
+    firmness: Firmness = Firmness.FIRM
+    """If no unit follows."""
+    bound: Bound | None = None
+
+
+def read_numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> Numeral | None:
+    token = tokens[at]
+    if fraction := lexicon.fractions.at(tokens, at):
+        return Numeral(Number(fraction.meaning, FINEST, spelled=True), fraction.end, Firmness.SOFT)
+    if token.text in VULGAR_FRACTIONS:
+        return Numeral(Number(Decimal(str(unicodedata.numeric(token.text))), FINEST), at + 1)
+    if vague := lexicon.vague.at(tokens, at):
+        return Numeral(Number(vague.meaning, spelled=True), vague.end, Firmness.SOFT, Bound("min", vague=True))
+    if not token.number:
+        article = token.text.isascii() and lexicon.words["article"].at(tokens, at)
+        if article or (token.kind == "word" and lexicon.words["lone_scales"].at(tokens, at)):
+            return Numeral(Number(ONE, spelled=True), at + bool(article), Firmness.IMPLIED)
+        return None
+    number, end = token.number, at + 1
+    added = lexicon.added_fractions.at(tokens, end + is_hyphen(tokens, end))
+    if added and (is_hyphen(tokens, end) or not opens_compound(tokens, added.end, lexicon) or number.spelled):
+        return Numeral(Number(number.value + added.meaning, FINEST, spelled=number.spelled), added.end)
+    if not number.spelled:
+        return Numeral(number, end)
+    if (rest := tokens[end].number) and _is_said_in_pairs(number, rest):
+        return Numeral(Number(number.value * 100 + rest.value, spelled=True), end + 1)
+    if lexicon.words["article"].at(tokens, at):
+        return Numeral(number, end, Firmness.IMPLIED)
+    if lexicon.words["faint"].at(tokens, at):
+        return Numeral(number, end, Firmness.FAINT)
+    return Numeral(number, end, Firmness.SOFT if number.ordinal or not number.value else Firmness.FIRM)
+
+
+def opens_compound(tokens: Tokens, end: int, lexicon: Lexicon) -> bool:
+    """Whether the fraction before `end` is the next figure's, as in "£65 and a half-hour visit"."""
+    return is_hyphen(tokens, end) and bool(lexicon.units.at(tokens, end + 1))
+
+
+def _is_said_in_pairs(number: Number, rest: Number) -> bool:
+    """As the year "nineteen eighty-seven" is."""
+    return rest.spelled and not (number.ordinal or rest.ordinal) and 13 <= number.value <= 20 and 10 < rest.value < 100
+
+
+def with_scale(tokens: Tokens, numeral: Numeral, lexicon: Lexicon, *, priced: bool) -> Numeral:
+    """ "1.2 million", "two dozen", "32 k€". The "m" of "£5m" is a million, that of "5m" is not."""
+    for _ in range(2):
+        number, at = numeral.number, numeral.end + is_hyphen(tokens, numeral.end)
+        scale = lexicon.scales.at(tokens, at) or lexicon.rough_scales.at(tokens, at)
+        if not scale or number.ordinal or (number.spelled and lexicon.words["digit_scales"].at(tokens, at)):
+            break
+        if (unit := lexicon.units.at(tokens, at)) and unit.end >= scale.end:
+            currency = lexicon.units.at(tokens, scale.end)
+            if not priced and not (currency and currency.meaning.measures == "money"):
+                break
+        size = scale.meaning
+        other = None if number.other is None else number.other * size
+        step = ONE if size < 1000 else number.step * size
+        bound = Bound("about") if lexicon.rough_scales.at(tokens, at) else numeral.bound
+        numeral = Numeral(Number(number.value * size, step, other, spelled=number.spelled), scale.end, bound=bound)
+    return numeral

@@ -1,0 +1,167 @@
+"""The one reader, for briefs and texts alike.
+
+    text -> tokens -> figures and references -> series -> qualifiers -> clauses -> keys
+
+Each step is one module of this package, and every word that they know comes from the `Lexicon`.
+"""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from arbitre.text import qualifiers
+from arbitre.text.clauses import Clauses
+from arbitre.text.dates import read_dates, read_time
+from arbitre.text.headers import apply_keys
+from arbitre.text.lexicon import Lexicon
+from arbitre.text.normalize import Span
+from arbitre.text.numbers import VULGAR_FRACTIONS, tokenize
+from arbitre.text.quantities import read_amount
+from arbitre.text.ranges import join_ratios, link_series
+from arbitre.text.references import read_reference
+from arbitre.text.tokens import REFERENCES, Tokens
+from arbitre.text.types import Amount, Date, Figure, Firmness, Reference
+
+_CODED = re.compile(r"([a-z])(\d)")
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    lexicon: Lexicon
+    tokens: Tokens
+    figures: list[Figure]
+    references: list[Reference]
+    clauses: Clauses
+
+    def span(self, first: int, last: int) -> Span:
+        return self.tokens[first].start, self.tokens[last - 1].end
+
+
+def parse(text: str, lexicon: Lexicon) -> Document:
+    tokens = tokenize(text, lexicon)
+    figures, references = _find(tokens, lexicon)
+    figures = join_ratios(tokens, figures, lexicon)
+    link_series(tokens, figures, lexicon)
+    found, figures = figures, _qualify(tokens, figures, lexicon)
+    reading = Document(text, lexicon, tokens, figures, references, Clauses(tokens, figures, lexicon))
+    reading.clauses.describe()
+    for figure in found:
+        figure.span = reading.span(figure.first, figure.last)
+    apply_keys(text, figures, lexicon)
+    _spread_general_bases(reading)
+    for figure in figures:
+        for part in figure.parts:
+            part.span, part.sentence, part.near = figure.span, figure.sentence, figure.near
+    return reading
+
+
+def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Reference]]:
+    figures: list[Figure] = []
+    references: list[Reference] = []
+    free = 0
+    for at in range(tokens.size):
+        token = tokens[at]
+        opens = token.number or token.key in lexicon.openers or token.kind in REFERENCES
+        if at < free or not (opens or token.text in VULGAR_FRACTIONS) or _numbers_a_line(tokens, at):
+            continue
+        if (idiom := lexicon.words["idioms"].at(tokens, at)) and not lexicon.units.at(tokens, idiom.end):
+            if lexicon.mixed and (literal := read_amount(tokens, at, lexicon)):
+                literal.firmness = Firmness.IMPLIED
+                figures.append(literal)
+            free = idiom.end
+        elif reference := read_reference(tokens, at, lexicon):
+            references.append(reference[0])
+            free = reference[1]
+            if (coded := _CODED.fullmatch(token.key)) and (noun := lexicon.coded_counts.get(coded[1])):
+                count = (Amount(Decimal(coded[2])),)
+                figures.append(Figure(at, free, count, firmness=Firmness.IMPLIED, nouns=frozenset([noun])))
+        elif found := _figures_at(tokens, at, lexicon):
+            found[0].first = max(found[0].first, free)
+            figures += found
+            free = found[-1].last if found[-1].firmness > Firmness.IMPLIED or found[-1].dates else at + 1
+    return figures, references
+
+
+def _numbers_a_line(tokens: Tokens, at: int) -> bool:
+    """The "2." that opens an item of a list."""
+    mark, following = tokens[at + 1], tokens[at + 2]
+    is_marked = mark.key in (".", ")") and mark.glued and following.key != "\n" and not following.glued
+    # A text may open with a figure, as "42. That is all" does, but no list opens past 1.
+    may_number = tokens[at].text == "1" or (at > 0 and len(tokens[at].text) <= 2)
+    return is_marked and tokens[at - 1].key == "\n" and tokens[at].kind == "digits" and may_number
+
+
+def _figures_at(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
+    if days := lexicon.day_sets.at(tokens, at):
+        return [Figure(at, days.end, tuple(Date(weekday=day) for day in days.meaning), firmness=Firmness.IMPLIED)]
+    if not tokens[at].number and tokens[at].key not in lexicon.calendar_openers:
+        return [amount] if (amount := read_amount(tokens, at, lexicon)) else []
+    dates = [] if lexicon.named.at(tokens, at) else read_dates(tokens, at, lexicon)
+    time, amount = read_time(tokens, at, lexicon), read_amount(tokens, at, lexicon)
+    if len(dates) == 1 and dates[0].parts and not dates[0].dates[0].year and amount and not time:
+        return _date_or_numbers(tokens, dates[0], amount, lexicon)
+    readings = [found for found in (dates, [time] if time else [], [amount] if amount else []) if found]
+    if time and not dates and (not amount or amount.measures == "count" or amount.last <= time.last):
+        return [time]
+    return dates or max(readings, key=lambda found: found[-1].last, default=[])
+
+
+def _date_or_numbers(tokens: Tokens, date: Figure, top: Figure, lexicon: Lexicon) -> list[Figure]:
+    """ "4/5" is a day, a mark or a fraction."""
+    bottom = read_amount(tokens, date.last - 1, lexicon)
+    joined = join_ratios(tokens, [top, bottom], lexicon) if bottom else []
+    if len(joined) == 1 and not any(token.text[0] == "0" for token in tokens[date.first : date.last]):
+        joined[0].values += date.values
+        return joined
+    return [date]
+
+
+def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Figure]:
+    """A figure that turns out to be another's qualifier goes: the "a month" of "£45 a month"."""
+    kept: list[Figure] = []
+    floor = 0
+    for figure in figures:
+        # "9am-5pm daily" still says that it is every day.
+        is_every_day = figure.measures == "all_days" and kept and "clock" in kept[-1].kinds
+        if figure.first < floor and not (is_every_day and figure.firmness == Firmness.IMPLIED):
+            continue
+        if figure.firmness > Firmness.IMPLIED:
+            if figure.edge != "max":
+                qualifiers.read_before(tokens, figure, floor, lexicon)
+            qualifiers.read_after(tokens, figure, lexicon)
+            floor = figure.last
+            is_bounded = (
+                figure.bound and figure.bound.side != "about" and not (figure.bound.vague or figure.bound.loose)
+            )
+            if is_bounded and figure.firmness == Firmness.SOFT and figure.measures == "count" and not figure.ordinal:
+                figure.firmness = Firmness.FIRM  # "Ten or fewer" is no manner of speaking.
+        kept.append(figure)
+    qualifiers.spread(kept)
+    return kept
+
+
+def _spread_general_bases(reading: Document) -> None:
+    """ "All prices exclude VAT" speaks of each price that does not speak for itself."""
+    general: dict[str, tuple[str, Span]] = {}
+    for clause in reading.clauses:
+        if any(figure.measures in ("money", "share") for figure in clause.figures):
+            continue
+        for basis in reading.lexicon.bases.within(reading.tokens, clause.first, clause.last):
+            axis, value = basis.meaning
+            if axis != "tax" or reading.tokens[clause.last - 1].key == ":":
+                continue
+            span = reading.span(basis.start, basis.end)
+            sentence = reading.clauses.sentences[clause.sentence]
+            prices = [one for part in sentence for one in part.figures if one.measures == "money"]
+            if not prices or any(reading.lexicon.words["all"].within(reading.tokens, clause.first, clause.last)):
+                general.setdefault(axis, (value, span))
+            _give_basis(prices, axis, value, span)
+    for axis, (value, span) in general.items():
+        _give_basis(reading.figures, axis, value, span)
+
+
+def _give_basis(figures: list[Figure], axis: str, value: str, span: Span) -> None:
+    for figure in figures:
+        if figure.measures == "money" and axis not in figure.basis:
+            figure.basis[axis], figure.afar[axis] = value, span

@@ -1,0 +1,121 @@
+"""Phrases and what they mean, looked up in a row of tokens.
+
+In language data, phrases are parted by commas. `(s)` is optional and `(ex|excl)` is a choice, so that
+"(ex|excl) tax(es)" is four phrases. Case, accents and hyphens do not count, but a phrase that holds a capital
+is matched as written.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Generic, NamedTuple, TypeVar
+
+from arbitre.text.normalize import bare
+from arbitre.text.tokens import Tokens, is_hyphen, scan
+
+T = TypeVar("T")
+
+_GROUP = re.compile(r"\(([^()]*)\)")
+_Words = tuple[str, ...]
+
+
+class PhraseMatch(NamedTuple, Generic[T]):
+    meanings: list[T]
+    """Several when the phrase is ambiguous, the likeliest first."""
+    start: int
+    end: int
+    """The index of the token after the phrase."""
+
+    @property
+    def meaning(self) -> T:
+        return self.meanings[0]
+
+
+class PhraseTable(Generic[T]):
+    def __init__(self, entries: Iterable[tuple[T, str]], accented: frozenset[str]) -> None:
+        """`accented` holds the few words whose accent makes their meaning, and so stays in their key."""
+        self._meanings: dict[_Words, list[T]] = {}
+        self._cased: dict[_Words, list[T]] = {}
+        self._beginnings: set[_Words] = set()
+        self.firsts: set[str] = set()
+        self._lasts: dict[str, int] = {}
+        for meaning, phrases in entries:
+            for keys, written in _compile(phrases, accented):
+                meanings = self._cased.setdefault(written, []) if written else self._meanings.setdefault(keys, [])
+                if meaning not in meanings:
+                    meanings.append(meaning)
+                self.firsts.add(keys[0])
+                self._lasts[keys[-1]] = max(self._lasts.get(keys[-1], 0), 2 * len(keys) - 1)
+                for size in range(1, len(keys)):
+                    self._beginnings.add(keys[:size])
+                    # A number in words is one token, however many words it has.
+                    self.firsts.add(" ".join(keys[: size + 1]))
+
+    def at(self, tokens: Tokens, start: int) -> PhraseMatch[T] | None:
+        """The longest phrase that starts at `start`."""
+        if tokens[start].key not in self.firsts:
+            return None
+        found = None
+        keys: _Words = ()
+        written: _Words = ()
+        at = start
+        while True:
+            keys += tuple(tokens[at].key.split(" "))
+            written += (tokens[at].text,)
+            at += 1
+            if meanings := self._cased.get(written) or self._meanings.get(keys):
+                found = PhraseMatch(meanings, start, at)
+            if keys not in self._beginnings:
+                return found
+            at += is_hyphen(tokens, at)
+
+    def before(self, tokens: Tokens, end: int) -> PhraseMatch[T] | None:
+        """The longest phrase that ends just before `end`."""
+        for start in range(max(end - self._lasts.get(tokens[end - 1].key, 0), 0), end):
+            if (found := self.at(tokens, start)) and found.end == end:
+                return found
+        return None
+
+    def skip(self, tokens: Tokens, start: int) -> int:
+        """The index after the phrase at `start`, or `start` if there is none."""
+        found = self.at(tokens, start)
+        return found.end if found else start
+
+    def within(self, tokens: Tokens, start: int, end: int) -> Iterator[PhraseMatch[T]]:
+        """Each phrase from `start` to `end`, left to right, with no overlap."""
+        free = start
+        for at in [at for at in range(start, end) if tokens[at].key in self.firsts]:
+            if at >= free and (found := self.at(tokens, at)):
+                free = found.end
+                yield found
+
+
+def expand(phrases: str) -> Iterator[str]:
+    for phrase in phrases.split(","):
+        if "(" not in phrase or not (group := _GROUP.search(phrase)):
+            if phrase.strip():
+                yield " ".join(phrase.split())
+            continue
+        for choice in group[1].split("|") if "|" in group[1] else ("", group[1]):
+            yield from expand(phrase[: group.start()] + choice + phrase[group.end() :])
+
+
+@cache
+def _compile(phrases: str, accented: frozenset[str]) -> list[tuple[_Words, _Words]]:
+    """The keys of each phrase and, if it is matched as written, its words."""
+    compiled = []
+    for phrase in expand(phrases):
+        words = _words(phrase)
+        keys = words if phrase.isascii() and phrase.islower() else tuple(w if w in accented else bare(w) for w in words)
+        compiled.append((keys, () if phrase == phrase.lower() else words))
+    return compiled
+
+
+def _words(phrase: str) -> _Words:
+    words = phrase.split()
+    if all(map(str.isalpha, words)):
+        return tuple(words)
+    # An apostrophe belongs to its word only before a letter, so a phrase that ends in one is lent a letter.
+    elided = phrase.endswith("'")
+    tokens = scan(phrase.replace("' ", "'") + "a" * elided)[: -1 if elided else None]
+    return tuple(token.text for token in tokens if token.key != "-" or not token.glued)

@@ -1,0 +1,135 @@
+"""What stands next to a figure and changes its meaning: a bound, a tax basis, a rate."""
+
+from arbitre.text.lexicon import Lexicon
+from arbitre.text.subjects import is_content, labels
+from arbitre.text.tokens import Tokens, is_hyphen
+from arbitre.text.types import Bound, Figure, Firmness
+
+PERIODS = frozenset(
+    f"@{name}" for name in ("minute", "hour", "day", "night", "week", "month", "quarter", "term", "semester", "year")
+)
+ONCE = "@once"
+_MOST_QUALIFIERS = 6
+
+
+def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) -> None:
+    """Take in the bound before the figure, no further back than `floor`."""
+    at = figure.first - is_hyphen(tokens, figure.first - 1)  # "Under-12s".
+    if filler := lexicon.words["after_bound"].before(tokens, at):
+        at = filler.start
+    is_time = any(value.measures in ("date", "weekday", "clock") for value in figure.values)
+    for end in dict.fromkeys((figure.first, at)):
+        bound = lexicon.bounds_before.before(tokens, end)
+        if (
+            is_time
+            and (timely := lexicon.time_bounds.before(tokens, end))
+            and not (bound and bound.start < timely.start)
+        ):
+            bound = timely
+        # In "£70 less than two wills", the words compare: they bound nothing.
+        compares = bound and bound.start == floor > 0 and bound.meaning.strict and tokens[floor - 1].kind == "digits"
+        if bound and bound.start >= floor and not (compares and lexicon.cues.at(tokens, floor)):
+            if not (bound.meaning.side == "about" and figure.bound):
+                figure.bound = _as_meant(bound.meaning, tokens, bound.start, figure, lexicon)
+            figure.first = bound.start
+            return
+
+
+def _as_meant(bound: Bound, tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> Bound:
+    spreads = figure.measures == "duration" and lexicon.words["spread"].at(tokens, at)
+    is_age = spreads and "@age" in labels(tokens, figure.first, figure.last + 2, lexicon)
+    # "Up to two days before" is at least two days before.
+    is_notice = lexicon.words["deadline"].at(tokens, at) and lexicon.words["ahead"].at(tokens, figure.last)
+    return bound._replace(loose=True) if (spreads and not is_age) or is_notice else bound
+
+
+def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
+    """Take in the qualifiers after the figure, in any order: "HT par poste et par mois", "(inc. VAT)"."""
+    for basis in lexicon.bases.within(tokens, figure.first, figure.last) if figure.measures != "count" else ():
+        figure.basis[basis.meaning[0]] = basis.meaning[1]
+    for _ in range(_MOST_QUALIFIERS):
+        at = figure.last
+        opens = tokens[at].key in ("(", ",") or (bool(figure.per) and bool(lexicon.words["and"].at(tokens, at)))
+        end = _qualifier(tokens, at + opens, figure, lexicon, apart=opens)
+        if end is None:
+            break
+        figure.last = end + (tokens[at].key == "(" and tokens[end].key == ")")
+    if figure.measures not in ("money", "clock") and (figure.per & PERIODS or figure.basis):
+        figure.values = tuple(value for value in figure.values if value.measures != "clock") or figure.values
+
+
+def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apart: bool) -> int | None:
+    basis = None if figure.dates else lexicon.bases.at(tokens, at)
+    if basis and (basis.meaning[0] == "days") == ("duration" in figure.kinds):
+        figure.basis.setdefault(*basis.meaning)
+        return basis.end
+    bound = None if apart and figure.bound else lexicon.bounds_after.at(tokens, at)
+    if bound and not opens_next(tokens, at, bound.end, lexicon):
+        figure.bound = bound.meaning
+        return bound.end
+    if figure.measures in ("date", "weekday") or figure.ordinal or figure.firmness == Firmness.IMPLIED:
+        return None
+    if apart and tokens[at - 1].key != "(" and not (figure.per and lexicon.words["per"].at(tokens, at)):
+        return None
+    rate = read_rate(tokens, at, lexicon, priced=figure.measures == "money")
+    if not rate or (figure.per & PERIODS and rate[0] & PERIODS):
+        return None
+    figure.per |= rate[0]
+    return rate[1]
+
+
+def opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
+    """In "2 days, max 12" and "£5 or more than", the bound is the next figure's."""
+    if (before := lexicon.bounds_before.at(tokens, end - 1)) and before.end > end:
+        return bool(tokens[before.end].number or lexicon.unit_prefixes.at(tokens, before.end))
+    follows = tokens[end].number or lexicon.unit_prefixes.at(tokens, end)
+    apart = tokens[start - 1].key in "(,"
+    return bool(follows and lexicon.bounds_before.before(tokens, end)) or (apart and is_content(tokens[end], lexicon))
+
+
+def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tuple[frozenset[str], int] | None:
+    """ "Per month", "/seat", "monthly" and, after a price, "la séance": its labels and the index after it."""
+    if rate := lexicon.rates.at(tokens, at):
+        # "6 jours sur 7" is a rate, "49 € sur 7 mois" is not.
+        is_amount = tokens[rate.end - 1].number and (priced or _goes_on(tokens, rate.end, lexicon))
+        return None if is_amount else (frozenset(rate.meanings), rate.end)
+    word = lexicon.words["per"].at(tokens, at)
+    weak = not word or (tokens[at].key == "/" and not tokens[at + 1].glued)
+    word = word or (lexicon.words["per_price"] if priced else lexicon.words["per_period"]).at(tokens, at)
+    if not word:
+        return None
+    start = word.end + is_hyphen(tokens, word.end)
+    if unit := lexicon.units.at(tokens, start):
+        name = f"@{unit.meaning.name}"
+        is_rate = name in PERIODS or ((priced or not weak) and unit.meaning.measures != "money")
+        return (frozenset([name]), unit.end) if is_rate else None
+    noun = lexicon.counted.at(tokens, start)
+    if not noun and is_content(tokens[start], lexicon) and not lexicon.words["per_means"].at(tokens, start):
+        noun = None if weak else lexicon.counted.at(tokens, start + 1)
+        # "6 € le numéro" is a rate where "6 € la nouvelle édition" only names the thing.
+        is_rate = not weak or (
+            priced and bool(lexicon.words["per_any"].at(tokens, at)) and not is_content(tokens[start + 1], lexicon)
+        )
+        if not noun and is_rate:
+            return frozenset(labels(tokens, start, start + 1, lexicon)), start + 1
+    if not noun or (weak and not priced and "@night" not in noun.meanings):
+        return None
+    return frozenset(labels(tokens, start, noun.end, lexicon)), noun.end
+
+
+def _goes_on(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    """Whether the number before `at` opens a figure of its own: a measure, a count, a date or a range."""
+    tables = (lexicon.units, lexicon.counted, lexicon.calendar["month"], lexicon.calendar["short_month"])
+    return any(table.at(tokens, at) for table in tables) or (tokens[at].glued and tokens[at].key in "-/:")
+
+
+def spread(figures: list[Figure]) -> None:
+    """What qualifies the end of a range qualifies all of it."""
+    for figure in figures:
+        if figure.series and figure is not (last := figure.series[-1]) and figure.measures == last.measures:
+            figure.basis = last.basis | figure.basis
+            figure.per = figure.per or last.per
+            if figure.edge and figure.bound and figure.bound.side == "about":
+                last.bound = last.bound or figure.bound
+        if figure.edge and figure.bound and figure.bound.side != "about":
+            figure.bound = None

@@ -1,0 +1,269 @@
+"""One amount, and what it measures or counts.
+
+amount  = [sign] [currency] numeral [scale] [unit [remainder] | noun]
+numeral = number [fraction] | article | fraction
+"""
+
+import re
+
+from arbitre.text.dates import HOUR, clock
+from arbitre.text.lexicon import Lexicon, units
+from arbitre.text.numbers import FINEST, Numeral, opens_compound, read_numeral, with_scale
+from arbitre.text.phrase_table import PhraseMatch
+from arbitre.text.subjects import is_content, labels
+from arbitre.text.tokens import Tokens, is_hyphen
+from arbitre.text.types import FRACTION_STEP, ONE, PERCENT, Amount, Bound, Figure, Firmness, Unit
+
+
+def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
+    if named := lexicon.named.at(tokens, first):
+        amounts, firmness, noun = named.meaning
+        if lexicon.mixed:
+            amounts = tuple(amount for meaning in named.meanings for amount in meaning.amounts)
+        figure = Figure(first, named.end, amounts, firmness=firmness, spelled=True)
+        figure.nouns = frozenset([noun] if noun else ())
+        return figure
+    prefix = lexicon.unit_prefixes.at(tokens, first)
+    at = prefix.end if prefix else first
+    numeral = read_numeral(tokens, at + (bool(prefix) and tokens[at].key == "-" and tokens[at + 1].glued), lexicon)
+    if not numeral or (prefix and numeral.number.spelled):
+        return None
+    numeral = with_scale(tokens, numeral, lexicon, priced=bool(prefix))
+    number = numeral.number
+    figure = Figure(first, numeral.end, (), ordinal=number.ordinal, spelled=number.spelled, bound=numeral.bound)
+    numbers = [number.value] if number.other is None else [number.value, number.other]
+    unit = _unit_after(tokens, figure, lexicon, prefix)
+    figure.values = tuple(Amount(one, None, number.step) for one in numbers)
+    if unit:
+        figure.values = tuple(Amount(one, kind, number.step) for kind in unit for one in numbers)
+        if tokens[numeral.end].text == "s" and tokens[numeral.end].glued:
+            figure.values += (Amount(number.value, units()["year"] if number.value < 100 else None),)  # "Under-12s".
+        if (scale := lexicon.scales.before(tokens, figure.last)) and tokens[scale.start].glued and not prefix:
+            figure.values += (Amount(number.value * scale.meaning, None, number.step * scale.meaning),)  # "2m users".
+        _add_remainder(tokens, figure, lexicon)
+        _add_time_of_day(tokens, figure, lexicon)
+        figure.firmness = _firmness_with_unit(tokens, figure, numeral, lexicon)
+    elif not read_noun(tokens, figure, numeral, lexicon):
+        return None
+    if not unit and tokens[numeral.end - 1].key == "k":
+        figure.values += (Amount(number.value / 1000, units()["kilometre"]),)  # "A 10k race".
+    _add_sign(tokens, figure, lexicon)
+    return figure
+
+
+def _unit_after(tokens: Tokens, figure: Figure, lexicon: Lexicon, prefix: PhraseMatch[Unit] | None) -> list[Unit]:
+    """The units that the figure may have. It grows to take them in."""
+    at = figure.last + is_hyphen(tokens, figure.last)
+    if tokens[at].key == "+" and tokens[at].glued and lexicon.units.at(tokens, at + 1):
+        figure.bound, at = Bound("min"), at + 1
+    unit = None if figure.ordinal else _unit_at(tokens, at, lexicon)
+    if prefix:
+        if unit and unit.meaning.currencies & prefix.meaning.currencies and not tokens[unit.end].number:
+            figure.last = unit.end
+            return [min(prefix.meaning, unit.meaning, key=lambda one: len(one.currencies))]
+        return prefix.meanings
+    if not unit and not figure.ordinal and tokens[figure.last - 1].kind == "word":
+        unit = _unit_at(tokens, lexicon.words["of"].skip(tokens, at), lexicon)
+    if not unit and not figure.ordinal and (adjective := lexicon.words["before_unit"].at(tokens, at)):
+        unit = _unit_at(tokens, adjective.end + is_hyphen(tokens, adjective.end), lexicon)
+    if not unit or (figure.spelled and _is_symbol(tokens, unit, figure)):
+        return []
+    figure.last = unit.end
+    return unit.meanings
+
+
+def _is_symbol(tokens: Tokens, unit: PhraseMatch[Unit], figure: Figure) -> bool:
+    """Words take no symbol, as a rule: "a £25 pass" holds one figure."""
+    written = tokens[unit.start]
+    if written.kind == "sign":
+        return bool(tokens[unit.end].number) or not tokens[figure.last - 1].number
+    return len(written.text) == 1 or (len(written.text) == 2 and not tokens[figure.last - 1].number)
+
+
+def _unit_at(tokens: Tokens, at: int, lexicon: Lexicon) -> PhraseMatch[Unit] | None:
+    unit = lexicon.units.at(tokens, at)
+    if unit and not tokens[at].glued and tokens[at + 1].glued and lexicon.unit_prefixes.at(tokens, at):
+        return None if tokens[at + 1].number else unit
+    if unit and unit.end == at + 1 and lexicon.words["shy_units"].at(tokens, at) and not tokens[at].glued:
+        following = tokens[unit.end]
+        is_word = tokens[at].kind == "word" and (following.kind == "sign" or following.key == "x")
+        return unit if is_word and not lexicon.unit_prefixes.at(tokens, unit.end) else None
+    return unit
+
+
+def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
+    """ "An hour and a half", "1 h 30", "29€90", "5 ft 6 in"."""
+    whole = figure.amounts[0]
+    if not whole.unit or whole.step != 1:
+        return
+    if added := lexicon.added_fractions.at(tokens, figure.last + is_hyphen(tokens, figure.last)):
+        if opens_compound(tokens, added.end, lexicon):
+            return
+        figure.values, figure.last = (Amount(whole.number + added.meaning, whole.unit, FINEST),), added.end
+        return
+    at = lexicon.words["and"].skip(tokens, figure.last)
+    rest = tokens[at].number
+    if not rest or rest.ordinal or rest.step != 1 or tokens[figure.last - 1].number:
+        return
+    unit = _unit_at(tokens, at + 1, lexicon)
+    if unit and unit.meaning.measures == whole.measures and 0 < rest.value * unit.meaning.size < whole.unit.size:
+        if whole.unit.name not in ("hour", "minute") and whole.measures != "money":
+            figure.parts = (
+                Figure(figure.first, figure.last, figure.values),
+                Figure(at, unit.end, (Amount(rest.value, unit.meaning),)),
+            )
+        total = Amount(whole.base + rest.value * unit.meaning.size, whole.unit, ONE)
+        figure.values, figure.last = (Amount(total.number / unit.meaning.size, unit.meaning),), unit.end
+        if whole.measures == "money":
+            figure.values = (Amount(total.number, whole.unit, FINEST),)
+    elif at == figure.last and rest.value < whole.unit.parts and _is_bare_remainder(tokens, at, whole.unit, lexicon):
+        number = whole.number + rest.value / whole.unit.parts
+        figure.values, figure.last = (Amount(number, whole.unit, FINEST),), at + 1
+        if whole.unit.parts == 60:
+            figure.values = (
+                Amount(whole.number * 60 + rest.value, units()["minute" if whole.unit.name == "hour" else "second"]),
+            )
+
+
+def _is_bare_remainder(tokens: Tokens, at: int, unit: Unit, lexicon: Lexicon) -> bool:
+    rest, following = tokens[at], tokens[at + 1]
+    if rest.kind == "digits" and len(rest.text) != 2:
+        return False
+    if rest.glued:
+        return True
+    if lexicon.words["article"].at(tokens, at) or (following.glued and following.key in "/:"):
+        return False
+    if _unit_at(tokens, at + 1, lexicon) or lexicon.counted.at(tokens, at + 1):
+        return False
+    return not lexicon.calendar["month"].at(tokens, at + 1) and (unit.parts == 60 or not is_content(following, lexicon))
+
+
+def _add_time_of_day(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
+    amount = figure.amounts[0]
+    hours = (at for at in range(figure.first + 1, figure.last) if lexicon.words["clock_unit"].at(tokens, at))
+    if amount.measures != "duration" or amount.base > 24 * HOUR or not any(hours):
+        return
+    times = [clock(amount.base)]
+    if figure.spelled and amount.base < 12 * HOUR:
+        times.append(clock(amount.base + 12 * HOUR))
+    is_time = lexicon.words["before_time"].before(tokens, figure.first) or tokens[figure.first].text[0] == "0"
+    figure.values = (*times, amount) if is_time else (amount, *times)
+
+
+def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon) -> Firmness:
+    """ "A year" may be a manner of speaking, "un an" hardly is."""
+    if figure.bound and figure.bound.vague:
+        return Firmness.FAINT
+    if tokens[figure.last - 1].text == "s" and lexicon.words["before_decade"].before(tokens, figure.first):
+        return Firmness.SOFT
+    if numeral.firmness == Firmness.SOFT:
+        return Firmness.SOFT if figure.amounts[0].base >= 6 * HOUR else Firmness.FIRM
+    if numeral.firmness != Firmness.IMPLIED or figure.last > numeral.end + 1 + is_hyphen(tokens, numeral.end):
+        return Firmness.FIRM
+    if lexicon.words["loose_units"].before(tokens, figure.last):
+        return Firmness.FAINT
+    is_long = figure.measures == "duration" and figure.amounts[0].base > units()["year"].size
+    return Firmness.FIRM if tokens[figure.first].number or is_long else Firmness.SOFT
+
+
+def _add_sign(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
+    """The sign of "-20 %" says "off", and a hyphen that opens a line may be a bullet."""
+    sign = tokens[figure.first - 1]
+    is_symbol = sign.key == "-" and tokens[figure.first].glued and sign.text not in "–—"
+    if is_symbol and sign.glued and (tokens[figure.first - 2].kind != "sign" or tokens[figure.first - 2].key in "%€°"):
+        return
+    if not is_symbol and not lexicon.words["minus"].before(tokens, figure.first):
+        return
+    negative = tuple(amount._replace(number=-amount.number) for amount in figure.amounts if amount.measures != "clock")
+    can_be_negative = figure.measures in ("temperature", "count") and not figure.nouns
+    if can_be_negative and not lexicon.bounds_before.before(tokens, figure.first):
+        figure.values, figure.first = negative, figure.first - 1
+    else:
+        figure.values += negative
+        if is_symbol:
+            figure.first -= 1
+            figure.bound = Bound("max", strict=True, loose=True) if figure.measures == "duration" else figure.bound
+
+
+_LONGEST_NOUN = 3
+_YEAR = re.compile(r"1[89]\d\d|20\d\d")
+
+
+def read_noun(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon) -> bool:
+    """Give a number with no unit its noun. False if it turns out to be no number at all."""
+    figure.firmness = numeral.firmness
+    amount = figure.amounts[0]
+    if numeral.firmness == Firmness.SOFT and 0 < amount.number < 1:
+        figure.values = (Amount(amount.number * 100, PERCENT, FRACTION_STEP), amount)
+        figure.firmness = Firmness.FAINT if lexicon.words["faint"].at(tokens, figure.first) else Firmness.SOFT
+        return True
+    start = figure.last + is_hyphen(tokens, figure.last)
+    if tokens[start].key == "+" and tokens[start].glued and not tokens[start + 1].number:
+        figure.bound, start = Bound("min"), start + 1
+        figure.last = start
+    if lexicon.words["lone_scales"].before(tokens, figure.last) or (figure.bound and figure.bound.vague):
+        start = lexicon.words["of"].skip(tokens, start)
+    end = _noun_end(tokens, start, figure, lexicon)
+    if end > start:
+        figure.nouns = frozenset(labels(tokens, start, end, lexicon))
+        words = [token for token in tokens[start:end] if token.kind == "word" and len(token.key) > 3]
+        # What follows a year or a name is more likely a verb: "2026 marks", "the Fellway 28 carries".
+        is_name = tokens[figure.first - 1].text.istitle() and is_content(tokens[figure.first - 1], lexicon)
+        is_name = (is_name and tokens[figure.first - 2].kind != "sign") or bool(
+            _YEAR.fullmatch(tokens[figure.first].text)
+        )
+        plural = not is_name and any(word.key.endswith(lexicon.plural_endings) for word in words)
+        known = any(lexicon.counted.within(tokens, start, end))
+        figure.surely_counts = bool(figure.nouns) and (plural or known or is_hyphen(tokens, start - 1))
+        figure.last = end
+        _add_late_unit(tokens, figure, start, lexicon)
+    elif tokens[figure.first - 1].key == "x" and (noun := lexicon.counted.before(tokens, figure.first - 1)):
+        figure.nouns, figure.surely_counts = (
+            frozenset(labels(tokens, noun.start, noun.end, lexicon)),
+            True,
+        )  # "Beds x2".
+    elif figure.spelled and figure.firmness == Firmness.FIRM and amount.number <= 10:
+        figure.firmness = Firmness.FIRM if lexicon.words["headcount"].before(tokens, figure.first) else Firmness.SOFT
+    if lexicon.words["homonyms"].at(tokens, figure.first) and not figure.surely_counts:
+        figure.firmness = Firmness.IMPLIED
+    return figure.firmness != Firmness.IMPLIED or bool(tokens[figure.first].number) or (lexicon.mixed and end > start)
+
+
+def _add_late_unit(tokens: Tokens, figure: Figure, start: int, lexicon: Lexicon) -> None:
+    """ "5 meeting-room hours" counts hours, and a brief's "1st month free" is one month."""
+    if figure.ordinal and (unit := lexicon.units.at(tokens, start)) and unit.meaning.measures in ("duration", "stay"):
+        figure.values += (figure.amounts[0]._replace(unit=unit.meaning),) * lexicon.mixed
+    for at in range(start + 1, figure.last + 1) if not figure.ordinal and figure.firmness > Firmness.IMPLIED else ():
+        unit = lexicon.units.at(tokens, at)
+        if unit and unit.meaning.measures in ("duration", "stay") and len(tokens[at].key) > 3:
+            figure.values += (figure.amounts[0]._replace(unit=unit.meaning),)
+            return
+
+
+def _noun_end(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> int:
+    """Where the words end that say what is counted. They stop at a known noun, or before a qualifier."""
+    start = at
+    for _ in range(_LONGEST_NOUN):
+        token = tokens[at]
+        if token.key == "x" and (tokens[at + 1].number or lexicon.unit_prefixes.at(tokens, at + 1)):
+            break
+        if known := lexicon.counted.at(tokens, at):
+            at = known.end
+            break
+        if (named := lexicon.named.at(tokens, at)) and named.meaning.firmness > Firmness.IMPLIED:
+            break
+        if token.number and token.number.ordinal and token.number.spelled and at == start:
+            at += 1
+            continue
+        if not is_content(token, lexicon) or _is_calendar_word(tokens, at, lexicon) or lexicon.qualifies(tokens, at):
+            break
+        at += 1 + is_hyphen(tokens, at + 1)
+    return at - (at > start and tokens[at - 1].key == "-")
+
+
+def _is_calendar_word(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    if lexicon.calendar["short_weekday"].at(tokens, at):
+        return tokens[at + 1].key == "-" or tokens[at].text.istitle()
+    return any(
+        table.at(tokens, at) for table in (lexicon.calendar["weekday"], lexicon.calendar["month"], lexicon.day_sets)
+    )

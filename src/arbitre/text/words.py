@@ -1,0 +1,80 @@
+"""Words: counting them, finding a phrase whatever its typography, and the forms that a word takes."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from arbitre import languages
+from arbitre.text.normalize import MARKS, Span, bare, plain
+
+_RUN = re.compile(r"[^\s\u200b]+")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+
+
+def count_words(text: str) -> int:
+    """A word is a run between spaces of any kind that holds a letter or a digit."""
+    return sum(_LETTER_OR_DIGIT.search(run) is not None for run in _RUN.findall(text))
+
+
+def count_characters(text: str) -> int:
+    """Spaces count, except at either end; an accented letter counts once, however it is encoded."""
+    return len(unicodedata.normalize("NFC", text.strip()))
+
+
+_PIECE = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{MARKS}])*|\d+|[^\s\u200b\ufeff{MARKS}]")
+
+
+class Pieces:
+    """A text as its words, numbers and signs, indexed so that many phrases can be sought in it."""
+
+    def __init__(self, text: str) -> None:
+        matches = list(_PIECE.finditer(text))
+        self.spans = [match.span() for match in matches]
+        self.written = [match[0] for match in matches]
+        self.places: dict[str, list[int]] = {}
+        for index, piece in enumerate(self.written):
+            self.places.setdefault(bare(piece), []).append(index)
+
+    def span(self, first: int, last: int) -> Span:
+        return self.spans[first][0], self.spans[last][1]
+
+    def find(self, phrase: str) -> Iterator[Span]:
+        wanted = _PIECE.findall(phrase)
+        for first in self.places.get(bare(wanted[0]), ()) if wanted else ():
+            found = self.written[first : first + len(wanted)]
+            if len(found) == len(wanted) and all(map(_same, found, wanted)):
+                yield self.span(first, first + len(wanted) - 1)
+
+
+@lru_cache(maxsize=2)
+def pieces_of(text: str) -> Pieces:
+    """Several rules look for phrases in the same text."""
+    return Pieces(text)
+
+
+def find_phrase(text: str, phrase: str) -> Span | None:
+    """Where `phrase` first stands in `text` as whole words, whatever the case, apostrophes and spaces."""
+    return next(pieces_of(text).find(phrase), None)
+
+
+def _same(one: str, other: str) -> bool:
+    """Capitals are often typed without their accents."""
+    return plain(one) == plain(other) or (bare(one) == bare(other) and (one.isupper() or other.isupper()))
+
+
+@lru_cache(maxsize=4096)
+def forms(word: str, language: str) -> frozenset[str]:
+    """`word` and its inflections, without case or accents. Some of them are no words, which does no harm."""
+    data = languages.load(language, "inflections")
+    word = bare(word)
+    found = {word}
+    for family in data["irregular"]:
+        if word in family:
+            found.update(family)
+    for paradigm in data["paradigms"]:
+        for ending in paradigm["from"]:
+            stem = word.removesuffix(ending)
+            if word.endswith(ending) and len(stem) >= paradigm["stem"]:
+                found.update(stem + other.replace("+", stem[-1]) for other in paradigm["from"] + paradigm["to"])
+    return frozenset(found)

@@ -1,0 +1,98 @@
+"""The Review screen, for a text of its own or for a batch's row."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from pydantic import Field, TypeAdapter
+
+from arbitre.review.actions import Actions
+from arbitre.review.state import Review, Subject
+from arbitre.store import reviews
+from arbitre.store.database import connect
+from arbitre.web.bodies import Body
+from arbitre.web.pages.render import Page, PageDep, Refusal
+from arbitre.web.settings import SettingsDep
+from arbitre.workshop.result import Result
+
+PER_PAGE = 50
+PageNumber = Annotated[int, Query(alias="page", ge=1, le=1_000_000)]
+
+_RESULT = TypeAdapter(Result)
+_Name = Annotated[str, Field(max_length=100)]
+
+router = APIRouter()
+
+
+class Act(Body):
+    seen: str
+    """The digest of the text on the reviewer's screen."""
+
+
+class EditBody(Act):
+    text: str | dict[str, str]
+
+
+class Withdrawal(Act):
+    finding: str
+
+
+class Waiving(Withdrawal):
+    reason: Annotated[str, Field(max_length=1000)]
+    reviewer: _Name
+
+
+class Signing(Act):
+    reviewer: _Name
+
+
+def _text_actions(text_id: str, settings: SettingsDep) -> Actions:
+    with connect(settings.store) as database:
+        text = reviews.find_text(database, text_id)
+    if text is None:
+        raise Refusal(404, "not_found")
+    result = _RESULT.validate_json(text.result) if text.result else None
+    return Actions(Subject(text.id, text.brief, text.draft, text.status, result), settings.store, settings.trace)
+
+
+@router.get("/texts")
+def texts(page: PageDep, settings: SettingsDep, number: PageNumber = 1) -> Response:
+    with connect(settings.store) as database:
+        found = reviews.latest_texts(database, limit=PER_PAGE + 1, offset=(number - 1) * PER_PAGE)
+    return page.show("texts.html", texts=found[:PER_PAGE], number=number, more=len(found) > PER_PAGE)
+
+
+@router.get("/texts/{text_id}")
+def text(page: PageDep, actions: Annotated[Actions, Depends(_text_actions)]) -> Response:
+    return page.show("review.html", review=actions.read(), place=None)
+
+
+def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:
+    """The routes under a review's own address. `find_actions` is the dependency that reads that address."""
+    routes = APIRouter()
+    opened = Depends(find_actions)
+
+    @routes.post("/edit")
+    def edit(body: EditBody, page: PageDep, actions: Annotated[Actions, opened]) -> Response:
+        return _changed(page, actions.edit(body.seen, body.text))
+
+    @routes.post("/waive")
+    def waive(body: Waiving, page: PageDep, actions: Annotated[Actions, opened]) -> Response:
+        return _changed(page, actions.waive(body.seen, body.finding, body.reason, body.reviewer))
+
+    @routes.post("/withdraw")
+    def withdraw(body: Withdrawal, page: PageDep, actions: Annotated[Actions, opened]) -> Response:
+        return _changed(page, actions.withdraw(body.seen, body.finding))
+
+    @routes.post("/sign-off")
+    def sign_off(body: Signing, page: PageDep, actions: Annotated[Actions, opened]) -> Response:
+        return _changed(page, actions.sign_off(body.seen, body.reviewer))
+
+    return routes
+
+
+def _changed(page: Page, review: Review) -> Response:
+    return page.show("review_update.html", review=review)
+
+
+router.include_router(action_routes(_text_actions), prefix="/texts/{text_id}")

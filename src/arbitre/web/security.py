@@ -1,0 +1,143 @@
+"""What every request passes before it reaches a route, and the headers that every response leaves with."""
+
+import hmac
+import ipaddress
+import re
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arbitre.web.settings import Settings
+
+MAX_BODY = 4_000_000
+MAX_UPLOAD = 50_000_000
+
+PAGE = "/page"
+"""The prefix of the routes that only the review page uses."""
+STATIC = f"{PAGE}/static"
+DOOR = f"{PAGE}/token"
+UPLOADS = f"{PAGE}/uploads/"
+COOKIE = "arbitre_access"
+
+_HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+))(?::\d{1,5})?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # Under "no-referrer", a browser would send the page's own forms with "Origin: null".
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def same_secret(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+def pass_for(token: str) -> str:
+    """What a browser keeps in its cookie, so that the token itself is stored nowhere."""
+    return hmac.new(token.encode(), b"arbitre page", "sha256").hexdigest()
+
+
+class Security:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._token = settings.token
+        self._hosts = {host.lower() for host in settings.hosts}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+        elif scope["type"] == "http":
+            limit = MAX_UPLOAD if scope["path"].startswith(UPLOADS) else MAX_BODY
+            handler = self._refusal(Request(scope), limit) or self._app
+            await handler(scope, _bounded(receive, limit), _with_headers(send, scope["path"]))
+
+    def _refusal(self, request: Request, limit: int) -> Response | None:
+        path = request.scope["path"]
+        if not self._knows_host(request):
+            return _refuse(403, "This server does not answer to that Host. Add the name with --allow-host.")
+        if _is_foreign(request):
+            return _refuse(403, "The request comes from another site. Send it from this server's page, or a program.")
+        if not (self._has_token(request) or path == DOOR or path.startswith(f"{STATIC}/")):
+            if request.method == "GET" and (path == "/" or path.startswith(f"{PAGE}/")):
+                return RedirectResponse(DOOR, 303)
+            refusal = _refuse(401, "The token is missing or wrong. Send it as 'Authorization: Bearer TOKEN'.")
+            refusal.headers["WWW-Authenticate"] = "Bearer"
+            return refusal
+        length = request.headers.get("content-length", "")
+        if length.isdecimal() and float(length) > limit:
+            return _refuse(413, _too_large(limit))
+        return None
+
+    def _knows_host(self, request: Request) -> bool:
+        """A site that points its own name at this machine (DNS rebinding) still sends that name."""
+        match = _HOST.fullmatch(request.headers.get("host", "").lower())
+        if not match:
+            return False
+        name = match["v6"] or match["name"]
+        reached = (request.scope.get("server") or ("",))[0]
+        return is_loopback(name) or name in self._hosts or name == reached
+
+    def _has_token(self, request: Request) -> bool:
+        if self._token is None:
+            return True
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return same_secret(given.strip(), self._token)
+        return same_secret(request.cookies.get(COOKIE, ""), pass_for(self._token))
+
+
+def _is_foreign(request: Request) -> bool:
+    """Another site may link to the page, and do nothing else. Another port of this machine is another site."""
+    headers = request.headers
+    host = headers["host"].lower()
+    if "origin" in headers and headers["origin"].lower() not in (f"http://{host}", f"https://{host}"):
+        return True
+    follows_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+    return headers.get("sec-fetch-site") in ("cross-site", "same-site") and not follows_link
+
+
+def _bounded(receive: Receive, limit: int) -> Receive:
+    """A chunked body declares no length, so it is counted as it comes."""
+    size = 0
+
+    async def counted() -> Message:
+        nonlocal size
+        message = await receive()
+        size += len(message.get("body", b""))
+        if size > limit:
+            raise HTTPException(413, _too_large(limit))
+        return message
+
+    return counted
+
+
+def _with_headers(send: Send, path: str) -> Send:
+    caching = "no-cache" if path.startswith(f"{STATIC}/") else "no-store"
+
+    async def sent(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message).update({**_HEADERS, "Cache-Control": caching})
+        await send(message)
+
+    return sent
+
+
+def _too_large(limit: int) -> str:
+    return f"The request is larger than the limit of {limit:,} bytes. Split it, or use the command line."
+
+
+def _refuse(status: int, message: str) -> Response:
+    return JSONResponse({"detail": message}, status)

@@ -1,0 +1,106 @@
+"""Which facts to keep so that the text has its mentions and its length. No fact is cut and nothing is added."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from arbitre.brief import Field
+from arbitre.text.lexicon import lexicon
+from arbitre.text.parser import parse
+from arbitre.text.words import find_phrase
+from arbitre.workshop.builtin.notes import Note, leans
+
+_USUAL_WORDS = 400
+"""The most that is written when the brief sets no length."""
+_MOST_FACTS = 1000
+"""Those after are kept only for a mention, so that a huge brief stays cheap."""
+_MOST_COMBINED = 40
+
+
+class Selection:
+    """The facts that one text may use. A title keeps to one line, and takes no more of them than it must."""
+
+    def __init__(self, facts: Sequence[Note], unfit: Collection[Note], part: Field, language: str, *, is_title: bool):
+        self.facts = [fact for fact in facts if not fact.is_heading and _with_needs([fact]).isdisjoint(unfit)]
+        self._order = {fact: place for place, fact in enumerate(facts)}
+        self._language, self._is_title = language, is_title
+        # In Markdown, a single line break would run two lines together.
+        self._break = " – " if is_title else "\n\n" if part.format == "markdown" else "\n"
+        self._words = part.words or (0, 10**9 if part.characters else _USUAL_WORDS)
+        self._characters = part.characters or (0, 100_000)
+
+    @property
+    def is_thin(self) -> bool:
+        return self._falls_short(_with_needs(self.facts))
+
+    def choose(self, mentions: Sequence[str]) -> set[Note]:
+        """Return the facts that hold the mentions, then the most useful ones that there is room for."""
+        names = [fact for fact in self.facts[:1] if not leans(fact.text)]
+        required = self._holding(mentions, names if self._is_title else self.facts)
+        if self._exceeds(required):
+            required = self._holding(mentions, [])
+        chosen, ranked = required, self.facts[:_MOST_FACTS]
+        if self._is_title or self._exceeds(required | _with_needs(ranked)):
+            ranked = ranked if self._is_title else sorted(ranked, key=self._rank)
+            for fact in ranked:
+                is_wanted = not self._is_title or fact in names or self._falls_short(chosen)
+                if is_wanted and not self._exceeds(larger := chosen | _with_needs([fact])):
+                    chosen = larger
+            return self._combination(required, ranked) or chosen if self._falls_short(chosen) else chosen
+        return required | _with_needs(ranked)
+
+    def lay_out(self, chosen: Collection[Note]) -> tuple[str, dict[Note, range]]:
+        """Return the text, and where each fact stands in it."""
+        text, places, last = "", {}, None
+        for fact in sorted(chosen, key=self._order.__getitem__):
+            text += "" if last is None else " " if fact.follows is last else self._break
+            places[fact], last = range(len(text), len(text) + len(fact.text)), fact
+            text += fact.text
+        return text, places
+
+    def _holding(self, mentions: Sequence[str], facts: Sequence[Note]) -> set[Note]:
+        """Return a fact for each mention. One that no fact holds stands alone, on a last line."""
+        held: set[Note] = set()
+        for mention in mentions:
+            holder = next((fact for fact in (*held, *facts) if find_phrase(fact.text, mention)), None) or Note(mention)
+            self._order.setdefault(holder, len(self._order))
+            held |= _with_needs([holder])
+        return held
+
+    def _rank(self, fact: Note) -> tuple[bool, ...]:
+        """The first fact tells what the others are about. Then come prices, contacts and dates."""
+        found = parse(fact.text[:500], lexicon(self._language, mixed=True))
+        kinds = {figure.measures for figure in found.figures}
+        return fact is not self.facts[0], "money" not in kinds, not found.references, "date" not in kinds
+
+    def _combination(self, required: set[Note], ranked: Sequence[Note]) -> set[Note] | None:
+        """Return a choice within a range too narrow to hit in order. It is a subset sum, with one choice a length."""
+        reached = {self._size(required)[self._characters[0] > 0]: required}
+        for fact in ranked[:_MOST_COMBINED]:
+            for larger in [choice | _with_needs([fact]) for choice in reached.values()]:
+                if not self._exceeds(larger):
+                    if not self._falls_short(larger):
+                        return larger
+                    reached.setdefault(self._size(larger)[self._characters[0] > 0], larger)
+        return None
+
+    def _size(self, chosen: Collection[Note]) -> tuple[int, int]:
+        gaps = (1 if fact.follows in chosen else len(self._break) for fact in chosen)
+        sizes = [fact.size for fact in chosen]
+        return sum(size[0] for size in sizes), max(sum(size[1] for size in sizes) + sum(gaps) - len(self._break), 0)
+
+    def _exceeds(self, chosen: Collection[Note]) -> bool:
+        words, characters = self._size(chosen)
+        return words > self._words[1] or characters > self._characters[1]
+
+    def _falls_short(self, chosen: Collection[Note]) -> bool:
+        words, characters = self._size(chosen)
+        return words < self._words[0] or characters < self._characters[0]
+
+
+def _with_needs(facts: Iterable[Note]) -> set[Note]:
+    found: set[Note] = set()
+    for first in facts:
+        fact: Note | None = first
+        while fact and fact not in found:
+            found.add(fact)
+            fact = fact.needs
+    return found

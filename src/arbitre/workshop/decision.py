@@ -1,0 +1,126 @@
+"""The arbiter: pure functions from a draft, its verdict and its evaluation to a decision."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from arbitre.brief import Brief, roomiest
+from arbitre.checks.messages import located
+from arbitre.languages import say
+from arbitre.text.words import find_phrase
+from arbitre.verdict import Finding, Verdict
+from arbitre.workshop.drafts import Draft, fields_of, joined
+from arbitre.workshop.evaluation import Evaluation, rubric
+from arbitre.workshop.result import Result, Round, Status
+
+MOST_INSTRUCTIONS = 20
+_MOST_QUOTES = 20
+
+
+@dataclass(frozen=True)
+class Decision:
+    round: Round
+    accepted: bool
+    rework: tuple[str, ...]
+    """The fields to revise; the others are kept as they are."""
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: Status
+    reason: str | None = None
+
+
+def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluation: Evaluation | None) -> Decision:
+    """Accept when there is no error, no unsupported claim, and every score reaches the pass mark."""
+    said = evaluation or Evaluation()
+    findings = (*verdict.findings, *unsupported(brief, draft, said.unsupported))
+    errors = [finding for finding in findings if finding.severity == "error"]
+    weak = _weaknesses(brief, said.scores)
+    satisfied = said.approved if said.approved is not None else bool(said.scores) and not weak
+    accepted = satisfied and not errors and not said.impossible
+
+    rework = {finding.field or roomiest(brief) for finding in errors}
+    if evaluation and not satisfied:
+        rework.update(said.rework or brief.fields)
+    instructions = [_instruction(finding) for finding in errors]
+    instructions += [*weak, *said.remarks]
+    instructions += [
+        _instruction(one) for one in findings if one.severity == "warning" and (not one.field or one.field in rework)
+    ]
+    judged = Round(
+        number=number,
+        text=joined(draft),
+        fields=fields_of(draft),
+        findings=findings,
+        evidence=verdict.evidence,
+        scores=said.scores,
+        remarks=said.remarks,
+        instructions=() if accepted else tuple(dict.fromkeys(instructions))[:MOST_INSTRUCTIONS],
+    )
+    return Decision(judged, accepted, tuple(name for name in brief.fields if name in rework))
+
+
+def ending(brief: Brief, ruling: Decision, evaluation: Evaluation | None, max_rounds: int) -> Ending | None:
+    """How the run ends on this ruling; None when the draft goes to the reviser."""
+    if ruling.accepted:
+        return Ending("accepted")
+    if evaluation and evaluation.impossible:
+        return Ending("impossible", evaluation.impossible)
+    if ruling.round.number >= max_rounds:
+        return Ending("rejected", say(brief.language, "workshop.round_limit", count=max_rounds))
+    return None
+
+
+def unchanged(brief: Brief, draft: Draft, history: Sequence[Round]) -> Ending | None:
+    """A revision that changes nothing ends the run: judging it again would pay for the same answer."""
+    if history and (joined(draft), fields_of(draft)) == (history[-1].text, history[-1].fields):
+        return Ending("rejected", say(brief.language, "workshop.unchanged"))
+    return None
+
+
+def best(history: Sequence[Round]) -> Round | None:
+    """Fewest errors, then highest lowest score, then latest."""
+
+    def merit(one: Round) -> tuple[int, int, int]:
+        errors = sum(finding.severity == "error" for finding in one.findings)
+        return -errors, min(one.scores.values(), default=0), one.number
+
+    return max(history, key=merit, default=None)
+
+
+def unsupported(brief: Brief, draft: Draft, quotes: Sequence[str]) -> Iterator[Finding]:
+    """A quote counts only if it is in the draft: a critic invents too."""
+    level = brief.severity.get("claim")
+    texts = [(None, draft)] if isinstance(draft, str) else list(draft.items())
+    advice = say(brief.language, "workshop.unsupported")
+    for quote in [] if level == "off" else list(dict.fromkeys(quotes))[:_MOST_QUOTES]:
+        for name, text in texts:
+            if span := find_phrase(text, quote.strip(' \u00a0\u202f"“”«».…')):
+                found = located(
+                    "claim.unsupported",
+                    "warning" if level == "warning" else "error",
+                    text,
+                    span,
+                    advice,
+                    brief.language,
+                )
+                yield replace(found, field=name)
+
+
+def objections(brief: Brief, result: Result) -> tuple[str, ...]:
+    """Return what stands against a rejected text besides its findings: the critic's low scores and remarks."""
+    judged = best(result.history) if result.status == "rejected" else None
+    return (*_weaknesses(brief, judged.scores), *judged.remarks) if judged and judged.instructions else ()
+
+
+def _weaknesses(brief: Brief, scores: Mapping[str, int]) -> list[str]:
+    wordings, mark = rubric(brief), brief.pass_mark
+    return [
+        say(brief.language, "workshop.weak", name=name, score=score, mark=mark, wording=wordings.get(name, name))
+        for name, score in scores.items()
+        if score < mark
+    ]
+
+
+def _instruction(finding: Finding) -> str:
+    return f"[{finding.field}] {finding.message}" if finding.field else finding.message
