@@ -1,11 +1,13 @@
 """Running a coroutine from code that is not async."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import TypeVar
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
+_Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
 
@@ -18,6 +20,17 @@ def run_sync(coroutine: Coroutine[object, object, _Value]) -> _Value:
     else:
         return _in_another_thread(coroutine)
     return asyncio.run(coroutine)
+
+
+def blocking(function: Callable[_Arguments, Coroutine[object, object, _Value]]) -> Callable[_Arguments, _Value]:
+    """Return the twin of an async function for code that is not async. Its name drops the leading "a"."""
+
+    @wraps(function)
+    def twin(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Value:
+        return run_sync(function(*arguments, **keywords))
+
+    twin.__name__ = twin.__qualname__ = function.__name__.removeprefix("a")
+    return twin
 
 
 def _in_another_thread(coroutine: Coroutine[object, object, _Value]) -> _Value:

@@ -8,7 +8,6 @@ from google.adk.events import Event, EventActions
 from pydantic import Field, InstanceOf, TypeAdapter
 
 from arbitre.brief import Brief
-from arbitre.checks import check
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import UsageError
 from arbitre.languages import say
@@ -16,7 +15,7 @@ from arbitre.models.replies import Reply
 from arbitre.models.reply_text import fault, find_object
 from arbitre.serialize import Json, dumps, to_json
 from arbitre.workshop import evaluation
-from arbitre.workshop.decision import Ending, best, ending, rule_on, unchanged
+from arbitre.workshop.decision import Ending, best, decide, examine
 from arbitre.workshop.drafts import Draft, tidy
 from arbitre.workshop.evaluation import Evaluation
 from arbitre.workshop.result import Round
@@ -54,7 +53,7 @@ class Arbiter(BaseAgent):
             "status": stop.status if stop else "revising",
             "reason": stop.reason if stop else None,
         }
-        kept = best(history) if stop and not accepted else history[-1]
+        kept = best(history) if stop else history[-1]
         state[self.draft_key] = to_json(kept.fields or kept.text) if kept else ""
         if self.evaluation_key:
             state[self.evaluation_key] = None
@@ -66,16 +65,15 @@ class Arbiter(BaseAgent):
         draft = self._draft(self._fresh(ctx, self.draft_key))
         if not draft:
             return history, Ending("failed", say(language, "workshop.no_draft"))
-        if stop := unchanged(self.brief, draft, history):
-            return history, stop
-        verdict = check(draft, self.brief)
+        verdict = examine(self.brief, draft, history)
+        if isinstance(verdict, Ending):
+            return history, verdict
         said = self._evaluation(ctx) if verdict.passed else None
-        ruling = rule_on(self.brief, len(history) + 1, draft, verdict, said)
-        if verdict.passed and said is None:
-            return [*history, ruling.round], Ending("failed", say(language, "workshop.no_evaluation"))
         # A LoopAgent that ran out of iterations first would end on a revision that nobody judged.
         limit = min(self.max_rounds, getattr(self.parent_agent, "max_iterations", None) or self.max_rounds)
-        return [*history, ruling.round], ending(self.brief, ruling, said, limit)
+        decision = decide(self.brief, draft, history, verdict, said, limit)
+        unread = Ending("failed", say(language, "workshop.no_evaluation")) if verdict.passed and not said else None
+        return [*history, decision.round], unread or decision.ending
 
     def _history(self, ctx: InvocationContext) -> list[Round]:
         """Of this invocation only, since a session may be used again."""

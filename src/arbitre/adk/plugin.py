@@ -1,6 +1,6 @@
 """The gate as a plugin, in front of the user's own ADK tools."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from google.adk import Context
@@ -17,10 +17,10 @@ from arbitre.errors import UsageError
 from arbitre.models.replies import Reply
 from arbitre.models.requests import declarations
 from arbitre.secrets import redact
-from arbitre.serialize import Json
 from arbitre.tools import validation
+from arbitre.tools.gate import Gate, report
+from arbitre.tools.tool import Call, CallStatus
 from arbitre.trace import Run, TracePath, sink_for
-from arbitre.trace.events import new_id
 
 _Arguments = dict[str, Any]
 
@@ -28,21 +28,16 @@ _Arguments = dict[str, Any]
 @dataclass
 class _Invocation:
     run: Run
-    attempts: int = 0
+    gate: Gate
     schemas: dict[str, dict[str, validation.Schema]] = field(default_factory=dict)
     """By agent, then by tool: what the model was last told of."""
     declared: dict[str, validation.Schema] = field(default_factory=dict)
     """What the trace was last told of."""
-    running: dict[str | None, dict[str, Json]] = field(default_factory=dict)
+    running: dict[str | None, Call] = field(default_factory=dict)
 
-    def refuse(self, name: str, arguments: object, reason: str) -> _Arguments:
-        call = {"id": new_id(), "tool": name, "arguments": validation.recordable(arguments)}
-        self.run.record("tool", **call, status="refused", reason=reason)
-        return {"status": "refused", "reason": reason}
-
-    def settle(self, context: Context, **outcome: object) -> None:
+    def settle(self, context: Context, status: CallStatus, result: object = None, reason: str | None = None) -> None:
         if call := self.running.pop(context.function_call_id, None):
-            self.run.record("tool", **call, **outcome)
+            self.gate.settle(replace(call, status=status, result=result, reason=reason))
 
 
 class GatePlugin(BasePlugin):
@@ -69,7 +64,9 @@ class GatePlugin(BasePlugin):
             declaration.name or "": _schema(declaration) for declaration in declarations(llm_request)
         }
         # Refusals alone would not stop a model that keeps asking.
-        return Reply(self._spent).response() if invocation.attempts > self._max_calls else None
+        return (
+            Reply(f"The limit of {self._max_calls} calls is reached.").response() if invocation.gate.exhausted else None
+        )
 
     async def after_model_callback(self, *, callback_context: Context, llm_response: LlmResponse) -> LlmResponse | None:
         reply = Reply.of(llm_response)
@@ -92,19 +89,17 @@ class GatePlugin(BasePlugin):
         self, *, tool: BaseTool, tool_args: _Arguments, tool_context: Context
     ) -> _Arguments | None:
         invocation = self._of(tool_context)
-        invocation.attempts += 1
         schemas = invocation.schemas.get(tool_context.agent_name) or self._resumed(tool, tool_context)
-        over = invocation.attempts > self._max_calls
-        if reason := self._spent if over else validation.refusal(tool.name, tool_args, schemas):
-            return invocation.refuse(tool.name, tool_args, reason)
+        call = invocation.gate.admit(tool.name, tool_args, schemas)
+        if call.status == "refused":
+            return report(call)
         if invocation.declared.get(tool.name) != schemas[tool.name]:
             invocation.declared[tool.name] = schemas[tool.name]
             invocation.run.record(
                 "declare", tools=[{"name": tool.name, "schema": schemas[tool.name], "sensitive": False}]
             )
-        call: dict[str, Json] = {"id": new_id(), "tool": tool.name, "arguments": validation.recordable(tool_args)}
         invocation.running[tool_context.function_call_id] = call
-        invocation.run.record("call", **call, status="started")
+        invocation.gate.start(call)
         return None
 
     async def on_tool_error_callback(
@@ -128,14 +123,11 @@ class GatePlugin(BasePlugin):
     async def on_run_error_callback(self, *, invocation_context: InvocationContext, error: Exception) -> None:
         self._end(invocation_context, "interrupted")
 
-    @property
-    def _spent(self) -> str:
-        return f"The limit of {self._max_calls} calls is reached."
-
     def _of(self, context: Context | InvocationContext) -> _Invocation:
         if context.invocation_id not in self._invocations:
-            self._invocations[context.invocation_id] = started = _Invocation(Run(self._sink))
-            started.run.record("start", job="adk", checks=checks.VERSION, tools=[], max_calls=self._max_calls)
+            run = Run(self._sink)
+            run.start("adk", checks.VERSION, tools=[], max_calls=self._max_calls)
+            self._invocations[context.invocation_id] = _Invocation(run, Gate((), run, max_calls=self._max_calls))
         return self._invocations[context.invocation_id]
 
     def _resumed(self, tool: BaseTool, context: Context) -> dict[str, validation.Schema]:
@@ -144,10 +136,8 @@ class GatePlugin(BasePlugin):
         return {tool.name: _schema(declaration)} if declaration else {}
 
     def _give_up(self, context: Context, calls: list[tuple[str, object]], reason: str) -> LlmResponse:
-        invocation = self._of(context)
         for name, arguments in calls:
-            invocation.attempts += 1
-            invocation.refuse(name, arguments, reason)
+            self._of(context).gate.refuse(name, arguments, reason)
         return Reply(f"A tool call was refused. {reason}").response()
 
     def _end(self, context: InvocationContext, status: str) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 from google.adk.agents import LlmAgent
 from google.adk.agents.callback_context import CallbackContext
-from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.adk.runners import Runner
@@ -16,40 +15,37 @@ from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
 from google.genai import types
 
 from arbitre.languages import say
+from arbitre.models.guard import Guard, Meter
 from arbitre.models.replies import Reply, arguments_of, carried
 from arbitre.models.requests import user_turn
 from arbitre.models.runner import Sessions, run_to_end
-from arbitre.serialize import Json, to_json
-from arbitre.tools.gate import Gate
+from arbitre.models.usage import Failure
+from arbitre.serialize import Json
+from arbitre.tools.gate import Gate, report
 from arbitre.tools.tool import Call, Tool
-
-_STOPPED = "(stopped by the gate)"
 
 
 class Agent:
-    """One conversation with a model."""
+    """One conversation with a model. Each reply but the last spends an attempt, so the gate's budget ends it."""
 
-    def __init__(self, llm: BaseLlm, tools: Iterable[Tool], gate: Gate, language: str, max_calls: int) -> None:
-        self._gate = gate
-        self._language = language
-        # Each reply but the last spends an attempt, so the gate stops a run before ADK has to.
-        self._max_model_calls = max_calls + 2
+    def __init__(self, guard: Guard, meter: Meter, tools: Iterable[Tool], gate: Gate, language: str) -> None:
+        self.failure: Failure | None = None
+        self._guard, self._meter, self._gate, self._language = guard, meter, gate, language
         self._one_at_a_time = asyncio.Lock()
         self._opening: list[types.Content] = []
         self._said: list[types.Content] = []
         self._text: str | None = None
         agent = LlmAgent(
             name="assistant",
-            model=llm,
+            model=guard.backend.llm,
             tools=[_Declared(tool) for tool in tools],
-            before_model_callback=self._before_model,
-            after_model_callback=self._after_model,
+            before_model_callback=self._ask_model,
             before_tool_callback=self._before_tool,
         )
         self._runner = Runner(app_name="arbitre", agent=agent, session_service=Sessions())
 
     async def ask(self, question: str) -> str | None:
-        """The model's answer; None if the gate stopped the run first."""
+        """The model's answer; None if the model failed, or the gate stopped the run first."""
         return await self._reply([user_turn(question), *_history(self._gate.calls)])
 
     async def ask_again(self, complaint: str) -> str | None:
@@ -57,27 +53,29 @@ class Agent:
 
     async def _reply(self, opening: list[types.Content]) -> str | None:
         self._opening, self._text = opening, None
-        await run_to_end(self._runner, "ask", max_model_calls=self._max_model_calls)
+        await run_to_end(self._runner, "ask")
         return self._text
 
-    def _before_model(self, callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
+    async def _ask_model(self, callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse:
+        """Return the guard's reply, in place of ADK's own call. An empty response ends the turn."""
+        self._text = None
         if self._gate.pending or self._gate.exhausted:
-            self._text = None
-            return Reply(_STOPPED).response()
+            return LlmResponse()
         llm_request.config.system_instruction = say(self._language, "assistant.prompts.system")
         # The session's first turn only starts the agent. The true opening may come from another process.
-        self._said = llm_request.contents = [*self._opening, *llm_request.contents[1:]]
-        return None
-
-    def _after_model(self, callback_context: CallbackContext, llm_response: LlmResponse) -> None:
-        self._text = Reply.of(llm_response).text
-        if llm_response.content:
-            self._said = [*self._said, llm_response.content]
+        llm_request.contents = [*self._opening, *llm_request.contents[1:]]
+        response = await self._guard.ask(llm_request, self._meter)
+        if isinstance(response, Failure):
+            self.failure = response
+            return LlmResponse()
+        self._text = Reply.of(response).text
+        self._said = [*llm_request.contents, *filter(None, [response.content])]
+        return response
 
     async def _before_tool(self, tool: BaseTool, args: dict[str, Any], tool_context: ToolContext) -> dict[str, Json]:
         """ADK calls this for unknown names too, before it drops or converts any argument, and stops at its answer."""
         async with self._one_at_a_time:
-            return _told(await self._gate.call(tool.name, arguments_of(args)))
+            return report(await self._gate.call(tool.name, arguments_of(args)))
 
 
 class _Declared(BaseTool):
@@ -91,19 +89,12 @@ class _Declared(BaseTool):
         )
 
 
-def _told(call: Call) -> dict[str, Json]:
-    """What the model learns of a call."""
-    if call.status == "ok":
-        return {"status": "ok", "result": to_json(call.result)}
-    return {"status": call.status, "reason": call.reason}
-
-
 def _history(calls: Sequence[Call]) -> list[types.Content]:
     """The turns of a run that is resumed, rebuilt from its calls: the store keeps nothing in a provider's format."""
     turns = []
     for number, call in enumerate(call for call in calls if call.status != "refused" or call.denied):
         asked = types.FunctionCall(id=f"earlier{number:02}", name=call.tool, args=carried(call.arguments))
-        told = types.FunctionResponse(id=asked.id, name=call.tool, response=_told(call))
+        told = types.FunctionResponse(id=asked.id, name=call.tool, response=report(call))
         # Gemini 3 refuses a call without the signature of the thought behind it, or this stand-in.
         part = types.Part(function_call=asked, thought_signature=SKIP_THOUGHT_SIGNATURE_VALIDATOR)
         turns.append(types.Content(role="model", parts=[part]))

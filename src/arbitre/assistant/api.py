@@ -16,7 +16,7 @@ from arbitre.models.specs import BUILTIN, Choice, Model
 from arbitre.store import approvals
 from arbitre.store.approvals import Conversation, Pending, ResumeInfo
 from arbitre.store.database import StorePath
-from arbitre.sync import run_sync
+from arbitre.sync import blocking, run_sync
 from arbitre.tools.builtin import CatalogueSource, ToolSource, equip
 from arbitre.trace import Run, TracePath, sink_for
 
@@ -54,30 +54,7 @@ async def aask(
     return answer
 
 
-def ask(
-    question: str,
-    *,
-    catalogue: CatalogueSource = None,
-    tools: ToolSource = None,
-    model: Model = None,
-    max_calls: int = 8,
-    timeout: float | None = None,
-    trace: TracePath = None,
-    store: StorePath = None,
-) -> Answer:
-    """`aask` for code that is not async. It works inside a notebook's running loop too."""
-    return run_sync(
-        aask(
-            question,
-            catalogue=catalogue,
-            tools=tools,
-            model=model,
-            max_calls=max_calls,
-            timeout=timeout,
-            trace=trace,
-            store=store,
-        )
-    )
+ask = blocking(aask)
 
 
 def approve(

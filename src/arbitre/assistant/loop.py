@@ -22,9 +22,8 @@ from arbitre.trace import Run
 from arbitre.verdict import Finding, Verdict
 
 if TYPE_CHECKING:
-    from google.adk.models.base_llm import BaseLlm
-
     from arbitre.assistant.agent import Agent
+    from arbitre.models.guard import Guard
     from arbitre.models.registry import Models
 
 
@@ -50,7 +49,7 @@ class Assistant:
     def __init__(
         self, models: "Models | None", toolbox: Toolbox, *, store: StorePath = None, setup: ResumeInfo | None = None
     ) -> None:
-        self._llm = models.llm("assistant") if models else None
+        self._guard = models.guard("assistant") if models else None
         self._name = models.choice("assistant").name if models else BUILTIN
         self._toolbox = toolbox
         self._store = store
@@ -88,7 +87,7 @@ class Assistant:
             more |= {key: getattr(conversation, key) for key in ("question", "language", "max_calls")}
             more |= {"models": {"assistant": self._name}}
         tools = [tool.declaration for tool in self._toolbox]
-        progress.run.record("start", job="ask" if conversation else "call", checks=checks.VERSION, **more, tools=tools)
+        progress.run.start("ask" if conversation else "call", checks.VERSION, None, **more, tools=tools)
         try:
             yield
         except BaseException:
@@ -97,8 +96,8 @@ class Assistant:
 
     async def _go_on(self, conversation: Conversation, progress: _Progress) -> Answer:
         gate, run = progress.gate, progress.run
-        if self._llm:
-            await self._converse(self._llm, conversation, progress)
+        if self._guard:
+            await self._converse(self._guard, conversation, progress)
         else:
             await _follow_plan(conversation, gate)
         if call := gate.pending:
@@ -106,7 +105,7 @@ class Assistant:
             so_far = replace(conversation, calls=calls, replies=conversation.replies + progress.usage.calls)
             approvals.hold(Pending(call.id, run.id, call.tool, call.arguments, self._setup, so_far), self._store)
         status = _status(progress)
-        text = progress.accepted or fallback.plainly(status, gate.calls, conversation.language, planned=not self._llm)
+        text = progress.accepted or fallback.plainly(status, gate.calls, conversation.language, planned=not self._guard)
         run.record("decision", decision=status, words="model" if progress.accepted else "plain")
         run.record("end", status=status, text=text, usage=progress.usage)
         return Answer(
@@ -120,27 +119,27 @@ class Assistant:
             run.id,
         )
 
-    async def _converse(self, llm: "BaseLlm", conversation: Conversation, progress: _Progress) -> None:
+    async def _converse(self, guard: "Guard", conversation: Conversation, progress: _Progress) -> None:
         from arbitre.assistant.agent import Agent
-        from arbitre.models.meter import metered
+        from arbitre.models.guard import Meter
         from arbitre.models.replies import Attempt
 
         def discarded(attempt: Attempt, why: str) -> None:
             progress.gate.refuse(attempt.tool, attempt.arguments, f"Not run: {why}.")
 
-        agent = Agent(llm, self._toolbox, progress.gate, conversation.language, conversation.max_calls)
-        with metered(progress.run, discarded) as meter:
-            try:
-                await _hear(agent, conversation, progress, failed=lambda: meter.failure is not None)
-            finally:
-                progress.usage, progress.failure = meter.usage, meter.failure
+        meter = Meter(progress.run, discarded)
+        agent = Agent(guard, meter, self._toolbox, progress.gate, conversation.language)
+        try:
+            await _hear(agent, conversation, progress)
+        finally:
+            progress.usage, progress.failure = meter.usage, agent.failure
 
 
-async def _hear(agent: "Agent", conversation: Conversation, progress: _Progress, failed: Callable[[], bool]) -> None:
+async def _hear(agent: "Agent", conversation: Conversation, progress: _Progress) -> None:
     """Take the model's answer if it passes. It has two tries."""
     text = await agent.ask(conversation.question)
     for is_last in (False, True):
-        if text is None or failed() or _status(progress) != "answered":
+        if text is None or _status(progress) != "answered":
             return
         verdict = _judged(text, conversation, progress)
         progress.findings = verdict.errors
@@ -156,7 +155,7 @@ async def _hear(agent: "Agent", conversation: Conversation, progress: _Progress,
 def _judged(text: str, conversation: Conversation, progress: _Progress) -> Verdict:
     results = [call.result for call in progress.gate.calls if call.status == "ok"]
     verdict = check_answer(text, question=conversation.question, language=conversation.language, results=results)
-    progress.run.record("verdict", text=text, passed=verdict.passed, findings=verdict.findings)
+    progress.run.verdict(text, verdict)
     return verdict
 
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from arbitre import checks
 from arbitre.batch.limits import Pace
 from arbitre.batch.types import ModelOptions
-from arbitre.brief import Brief, saved
+from arbitre.brief import Brief
 from arbitre.errors import FileError
 from arbitre.models.usage import Failure, Usage
 from arbitre.secrets import redact
@@ -54,9 +54,8 @@ def check(texts: str | Mapping[str, str], brief: Brief, run: Run) -> Result:
         failure=None,
         run=run.id,
     )
-    text = {"fields" if brief.fields else "text": texts}
-    run.record("start", job="check", checks=checks.VERSION, brief=saved(brief))
-    run.record("verdict", **text, passed=verdict.passed, findings=verdict.findings)
+    run.start("check", checks.VERSION, brief)
+    run.verdict(texts, verdict)
     run.record("end", status=result.status, text=result.text, fields=result.fields)
     return result
 

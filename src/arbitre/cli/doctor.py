@@ -56,5 +56,5 @@ async def _examine(models: "Models", *, call: bool) -> list["Probe"]:
     async with models:
         for role in get_args(Role):
             if not re.fullmatch(r"local:\w[^/]*/[^/]+", models.choice(role).name):
-                models.llm(role)
+                models.guard(role)
         return [one async for one in probe(models, get_args(Role))] if call else []

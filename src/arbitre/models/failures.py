@@ -39,7 +39,7 @@ _RETRY_INFO = re.compile(r"""retryDelay['"]: ['"](\d{1,9}(?:\.\d{1,9})?)s""")
 
 
 class ModelError(Exception):
-    """One attempt went wrong. It never leaves the models' floor."""
+    """One attempt went wrong. It never leaves this package."""
 
     def __init__(self, kind: FailureKind, detail: str = "", *, delay: float | None = None) -> None:
         super().__init__(kind, detail)

@@ -1,29 +1,25 @@
 """The one layer around every model: deadline, retries, vetting of the reply, usage and trace."""
 
 import math
-import random
 from asyncio import sleep, timeout
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
-from typing import Protocol, runtime_checkable
+from dataclasses import dataclass, field
+from typing import Protocol
 
-from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
-from pydantic import ConfigDict, SkipValidation
-from tenacity import AsyncRetrying, RetryCallState
+from tenacity import AsyncRetrying, RetryCallState, wait_exponential_jitter
 
-from arbitre.models import meter
 from arbitre.models.failures import ModelError, classify
 from arbitre.models.providers import Backend
 from arbitre.models.replies import Attempt, Reply
 from arbitre.models.requests import Prompt, user_turn
-from arbitre.models.usage import FailureKind, Usage, price
+from arbitre.models.usage import Failure, FailureKind, Usage, price
 from arbitre.serialize import dumps
+from arbitre.trace import Run
 
-FAILED = "(the model failed)"
-"""Stands in for a reply so that the graph can reach its end. It is never shown: read the meter's `failure`."""
 FIRST_WAIT = 0.5
 """Seconds before the second attempt when the server gives no hint. Each later wait doubles."""
 
@@ -36,11 +32,20 @@ _USUAL_TOKENS = 1024
 _CHARACTERS_A_TOKEN = 3
 """On the low side, so that a budget errs towards stopping early."""
 
-Vet = Callable[[Reply, LlmRequest], str | None]
+Vet = Callable[[Reply], str | None]
 """Says what is wrong with a whole reply, in words that are sent to the model; None when it will do."""
 
 
-@runtime_checkable
+@dataclass
+class Meter:
+    """Where one run's model calls are recorded and counted. Guards are shared between runs, and a meter is not."""
+
+    run: Run
+    on_discarded: Callable[[Attempt, str], None] | None = None
+    """Told of each tool call in a reply that was thrown away, and why."""
+    usage: Usage = field(default_factory=Usage)
+
+
 class Pacer(Protocol):
     """Shared by everything that calls one provider."""
 
@@ -51,63 +56,55 @@ class Pacer(Protocol):
         """The provider answered 429: start nothing for this long."""
 
 
-class Guarded(BaseLlm):
-    """Yields one whole, vetted reply. When there is none to be had, it sets the meter's `failure` and yields FAILED.
-
-    It does not raise, because ADK would log the traceback and drop the state of the run.
-    """
-
-    model_config = ConfigDict(arbitrary_types_allowed=True)
+@dataclass(frozen=True)
+class Guard:
+    """The model that plays one role."""
 
     role: str
     label: str
     """The spec, or the name of a model object."""
-    backend: SkipValidation[Backend]
+    backend: Backend
     timeout: float
     pace: Pacer | None = None
-    vet: Vet | None = None
 
-    async def generate_content_async(
-        self, llm_request: LlmRequest, stream: bool = False
-    ) -> AsyncGenerator[LlmResponse, None]:
-        request = self._prepared(llm_request)
+    async def ask(self, request: LlmRequest, meter: Meter, vet: Vet | None = None) -> LlmResponse | Failure:
+        """Return one whole, vetted reply, or why there is none to be had."""
+        request = self._prepared(request)
         try:
             async for attempt in AsyncRetrying(retry=_may_retry, wait=self._wait, sleep=sleep):
                 with attempt:
-                    response = await self._attempt(request, attempt.retry_state.attempt_number)
+                    response = await self._attempt(request, meter, vet, attempt.retry_state.attempt_number)
         except ModelError as error:
-            meter.current().failure = error.failure(self.label, self.role)
-            response = Reply(FAILED).response()
-        yield response
+            return error.failure(self.label, self.role)
+        return response
 
     def _prepared(self, request: LlmRequest) -> LlmRequest:
         room, config = self.backend.thinking_room, request.config
         limit = None if room is None else min((config.max_output_tokens or _USUAL_TOKENS) + room, _MOST_TOKENS)
         changes = {
             "max_output_tokens": limit,
+            "labels": {"adk_agent_name": self.role},
             "automatic_function_calling": types.AutomaticFunctionCallingConfig(disable=True),
         }
-        return request.model_copy(
-            update={"config": config.model_copy(update=changes), "contents": list(request.contents)}
-        )
+        own = {"config": config.model_copy(update=changes), "contents": list(request.contents)}
+        return request.model_copy(update=own | {"model": self.backend.llm.model})
 
-    async def _attempt(self, request: LlmRequest, number: int) -> LlmResponse:
-        account = meter.current()
+    async def _attempt(self, request: LlmRequest, meter: Meter, vet: Vet | None, number: int) -> LlmResponse:
         if self.pace:
             await self.pace.wait()
         prompt = Prompt.of(request)
-        account.run.record("request", role=self.role, model=self.label, attempt=number, **vars(prompt))
-        account.usage += Usage(calls=1)
+        meter.run.record("request", role=self.role, model=self.label, attempt=number, **vars(prompt))
+        meter.usage += Usage(calls=1)
         try:
             response = await self._send(request)
             reply = Reply.of(response)
             usage = self._usage(response, prompt, reply)
-            account.usage += usage
-            account.run.record("reply", role=self.role, **vars(reply), tokens=[usage.input_tokens, usage.output_tokens])
-            self._require_usable(reply, request)
+            meter.usage += usage
+            meter.run.record("reply", role=self.role, **vars(reply), tokens=[usage.input_tokens, usage.output_tokens])
+            _require_usable(reply, request, meter, vet)
         except ModelError as error:
             final = number >= ATTEMPTS.get(error.kind, 1)
-            account.run.record("failure", role=self.role, kind=error.kind, detail=error.detail, final=final)
+            meter.run.record("failure", role=self.role, kind=error.kind, detail=error.detail, final=final)
             raise
         # ADK takes any other finish reason for an error, and logs a warning when usage is missing.
         response.finish_reason = types.FinishReason.STOP
@@ -127,22 +124,6 @@ class Guarded(BaseLlm):
             raise classify(error) from None
         return responses[-1] if responses else LlmResponse()
 
-    def _require_usable(self, reply: Reply, request: LlmRequest) -> None:
-        """Raise for a reply that will not do, and change the request so that the next one may."""
-        try:
-            reply.require_whole()
-            if self.vet and (complaint := self.vet(reply, request)):
-                request.contents.append(user_turn(complaint))
-                raise ModelError("unreadable", complaint)
-        except ModelError as error:
-            if error.kind == "truncated" and request.config.max_output_tokens:
-                request.config.max_output_tokens = min(2 * request.config.max_output_tokens, _MOST_TOKENS)
-            if tell := meter.current().on_discarded:
-                unparsed = (Attempt("", reply.detail),) if reply.finish == "MALFORMED_FUNCTION_CALL" else ()
-                for call in reply.calls or unparsed:
-                    tell(call, f"the reply that held this call was {error.kind}")
-            raise
-
     def _usage(self, response: LlmResponse, prompt: Prompt, reply: Reply) -> Usage:
         counts = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
         thoughts = 0 if self.backend.thoughts_in_output else counts.thoughts_token_count or 0
@@ -160,11 +141,28 @@ class Guarded(BaseLlm):
         error = _error(state)
         if error is None or error.kind not in _TRANSIENT:
             return 0
-        backoff: float = FIRST_WAIT * 2 ** (state.attempt_number - 1) * random.uniform(1, 1.25)
-        seconds = backoff if error.delay is None else error.delay
+        backoff = wait_exponential_jitter(FIRST_WAIT, jitter=FIRST_WAIT / 4)
+        seconds = backoff(state) if error.delay is None else error.delay
         if self.pace and error.kind == "rate_limited":
             self.pace.slow_down(seconds)
         return seconds
+
+
+def _require_usable(reply: Reply, request: LlmRequest, meter: Meter, vet: Vet | None) -> None:
+    """Raise for a reply that will not do, and change the request so that the next one may."""
+    try:
+        reply.require_whole()
+        if vet and (complaint := vet(reply)):
+            request.contents.append(user_turn(complaint))
+            raise ModelError("unreadable", complaint)
+    except ModelError as error:
+        if error.kind == "truncated" and request.config.max_output_tokens:
+            request.config.max_output_tokens = min(2 * request.config.max_output_tokens, _MOST_TOKENS)
+        if meter.on_discarded:
+            unparsed = (Attempt("", reply.detail),) if reply.finish == "MALFORMED_FUNCTION_CALL" else ()
+            for call in reply.calls or unparsed:
+                meter.on_discarded(call, f"the reply that held this call was {error.kind}")
+        raise
 
 
 def _error(state: RetryCallState) -> ModelError | None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
-from arbitre.models.meter import metered
+from arbitre.models.guard import Meter
 from arbitre.models.registry import Models
 from arbitre.models.replies import Reply
 from arbitre.models.reply_text import Schema, fault
 from arbitre.models.requests import user_turn
 from arbitre.models.specs import BUILTIN, Role
+from arbitre.models.usage import Failure
 from arbitre.trace import Run
 
 _SCHEMA: Schema = {
@@ -73,9 +74,7 @@ def _request(text: str) -> LlmRequest:
 
 
 async def _ask(models: Models, role: Role, request: LlmRequest) -> tuple[Reply, str]:
-    llm = models.llm(role)
-    assert llm is not None
-    request.model = llm.model
-    with metered(Run()) as meter:
-        [response] = [one async for one in llm.generate_content_async(request)]
-    return Reply.of(response), meter.failure.message if meter.failure else ""
+    guard = models.guard(role)
+    assert guard is not None
+    response = await guard.ask(request, Meter(Run()))
+    return (Reply(), response.message) if isinstance(response, Failure) else (Reply.of(response), "")

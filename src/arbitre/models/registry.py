@@ -7,7 +7,7 @@ from typing import Self
 
 from arbitre.errors import UsageError
 from arbitre.models import specs
-from arbitre.models.guard import Guarded, Pacer, Vet
+from arbitre.models.guard import Guard, Pacer
 from arbitre.models.providers import Backend
 from arbitre.models.providers.scripted import Scripted
 from arbitre.models.specs import Choice, Model, Role
@@ -46,21 +46,13 @@ class Models:
             self._choices[role] = specs.choose(role, *self._given)
         return self._choices[role]
 
-    def llm(self, role: Role, vet: Vet | None = None) -> Guarded | None:
-        """The role's model, to be called inside `metered`. None means that the built-in stand-in plays it."""
+    def guard(self, role: Role) -> Guard | None:
+        """Return the role's model behind its guard, or None when built-in rules play the role."""
         choice = self.choice(role)
         if choice.model == specs.BUILTIN:
             return None
         backend = self._backend(choice.model, role) if isinstance(choice.model, str) else Backend(choice.model)
-        return Guarded(
-            model=backend.llm.model,
-            role=role,
-            label=choice.name,
-            backend=backend,
-            timeout=self._timeout or backend.timeout,
-            pace=self._pace,
-            vet=vet,
-        )
+        return Guard(role, choice.name, backend, self._timeout or backend.timeout, self._pace)
 
     def skip_scripted(self, role: Role, replies: int) -> None:
         """A run that resumes another takes up the role's script, if it has one, where that run left it."""

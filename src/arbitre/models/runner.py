@@ -1,7 +1,5 @@
 """Running an ADK graph to its end, in a session of its own."""
 
-import logging
-import os
 from collections.abc import Mapping
 from contextlib import aclosing
 from typing import Any
@@ -10,30 +8,24 @@ from google.adk.agents.run_config import RunConfig
 from google.adk.runners import Runner
 from google.adk.sessions import BaseSessionService, Session
 from google.adk.sessions.base_session_service import ListSessionsResponse
+from google.adk.telemetry.context import ContentCapturingMode, TelemetryConfig
 
 from arbitre.models.requests import user_turn
 from arbitre.trace.events import new_id
 
 # Briefs and questions stay out of whatever spans the host application exports.
-os.environ.setdefault("ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS", "false")
-# Without a handler, Python prints these libraries' warnings, of faults that we report ourselves.
-for _library in ("google_adk", "google_genai"):
-    logging.getLogger(_library).addHandler(logging.NullHandler())
-
+_CONFIG = RunConfig(telemetry=TelemetryConfig(capture_message_content=ContentCapturingMode.NO_CONTENT))
 _USER = "arbitre"
 
 
-async def run_to_end(
-    runner: Runner, message: str, *, max_model_calls: int, state: Mapping[str, object] | None = None
-) -> dict[str, object]:
+async def run_to_end(runner: Runner, message: str, state: Mapping[str, object] | None = None) -> dict[str, object]:
     """Return the final state. The session is deleted whatever happens, or a long batch would keep them all."""
     sessions, app = runner.session_service, runner.app_name
     final = dict(state or {})
     session = await sessions.create_session(app_name=app, user_id=_USER, state=final)
-    config = RunConfig(max_llm_calls=max_model_calls)
     try:
         events = runner.run_async(
-            user_id=_USER, session_id=session.id, new_message=user_turn(message), run_config=config
+            user_id=_USER, session_id=session.id, new_message=user_turn(message), run_config=_CONFIG
         )
         async with aclosing(events):
             async for event in events:
@@ -44,7 +36,7 @@ async def run_to_end(
 
 
 class Sessions(BaseSessionService):
-    """ADK's in-memory service copies each event and the state in depth, which frozen values have no need of."""
+    """ADK's in-memory service copies each event and the state in depth, and a run's meter must not be copied."""
 
     def __init__(self) -> None:
         self._open: dict[str, Session] = {}

@@ -6,7 +6,6 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from arbitre import checks
-from arbitre.brief import saved
 from arbitre.review.state import Point, Review, Subject
 from arbitre.store import reviews
 from arbitre.store.database import StorePath, connect, transaction
@@ -91,9 +90,8 @@ class Actions:
         events: list[Event] = []
         run = Run(events.extend)
         written = self._subject.result.run if self._subject.result else None
-        run.record("start", job="review", checks=checks.VERSION, brief=saved(review.brief), reviews=written)
-        text = {"text" if isinstance(review.draft, str) else "fields": review.draft}
-        run.record("verdict", **text, passed=review.verdict.passed, findings=review.verdict.findings)
+        run.start("review", checks.VERSION, review.brief, reviews=written)
+        run.verdict(review.draft, review.verdict)
         run.record(event, **decision)
         run.record("end", status=status, text=joined(review.draft))
         if sink := sink_for(self._trace):

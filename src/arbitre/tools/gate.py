@@ -1,13 +1,14 @@
 """The gate, for the length of one run: each attempt is counted, admitted or refused, and recorded."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from arbitre.secrets import redact
-from arbitre.serialize import dumps
+from arbitre.serialize import Json, dumps, to_json
 from arbitre.store import approvals
 from arbitre.tools import executor, validation
 from arbitre.tools.tool import Call, Tool
+from arbitre.tools.validation import Schema
 from arbitre.trace.events import Run, new_id
 
 _LONGEST_NAME = 200
@@ -36,23 +37,29 @@ class Gate:
         return self._max_calls is not None and len(self.calls) > self._max_calls
 
     async def call(self, name: object, arguments: object) -> Call:
+        call = self.admit(name, arguments, self._schemas)
+        if call.status == "refused":
+            return call
+        return self._hold(call) if self._tools[call.tool].sensitive else await self._run_tool(call)
+
+    def admit(self, name: object, arguments: object, schemas: Mapping[str, Schema]) -> Call:
+        """Return the attempt as a refused call, or as one that may be given to `start`."""
         if self._max_calls is not None and len(self.calls) >= self._max_calls:
             return self.refuse(name, arguments, f"The limit of {self._max_calls} calls is reached.")
-        if reason := validation.refusal(name, arguments, self._schemas):
+        if reason := validation.refusal(name, arguments, schemas):
             return self.refuse(name, arguments, reason)
-        call = Call(new_id(), str(name), validation.recordable(arguments), "pending")
-        if self._tools[call.tool].sensitive:
-            return self._hold(call)
-        # Its place is taken before it runs, so that calls made side by side cannot overdraw the budget.
-        self.calls.append(replace(call, status="error", reason="Interrupted: the outcome is unknown."))
-        return self._settle(await self._started(call))
+        return Call(new_id(), str(name), validation.recordable(arguments), "pending")
+
+    def start(self, call: Call) -> None:
+        """Count and record a call before it runs, so that calls made side by side cannot overdraw the budget."""
+        self._put(replace(call, status="error", reason="Interrupted: the outcome is unknown."))
+        self._run.record("call", id=call.id, tool=call.tool, arguments=call.arguments, status="started")
 
     def refuse(self, name: object, arguments: object, reason: str) -> Call:
         """Count and record an attempt that runs nothing."""
         shown = name if isinstance(name, str) else dumps(validation.recordable(name))
         call = Call(new_id(), shown[:_LONGEST_NAME], validation.recordable(arguments), "refused", reason=redact(reason))
-        self.calls.append(call)
-        return self._settle(call)
+        return self.settle(call)
 
     async def decide(self, *, approved: bool) -> Call:
         """Run the pending call or refuse it. The caller has claimed it in the store first."""
@@ -61,9 +68,9 @@ class Gate:
         self._run.record("approval", id=call.id, decision="approved" if approved else "denied")
         if not approved:
             told = "A person denied this call. Do not ask for it again."
-            return self._settle(replace(call, status="refused", reason=told, denied=True))
+            return self.settle(replace(call, status="refused", reason=told, denied=True))
         reason = validation.refusal(call.tool, call.arguments, self._schemas)
-        return self._settle(replace(call, status="refused", reason=reason) if reason else await self._started(call))
+        return self.settle(replace(call, status="refused", reason=reason)) if reason else await self._run_tool(call)
 
     def _hold(self, call: Call) -> Call:
         if self.pending:
@@ -73,19 +80,29 @@ class Gate:
         held = replace(
             call, id=approvals.fingerprint(self._run.id, call.tool, call.arguments), reason="Awaiting approval."
         )
-        self.calls.append(held)
-        return self._settle(held)
+        return self.settle(held)
 
-    async def _started(self, call: Call) -> Call:
-        self._run.record("call", id=call.id, tool=call.tool, arguments=call.arguments, status="started")
-        return await executor.outcome(self._tools[call.tool], call)
+    async def _run_tool(self, call: Call) -> Call:
+        self.start(call)
+        return self.settle(await executor.outcome(self._tools[call.tool], call))
 
-    def _settle(self, call: Call) -> Call:
-        place = next(at for at in reversed(range(len(self.calls))) if self.calls[at].id == call.id)
-        self.calls[place] = call
+    def _put(self, call: Call) -> None:
+        place = next((at for at, one in enumerate(self.calls) if one.id == call.id), len(self.calls))
+        self.calls[place : place + 1] = [call]
+
+    def settle(self, call: Call) -> Call:
+        """Record a call's outcome, and return the call."""
+        self._put(call)
         outcome = {"result": call.result} if call.status == "ok" else {"reason": call.reason}
         self._run.record("tool", id=call.id, tool=call.tool, arguments=call.arguments, status=call.status, **outcome)
         return call
+
+
+def report(call: Call) -> dict[str, Json]:
+    """Return what the model is told of a call."""
+    if call.status == "ok":
+        return {"status": "ok", "result": to_json(call.result)}
+    return {"status": call.status, "reason": call.reason}
 
 
 def _is_settled(call: Call) -> bool:

@@ -41,7 +41,7 @@ async def call_once(
 ) -> Call:
     """A run of one call."""
     gate = Gate(toolbox, run)
-    run.record("start", job="call", checks=checks.VERSION, tools=[tool.declaration for tool in toolbox])
+    run.start("call", checks.VERSION, tools=[tool.declaration for tool in toolbox])
     status, text = "interrupted", ""
     try:
         call = await gate.call(name, arguments)

@@ -2,14 +2,18 @@
 
 import json
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from typing import Literal
 
+from arbitre.brief import Brief, saved
 from arbitre.secrets import redact
 from arbitre.serialize import Json, dumps
+from arbitre.verdict import Verdict
 
 FORMAT_VERSION = 1
 
+Job = Literal["write", "check", "review", "ask", "call", "adk"]
 Event = dict[str, Json]
 Sink = Callable[[Sequence[Event]], None]
 """Where events go: a file's `append`, or a list's `extend`."""
@@ -26,6 +30,14 @@ class Run:
         self.id = run_id or new_id()
         self._sink = sink
         self._seq = 0
+
+    def start(self, job: Job, checks: int, brief: Brief | None = None, **inputs: object) -> None:
+        """Record what the run sets out to do, with all that an audit needs to reach its verdicts again."""
+        self.record("start", job=job, checks=checks, **({"brief": saved(brief)} if brief else {}), **inputs)
+
+    def verdict(self, draft: str | Mapping[str, str], verdict: Verdict, **place: int) -> None:
+        text = {"text" if isinstance(draft, str) else "fields": draft}
+        self.record("verdict", **place, **text, passed=verdict.passed, findings=verdict.findings)
 
     def record(self, event: str, /, **data: object) -> None:
         """Hand an event to the sink now, with any secret of the environment hidden."""

@@ -72,7 +72,7 @@ async def _try(settings: Settings) -> None:
     async with Models(settings.model, settings.writer_model, timeout=settings.timeout) as models:
         Workshop(models, max_rounds=settings.max_rounds)
         for role in get_args(Role):
-            models.llm(role)
+            models.guard(role)
 
 
 def _problem(request: Request, error: Exception) -> Response:

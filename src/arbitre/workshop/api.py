@@ -6,19 +6,19 @@ from typing import get_args
 from google.adk.runners import Runner
 
 from arbitre import checks
-from arbitre.brief import Brief, saved
+from arbitre.brief import Brief
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import UsageError
-from arbitre.models.meter import Meter, metered
+from arbitre.models.guard import Meter
 from arbitre.models.registry import Models
 from arbitre.models.runner import Sessions, run_to_end
 from arbitre.models.specs import BUILTIN, Model, Role
-from arbitre.sync import run_sync
+from arbitre.sync import blocking
 from arbitre.trace import Run, TracePath, sink_for
 from arbitre.workshop import graph
 from arbitre.workshop.decision import best
 from arbitre.workshop.result import Judge, Result
-from arbitre.workshop.state import JOB, Job, OnRound, State
+from arbitre.workshop.state import OnRound, State
 
 MAX_ROUNDS = 50
 ROLES: tuple[Role, ...] = ("writer", "critic", "reviser")
@@ -42,41 +42,35 @@ class Workshop:
     async def run(self, brief: Brief, run: Run, on_round: OnRound | None = None) -> Result:
         require_feasible(brief)
         settings = {"max_rounds": self._max_rounds, "judge": self._judge, "models": self._names}
-        run.record("start", job="write", checks=checks.VERSION, brief=saved(brief), **settings)
-        token = JOB.set(Job(brief, on_round))
-        with metered(run) as meter:
-            try:
-                state = await run_to_end(
-                    self._runner, "write", state={"brief": brief}, max_model_calls=2 * self._max_rounds
-                )
-            except BaseException:
-                run.record("end", status="interrupted", usage=meter.usage)
-                raise
-            finally:
-                JOB.reset(token)
-        result = self._result(State.of(state), meter)
+        run.start("write", checks.VERSION, brief, **settings)
+        meter = Meter(run)
+        try:
+            state = await run_to_end(self._runner, "write", {"brief": brief, "meter": meter, "on_round": on_round})
+        except BaseException:
+            run.record("end", status="interrupted", usage=meter.usage)
+            raise
+        result = self._result(State.of(state))
         outcome = ("status", "text", "fields", "rounds", "reason", "decided_by", "usage")
         run.record("end", **{key: getattr(result, key) for key in outcome})
         return result
 
-    def _result(self, state: State, meter: Meter) -> Result:
-        end = state.ending
+    def _result(self, state: State) -> Result:
+        end, kept = state.ending, best(state.history)
         assert end is not None
-        kept = state.history[-1] if state.accepted else best(state.history)
         return Result(
             status=end.status,
             text=kept.text if kept else "",
             fields=kept.fields if kept else {},
-            rounds=state.rounds,
+            rounds=len(state.history),
             findings=kept.findings if kept else (),
             evidence=kept.evidence if kept else (),
             history=state.history,
-            usage=meter.usage,
+            usage=state.meter.usage,
             reason=end.reason,
-            decided_by=self._judge if state.accepted and self._names["critic"] != BUILTIN else "arbiter",
+            decided_by=self._judge if end.status == "accepted" and self._names["critic"] != BUILTIN else "arbiter",
             models=self._names,
-            failure=meter.failure,
-            run=meter.run.id,
+            failure=state.failure,
+            run=state.meter.run.id,
         )
 
 
@@ -106,27 +100,4 @@ async def awrite(
     return result
 
 
-def write(
-    brief: Brief | str | os.PathLike[str],
-    *,
-    model: Model = None,
-    writer_model: Model = None,
-    max_rounds: int = 4,
-    judge: Judge = "arbiter",
-    timeout: float | None = None,
-    trace: TracePath = None,
-    on_round: OnRound | None = None,
-) -> Result:
-    """`awrite` for code that is not async. It works inside a notebook's running loop too."""
-    return run_sync(
-        awrite(
-            brief,
-            model=model,
-            writer_model=writer_model,
-            max_rounds=max_rounds,
-            judge=judge,
-            timeout=timeout,
-            trace=trace,
-            on_round=on_round,
-        )
-    )
+write = blocking(awrite)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from arbitre.brief import Brief, roomiest
+from arbitre.checks import check
 from arbitre.checks.messages import located
 from arbitre.languages import say
 from arbitre.text.words import find_phrase
@@ -17,21 +18,31 @@ _MOST_QUOTES = 20
 
 
 @dataclass(frozen=True)
-class Decision:
-    round: Round
-    accepted: bool
-    rework: tuple[str, ...]
-    """The fields to revise; the others are kept as they are."""
-
-
-@dataclass(frozen=True)
 class Ending:
     status: Status
     reason: str | None = None
 
 
-def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluation: Evaluation | None) -> Decision:
-    """Accept when there is no error, no unsupported claim, and every score reaches the pass mark."""
+@dataclass(frozen=True)
+class Decision:
+    round: Round
+    ending: Ending | None
+    """None when the draft goes to the reviser."""
+    rework: tuple[str, ...]
+    """The fields to revise; the others are kept as they are."""
+
+
+def examine(brief: Brief, draft: Draft, history: Sequence[Round]) -> Verdict | Ending:
+    """Open a round: return the draft's verdict, or an ending if the revision changed nothing."""
+    if history and (joined(draft), fields_of(draft)) == (history[-1].text, history[-1].fields):
+        return Ending("rejected", say(brief.language, "workshop.unchanged"))
+    return check(draft, brief)
+
+
+def decide(
+    brief: Brief, draft: Draft, history: Sequence[Round], verdict: Verdict, evaluation: Evaluation | None, limit: int
+) -> Decision:
+    """Close a round: accept when there is no error, no unsupported claim, and every score reaches the pass mark."""
     said = evaluation or Evaluation()
     findings = (*verdict.findings, *unsupported(brief, draft, said.unsupported))
     errors = [finding for finding in findings if finding.severity == "error"]
@@ -48,7 +59,7 @@ def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluatio
         _instruction(one) for one in findings if one.severity == "warning" and (not one.field or one.field in rework)
     ]
     judged = Round(
-        number=number,
+        number=len(history) + 1,
         text=joined(draft),
         fields=fields_of(draft),
         findings=findings,
@@ -57,29 +68,14 @@ def rule_on(brief: Brief, number: int, draft: Draft, verdict: Verdict, evaluatio
         remarks=said.remarks,
         instructions=() if accepted else tuple(dict.fromkeys(instructions))[:MOST_INSTRUCTIONS],
     )
-    return Decision(judged, accepted, tuple(name for name in brief.fields if name in rework))
-
-
-def ending(brief: Brief, ruling: Decision, evaluation: Evaluation | None, max_rounds: int) -> Ending | None:
-    """How the run ends on this ruling; None when the draft goes to the reviser."""
-    if ruling.accepted:
-        return Ending("accepted")
-    if evaluation and evaluation.impossible:
-        return Ending("impossible", evaluation.impossible)
-    if ruling.round.number >= max_rounds:
-        return Ending("rejected", say(brief.language, "workshop.round_limit", count=max_rounds))
-    return None
-
-
-def unchanged(brief: Brief, draft: Draft, history: Sequence[Round]) -> Ending | None:
-    """A revision that changes nothing ends the run: judging it again would pay for the same answer."""
-    if history and (joined(draft), fields_of(draft)) == (history[-1].text, history[-1].fields):
-        return Ending("rejected", say(brief.language, "workshop.unchanged"))
-    return None
+    ending = Ending("accepted") if accepted else Ending("impossible", said.impossible) if said.impossible else None
+    if not ending and judged.number >= limit:
+        ending = Ending("rejected", say(brief.language, "workshop.round_limit", count=limit))
+    return Decision(judged, ending, tuple(name for name in brief.fields if name in rework))
 
 
 def best(history: Sequence[Round]) -> Round | None:
-    """Fewest errors, then highest lowest score, then latest."""
+    """Return the round with the fewest errors, then the highest lowest score, then the latest."""
 
     def merit(one: Round) -> tuple[int, int, int]:
         errors = sum(finding.severity == "error" for finding in one.findings)

@@ -1,133 +1,112 @@
-"""Writer, critic and reviser as nodes: an `LlmAgent` when a model plays the role, a function when rules do."""
+"""Writer, critic and reviser as nodes of the graph. Each sends its model one whole request, or stands in for it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from google.adk import Context
-from google.adk.agents import LlmAgent
 from google.adk.models.llm_request import LlmRequest
-from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.exit_loop_tool import exit_loop
+from google.adk.tools.function_tool import FunctionTool
 from google.adk.workflow import BaseNode, FunctionNode
+from google.genai import types
 
-from arbitre.brief import parts
+from arbitre.brief import Brief, parts
 from arbitre.checks import excess
 from arbitre.languages import say
-from arbitre.models import meter
-from arbitre.models.guard import Guarded
+from arbitre.models.guard import Guard
 from arbitre.models.registry import Models
 from arbitre.models.replies import Reply
 from arbitre.models.reply_text import fault, find_object
 from arbitre.models.requests import user_turn
+from arbitre.models.usage import Failure
 from arbitre.workshop import builtin, prompts
-from arbitre.workshop.drafts import Draft, fields_of, tidy
+from arbitre.workshop.decision import Ending
+from arbitre.workshop.drafts import fields_of, tidy
 from arbitre.workshop.evaluation import Evaluation
+from arbitre.workshop.prompts import Request
 from arbitre.workshop.result import Judge
-from arbitre.workshop.state import JOB, State
+from arbitre.workshop.state import State
+
+_Vet = Callable[[Brief, Request, Reply], str | None]
 
 
 def author(role: Literal["writer", "reviser"], models: Models) -> BaseNode:
-    """Writer and reviser differ only in what they are sent. Both write `draft`."""
+    """Return the writer or the reviser. They differ only in what they are sent, and both write `draft`."""
+    guard = models.guard(role)
 
-    def order(state: State) -> prompts.Request:
+    async def write(ctx: Context) -> None:
+        assert guard is not None
+        state = State.of(ctx)
         if role == "writer":
-            return prompts.for_writer(state.brief)
-        return prompts.for_reviser(state.brief, state.draft, state.instructions, state.rework)
+            request = prompts.for_writer(state.brief)
+        else:
+            request = prompts.for_reviser(state.brief, state.draft, state.history[-1].instructions, state.rework)
+        reply = await _ask(guard, ctx, request, _vet_draft)
+        if reply and state.brief.fields:
+            written, wanted = find_object(reply.text) or {}, state.rework or state.brief.fields
+            ctx.state["draft"] = fields_of(state.draft) | {name: tidy(str(written[name])) for name in wanted}
+        elif reply:
+            ctx.state["draft"] = tidy(reply.text)
 
-    def keep(context: Context, reply: Reply) -> None:
-        context.state["draft"] = _draft(State.of(context), reply)
-
-    llm = models.llm(role, _vet_draft)
-    return _agent(llm, order, keep) if llm else FunctionNode(func=_compose, name=role)
+    return FunctionNode(func=write if guard else _compose, name=role)
 
 
 def critic(models: Models, judge: Judge) -> BaseNode:
-    def order(state: State) -> prompts.Request:
-        return prompts.for_critic(state.brief, state.draft, judge)
+    guard = models.guard("critic")
 
-    def keep_scores(context: Context, reply: Reply) -> None:
-        context.state["evaluation"] = Evaluation.of(find_object(reply.text) or {})
+    async def read(ctx: Context) -> None:
+        assert guard is not None
+        state = State.of(ctx)
+        request = prompts.for_critic(state.brief, state.draft, judge)
+        if judge == "arbiter":
+            if reply := await _ask(guard, ctx, request, _vet_object):
+                ctx.state["evaluation"] = Evaluation.of(find_object(reply.text) or {})
+        elif reply := await _ask(guard, ctx, request, _vet_approval, FunctionTool(exit_loop)):
+            remarks = tuple(filter(None, (line.strip("-•* \t") for line in reply.text.splitlines())))
+            ctx.state["evaluation"] = Evaluation(remarks=() if reply.calls else remarks, approved=bool(reply.calls))
 
-    # In a Workflow, exit_loop stops nothing by itself: the arbiter routes on this flag.
-    def keep_approval(context: Context, reply: Reply) -> None:
-        remarks = tuple(line.strip("-•* \t") for line in reply.text.splitlines() if line.strip("-•* \t"))
-        context.state["evaluation"] = Evaluation(remarks=() if reply.calls else remarks, approved=bool(reply.calls))
-
-    llm = models.llm("critic", _vet_object if judge == "arbiter" else _vet_approval)
-    if not llm:
-        return FunctionNode(func=_abstain, name="critic")
-    return _agent(llm, order, keep_scores) if judge == "arbiter" else _agent(llm, order, keep_approval, exit_loop)
-
-
-def _agent(
-    llm: Guarded,
-    order: Callable[[State], prompts.Request],
-    keep: Callable[[Context, Reply], None],
-    *tools: Callable[..., object],
-) -> LlmAgent:
-    # include_contents="none" still sends the previous node's reply, and an `instruction` would expand the braces
-    # of whatever it holds. So the request is replaced whole.
-    def before(callback_context: Context, llm_request: LlmRequest) -> None:
-        wanted = order(State.of(callback_context))
-        llm_request.contents = [user_turn(wanted.user)]
-        llm_request.config.system_instruction = wanted.system
-        llm_request.config.max_output_tokens = wanted.tokens
-        if wanted.schema:
-            llm_request.config.response_schema = wanted.schema
-            llm_request.config.response_mime_type = "application/json"
-
-    # Not `output_key`, which would store the stand-in for a failed reply too.
-    def after(callback_context: Context, llm_response: LlmResponse) -> None:
-        if not meter.current().failure:
-            keep(callback_context, Reply.of(llm_response))
-
-    return LlmAgent(
-        name=llm.role,
-        model=llm,
-        include_contents="none",
-        tools=list(tools),
-        before_model_callback=before,
-        after_model_callback=after,
-    )
+    return FunctionNode(func=read if guard else _abstain, name="critic")
 
 
-def _draft(state: State, reply: Reply) -> Draft:
-    if not state.brief.fields:
-        return tidy(reply.text)
-    written = find_object(reply.text) or {}
-    wanted = state.rework or state.brief.fields
-    return fields_of(state.draft) | {name: tidy(str(written[name])) for name in wanted}
+async def _ask(guard: Guard, ctx: Context, request: Request, vet: _Vet, *tools: FunctionTool) -> Reply | None:
+    """Return the model's reply. If it fails for good, the state says so instead."""
+    state = State.of(ctx)
+    config = types.GenerateContentConfig(system_instruction=request.system, max_output_tokens=request.tokens)
+    if request.schema:
+        config.response_schema, config.response_mime_type = request.schema, "application/json"
+    sent = LlmRequest(contents=[user_turn(request.user)], config=config)
+    sent.append_tools(list(tools))
+    response = await guard.ask(sent, state.meter, partial(vet, state.brief, request))
+    if isinstance(response, Failure):
+        ctx.state.update({"failure": response, "ending": Ending("failed", response.message)})
+        return None
+    return Reply.of(response)
 
 
-def _vet_draft(reply: Reply, request: LlmRequest) -> str | None:
-    if limit := excess(reply.text, JOB.get().brief):
-        return _again("long", fault=limit)
-    if request.config.response_schema:
+def _vet_draft(brief: Brief, request: Request, reply: Reply) -> str | None:
+    if limit := excess(reply.text, brief):
+        return _again(brief, "long", fault=limit)
+    if request.schema:
         # A field that was not asked for is ignored, whereas a critic's unknown key may be a misspelt objection.
-        return _vet_object(reply, request, closed=False)
-    return None if tidy(reply.text) and not reply.calls else _again("text")
+        return _vet_object(brief, request, reply, closed=False)
+    return None if tidy(reply.text) and not reply.calls else _again(brief, "text")
 
 
-def _vet_object(reply: Reply, request: LlmRequest, *, closed: bool = True) -> str | None:
-    schema = request.config.response_schema
-    assert isinstance(schema, dict)
-    wrong = "a tool call" if reply.calls else fault(reply.text, schema, closed=closed)
-    return _again("object", fault=wrong) if wrong else None
+def _vet_object(brief: Brief, request: Request, reply: Reply, *, closed: bool = True) -> str | None:
+    wrong = "a tool call" if reply.calls else fault(reply.text, request.schema or {}, closed=closed)
+    return _again(brief, "object", fault=wrong) if wrong else None
 
 
-def _vet_approval(reply: Reply, request: LlmRequest) -> str | None:
+def _vet_approval(brief: Brief, _: Request, reply: Reply) -> str | None:
     """A malformed call, or the tool's name in prose, is a muddled approval, and so none."""
-    if not reply.calls:
-        return _again("tool") if reply.text.strip("`() \n") == "exit_loop" else None
-    return (
-        None
-        if all(call.tool == "exit_loop" and isinstance(call.arguments, dict) for call in reply.calls)
-        else _again("tool")
-    )
+    is_sound = all(call.tool == "exit_loop" and isinstance(call.arguments, dict) for call in reply.calls)
+    is_prose = not reply.calls and reply.text.strip("`() \n") == "exit_loop"
+    return None if is_sound and not is_prose else _again(brief, "tool")
 
 
-def _again(key: str, **values: str) -> str:
-    return say(JOB.get().brief.language, f"prompts.again.{key}", **values)
+def _again(brief: Brief, key: str, **values: str) -> str:
+    return say(brief.language, f"prompts.again.{key}", **values)
 
 
 async def _compose(ctx: Context) -> None:
@@ -135,7 +114,7 @@ async def _compose(ctx: Context) -> None:
     made = {name: builtin.compose(state.brief, name) for name in state.rework or parts(state.brief)}
     texts = {name: one.text for name, one in made.items() if name}
     ctx.state["draft"] = fields_of(state.draft) | texts if texts else made[None].text
-    ctx.state["obstacle"] = next((one.obstacle for one in made.values() if one.obstacle), None)
+    ctx.state["ending"] = next((Ending("rejected", one.obstacle) for one in made.values() if one.obstacle), None)
 
 
 async def _abstain(ctx: Context) -> None:

@@ -1,13 +1,14 @@
 """The session state of one run, typed. Nodes talk to each other through it and through nothing else."""
 
 from collections.abc import Callable, Mapping
-from contextvars import ContextVar
 from dataclasses import dataclass, fields
 from typing import Any
 
 from google.adk import Context
 
 from arbitre.brief import Brief
+from arbitre.models.guard import Meter
+from arbitre.models.usage import Failure
 from arbitre.verdict import Verdict
 from arbitre.workshop.decision import Ending
 from arbitre.workshop.drafts import Draft
@@ -18,32 +19,20 @@ OnRound = Callable[[Round], None]
 
 
 @dataclass(frozen=True)
-class Job:
-    """What a run has beside its state, for code that is handed no context."""
-
-    brief: Brief
-    on_round: OnRound | None
-
-
-JOB: ContextVar[Job] = ContextVar("job")
-
-
-@dataclass(frozen=True)
 class State:
     brief: Brief
+    meter: Meter
+    on_round: OnRound | None = None
     draft: Draft = ""
     """Writer and reviser share it: each revision replaces it."""
-    obstacle: str | None = None
-    """Why the built-in composer cannot meet the brief."""
     verdict: Verdict | None = None
     evaluation: Evaluation | None = None
     """Cleared whenever a draft is checked, so that none outlives its draft."""
-    instructions: tuple[str, ...] = ()
     rework: tuple[str, ...] = ()
-    rounds: int = 0
     history: tuple[Round, ...] = ()
-    accepted: bool = False
+    failure: Failure | None = None
     ending: Ending | None = None
+    """Set by the arbiter, or by a role that cannot go on."""
 
     @classmethod
     def of(cls, values: Context | Mapping[str, Any]) -> "State":
