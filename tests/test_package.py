@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -22,9 +23,22 @@ def test_the_version_is_the_package_s(cli):
     assert cli("--version").out == f"arbitre {importlib.metadata.version('arbitre')}\n"
 
 
-def test_the_shell_can_complete_a_command():
-    words = {"_ARBITRE_COMPLETE": "complete_bash", "COMP_WORDS": "arbitre wr", "COMP_CWORD": "1"}
-    assert subprocess.check_output([sys.executable, "-m", "arbitre"], text=True, env=os.environ | words) == "write\n"
+def test_bash_completes_a_command_once_completion_is_installed(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("SHELL", "/bin/bash")
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    assert [cli("--install-completion").status for _ in range(2)] == [0, 0]
+    assert (tmp_path / ".bashrc").read_text().count("arbitre") == 1
+    typing = "source .bashrc; COMP_WORDS=(arbitre wr); COMP_CWORD=1; _arbitre_completion arbitre; echo $COMPREPLY"
+    assert subprocess.check_output(["bash", "-c", typing], text=True) == "write\n"
+
+
+def test_importing_changes_nothing_in_the_host():
+    program = (
+        "import logging, os; before = dict(os.environ); import arbitre.adk, arbitre.web.app, arbitre.assistant.agent;"
+        "print(before == os.environ, logging.getLogger('google_genai').handlers)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True []\n"
 
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
@@ -36,14 +50,16 @@ def test_no_color_turns_colour_off(cli, monkeypatch, no_color, coloured):
     assert bool(re.search(r"\x1b\[[\d;]*3\dm", ran.err)) == coloured
 
 
-@pytest.mark.parametrize("topic", ["prompts", "workshop", "findings", "assistant", "batch", "page", "starter"])
+@pytest.mark.parametrize(
+    "topic", ["prompts", "workshop", "findings", "assistant", "batch", "page", "starter", "builtin"]
+)
 def test_every_language_has_the_same_messages(topic):
     def keys(table):
-        """A message may have plural forms in one language only, and notations and examples are no messages."""
+        """A message may have plural forms in one language only, and notations, examples and words are no messages."""
         inner = {key: value for key, value in table.items() if isinstance(value, dict) and "other" not in value}
         return {
             *table,
-            *(f"{key}.{name}" for key in inner.keys() - {"notation", "examples"} for name in keys(inner[key])),
+            *(f"{key}.{name}" for key in inner.keys() - {"notation", "examples", "words"} for name in keys(inner[key])),
         }
 
     first, *others = (keys(languages.load(code, topic)) for code in languages.CODES)

@@ -13,13 +13,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-import typer
 from fastapi.testclient import TestClient
 
 import arbitre
 import arbitre.adk
 from arbitre.brief import Field
-from arbitre.cli.commands import app
+from arbitre.cli import app
 from arbitre.models.usage import Failure, Usage
 from arbitre.verdict import Fact
 from arbitre.web.app import create_app
@@ -31,7 +30,7 @@ from tests.web.visitor import Screen
 RELEASED = Path(__file__).parent / "released"
 COMMANDS_PAGE = ROOT / "docs/commands.md"
 GENERATED = "<!-- The rest is written by `python -m tests.test_released`. -->\n"
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = app.commands
 
 
 def describe(name, value):
@@ -69,6 +68,10 @@ def surface():
     yield from (f"{method.upper()} {path}" for path, methods in routes["paths"].items() for method in methods)
 
 
+def has_default(parameter):
+    return isinstance(parameter.default, str | int | Path) and not isinstance(parameter.default, bool)
+
+
 def reference():
     for name, command in COMMANDS.items():
         arguments = [one for one in command.params if one.param_type_name == "argument"]
@@ -76,7 +79,7 @@ def reference():
         yield f"\n## `{usage}`\n\n{' '.join(command.help.split())}\n\n| | |\n|---|---|"
         for one in command.params:
             label = one.metavar or one.name.upper() if one in arguments else " ".join(one.secondary_opts or one.opts)
-            default = f" Default: `{one.default}`." if one.default and not (one.required or one.secondary_opts) else ""
+            default = f" Default: `{one.default}`." if has_default(one) else ""
             yield f"| `{label}` | {one.help}{default} |"
 
 

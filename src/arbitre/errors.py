@@ -2,7 +2,7 @@
 
 ArbitreError
 ├── BriefError        a brief is malformed, or no text can meet it
-├── CalculationError  an expression cannot be read, or has no value (in tools/notation.py)
+├── CalculationError  an expression cannot be read, or has no value (in tools/expression.py)
 ├── FileError         a file cannot be read or written
 └── UsageError        an option, a model spec or an argument is wrong
 """

@@ -7,7 +7,8 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from arbitre.brief import KEYS, Brief
+from arbitre.brief import Brief
+from arbitre.brief.schema import SCHEMA
 from arbitre.checks import check
 from arbitre.errors import ArbitreError
 from arbitre.serialize import dumps, to_json
@@ -18,16 +19,10 @@ from arbitre.verdict import Verdict
 from arbitre.version import VERSION
 
 _LONGEST_VERDICT = 1_000_000
-_PAIR = {"type": "array", "items": {"type": "integer"}, "description": "[min, max]"}
-_TERMS = {"type": "array", "items": {"type": "string"}}
-# A client's model is told of the usual keys. Brief itself validates them all, and says more than a schema could.
-_BRIEF_KEYS: dict[str, object] = {key: {} for key in KEYS} | {
-    "facts": {"description": "All that the text may state, from the user or the source: prose, notes or an object."},
-    "language": {"type": "string", "description": "Of the text: fr or en. Detected when absent."},
-    "words": _PAIR,
-    "characters": _PAIR,
-    "must_include": _TERMS,
-    "must_avoid": _TERMS,
+# The gate enforces a tool's schema, so this one leaves the finer rules to `Brief`, which is more forgiving.
+_BRIEF_KEYS = {
+    key: {word: schema[word] for word in ("type", "items", "description") if word in schema}
+    for key, schema in SCHEMA["properties"].items()
 }
 
 

@@ -115,14 +115,14 @@ class _Recording(BaseLlm):
 
 
 def _models(recorded: Sequence[Recorded]) -> Models:
-    def cast(role: str) -> str | BaseLlm:
+    def model_for(role: str) -> str | BaseLlm:
         name = recorded[0]["models"][role]
         outcomes = (
             after for event, after in pairwise(recorded) if event["event"] == "request" and event["role"] == role
         )
         return BUILTIN if name == BUILTIN else _Recording(model=name, outcomes=deque(outcomes))
 
-    return Models(cast, cast)
+    return Models(model_for, model_for)
 
 
 def _compared(recorded: Sequence[Recorded], replayed: Sequence[Recorded]) -> Replay:

@@ -227,7 +227,7 @@ def test_after_an_upgrade_stored_texts_are_checked_again_for_free(batch, provide
     provider.answer = lambda seen: faithful(seen) if seen.schema else wrong_for(2)(seen)
     with monkeypatch.context() as old:
         old.setattr(checks, "VERSION", 0)
-        old.setattr("arbitre.workshop.graph.check", lambda text, brief: checks.Verdict())
+        old.setattr("arbitre.workshop.decision.check", lambda text, brief: checks.Verdict())
         assert batch(command := stock(2)).status == 0
     provider.requests.clear()
     assert (batch(command).status, statuses(), provider.requests) == (1, ["accepted", "rejected"], [])

@@ -64,11 +64,11 @@ def test_a_file_that_does_not_fit_the_fields_is_bad_input(cli, content, message)
 
 
 def test_the_command_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "arbitre", "check", "bon.txt", "--brief", "brief.yaml"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    command = [sys.executable, "-X", "importtime", "-m", "arbitre", "check", "faux.txt", "--brief", "brief.yaml"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in imports.splitlines()}
-    assert "arbitre" in loaded
-    assert loaded.isdisjoint({"google", "pydantic", "rich", "filelock", "phonenumbers", "babel", "typer"})
+    assert "arbitre.checks" in imports
+    assert loaded.isdisjoint({"google", "pydantic", "rich", "filelock", "phonenumbers", "babel", "chardet"})
 
 
 def test_any_spelling_of_the_options_gives_the_same_result(cli):

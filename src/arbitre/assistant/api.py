@@ -17,7 +17,7 @@ from arbitre.store import approvals
 from arbitre.store.approvals import Conversation, Pending, ResumeInfo
 from arbitre.store.database import StorePath
 from arbitre.sync import blocking, run_sync
-from arbitre.tools.builtin import CatalogueSource, ToolSource, equip
+from arbitre.tools.builtin import CatalogueSource, ToolSource, equip, open_catalogue
 from arbitre.trace import Run, TracePath, sink_for
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ async def aask(
     conversation = opening(question, max_calls)
     choice = specs.choose("assistant", model)
     toolbox, setup = equip(catalogue, tools, trace)
-    async with _cast(choice, timeout) as models:
+    async with _open_models(choice, timeout) as models:
         assistant = Assistant(models, toolbox, store=store, setup=_with_model(setup, choice))
         answer = await assistant.answer(conversation, Run(sink_for(trace)))
         if models and answer.status == "answered":
@@ -106,11 +106,12 @@ async def settle(
     saved, trace = pending.setup, trace or pending.setup.trace
     _require_objects(pending, {"catalogue": catalogue, "model": model})
     choice = specs.choose("assistant", (model or saved.model) if pending.conversation else BUILTIN)
-    toolbox, setup = equip(catalogue or saved.catalogue, saved.tools if tools is None else tools, trace)
+    catalogue = catalogue or open_catalogue(saved.catalogue, saved.encoding)
+    toolbox, setup = equip(catalogue, saved.tools if tools is None else tools, trace)
     if approved and pending.tool not in {tool.name for tool in toolbox}:
         raise UsageError(f"The tool {pending.tool!r} is not declared here. Give it again, with --tools or tools=.")
     setup = _with_model(setup, choice)
-    async with _cast(choice, timeout) as models:
+    async with _open_models(choice, timeout) as models:
         assistant = Assistant(models, toolbox, store=store, setup=setup)
         if models and pending.conversation and setup.model == saved.model:
             models.skip_scripted("assistant", pending.conversation.replies)
@@ -131,7 +132,7 @@ def opening(question: object, max_calls: object) -> Conversation:
 
 
 @asynccontextmanager
-async def _cast(choice: Choice, seconds: float | None) -> AsyncIterator["Models | None"]:
+async def _open_models(choice: Choice, seconds: float | None) -> AsyncIterator["Models | None"]:
     if choice.model == BUILTIN:
         yield None
         return

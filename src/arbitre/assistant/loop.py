@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class _Progress:
+class _Outcome:
     """What a run has come to so far."""
 
     run: Run
@@ -56,9 +56,9 @@ class Assistant:
         self._setup = setup or ResumeInfo()
 
     async def answer(self, conversation: Conversation, run: Run) -> Answer:
-        progress = _Progress(run, Gate(self._toolbox, run, max_calls=conversation.max_calls))
-        with self._started(progress, conversation):
-            return await self._go_on(conversation, progress)
+        outcome = _Outcome(run, Gate(self._toolbox, run, max_calls=conversation.max_calls))
+        with self._started(outcome, conversation):
+            return await self._go_on(conversation, outcome)
 
     async def resume(
         self, pending: Pending, run: Run, *, approved: bool, claim: Callable[[], None] = lambda: None
@@ -73,89 +73,89 @@ class Assistant:
         saved = [Call(**call) for call in conversation.calls] if conversation else [held]
         earlier = [held if call.status == "pending" else call for call in saved]
         gate = Gate(self._toolbox, run, max_calls=conversation.max_calls if conversation else None, earlier=earlier)
-        progress = _Progress(run, gate)
-        with self._started(progress, conversation, resumes=pending.run, calls=earlier):
+        outcome = _Outcome(run, gate)
+        with self._started(outcome, conversation, resumes=pending.run, calls=earlier):
             claim()
             call = await gate.decide(approved=approved)
             if approved:
                 approvals.finish(call.id, call.status, self._store)
-            return await self._go_on(conversation, progress) if conversation else _ended_call(call, run)
+            return await self._go_on(conversation, outcome) if conversation else _ended_call(call, run)
 
     @contextmanager
-    def _started(self, progress: _Progress, conversation: Conversation | None, **more: object) -> Iterator[None]:
+    def _started(self, outcome: _Outcome, conversation: Conversation | None, **more: object) -> Iterator[None]:
         if conversation:
             more |= {key: getattr(conversation, key) for key in ("question", "language", "max_calls")}
             more |= {"models": {"assistant": self._name}}
         tools = [tool.declaration for tool in self._toolbox]
-        progress.run.start("ask" if conversation else "call", checks.VERSION, None, **more, tools=tools)
+        outcome.run.start("ask" if conversation else "call", checks.VERSION, None, **more, tools=tools)
         try:
             yield
         except BaseException:
-            progress.run.record("end", status="interrupted", usage=progress.usage)
+            outcome.run.record("end", status="interrupted", usage=outcome.usage)
             raise
 
-    async def _go_on(self, conversation: Conversation, progress: _Progress) -> Answer:
-        gate, run = progress.gate, progress.run
+    async def _go_on(self, conversation: Conversation, outcome: _Outcome) -> Answer:
+        gate, run = outcome.gate, outcome.run
         if self._guard:
-            await self._converse(self._guard, conversation, progress)
+            await self._converse(self._guard, conversation, outcome)
         else:
             await _follow_plan(conversation, gate)
         if call := gate.pending:
             calls = [vars(one) for one in gate.calls]
-            so_far = replace(conversation, calls=calls, replies=conversation.replies + progress.usage.calls)
+            so_far = replace(conversation, calls=calls, replies=conversation.replies + outcome.usage.calls)
             approvals.hold(Pending(call.id, run.id, call.tool, call.arguments, self._setup, so_far), self._store)
-        status = _status(progress)
-        text = progress.accepted or fallback.plainly(status, gate.calls, conversation.language, planned=not self._guard)
-        run.record("decision", decision=status, words="model" if progress.accepted else "plain")
-        run.record("end", status=status, text=text, usage=progress.usage)
+        status = _status(outcome)
+        text = outcome.accepted or fallback.plainly(status, gate.calls, conversation.language, planned=not self._guard)
+        run.record("decision", decision=status, words="model" if outcome.accepted else "plain")
+        run.record("end", status=status, text=text, usage=outcome.usage)
         return Answer(
             status,
             text,
             tuple(gate.calls),
-            progress.findings,
+            outcome.findings,
             conversation.language,
-            progress.usage,
-            progress.failure,
+            outcome.usage,
+            outcome.failure,
             run.id,
         )
 
-    async def _converse(self, guard: "Guard", conversation: Conversation, progress: _Progress) -> None:
+    async def _converse(self, guard: "Guard", conversation: Conversation, outcome: _Outcome) -> None:
         from arbitre.assistant.agent import Agent
         from arbitre.models.guard import Meter
         from arbitre.models.replies import Attempt
 
         def discarded(attempt: Attempt, why: str) -> None:
-            progress.gate.refuse(attempt.tool, attempt.arguments, f"Not run: {why}.")
+            outcome.gate.refuse(attempt.tool, attempt.arguments, f"Not run: {why}.")
 
-        meter = Meter(progress.run, discarded)
-        agent = Agent(guard, meter, self._toolbox, progress.gate, conversation.language)
+        meter = Meter(outcome.run, discarded)
+        agent = Agent(guard, meter, self._toolbox, outcome.gate, conversation.language)
         try:
-            await _hear(agent, conversation, progress)
+            await _take_answer(agent, conversation, outcome)
         finally:
-            progress.usage, progress.failure = meter.usage, agent.failure
+            outcome.usage, outcome.failure = meter.usage, agent.failure
 
 
-async def _hear(agent: "Agent", conversation: Conversation, progress: _Progress) -> None:
+async def _take_answer(agent: "Agent", conversation: Conversation, outcome: _Outcome) -> None:
     """Take the model's answer if it passes. It has two tries."""
     text = await agent.ask(conversation.question)
     for is_last in (False, True):
-        if text is None or _status(progress) != "answered":
+        if text is None or _status(outcome) != "answered":
             return
-        verdict = _judged(text, conversation, progress)
-        progress.findings = verdict.errors
+        verdict = _judged(text, conversation, outcome)
+        outcome.findings = verdict.errors
         if verdict.passed:
-            progress.accepted = text
+            outcome.accepted = text
         if verdict.passed or is_last:
             return
-        progress.run.record("decision", decision="ask_again")
+        outcome.run.record("decision", decision="ask_again")
         figures = ", ".join(dict.fromkeys(finding.quote or finding.message for finding in verdict.errors[:10]))
         text = await agent.ask_again(say(conversation.language, "assistant.prompts.again", figures=figures))
 
 
-def _judged(text: str, conversation: Conversation, progress: _Progress) -> Verdict:
-    results = [call.result for call in progress.gate.calls if call.status == "ok"]
+def _judged(text: str, conversation: Conversation, outcome: _Outcome) -> Verdict:
+    results = [call.result for call in outcome.gate.calls if call.status == "ok"]
     verdict = check_answer(text, question=conversation.question, language=conversation.language, results=results)
-    progress.run.verdict(text, verdict)
+    outcome.run.verdict(text, verdict)
     return verdict
 
 
@@ -167,14 +167,14 @@ async def _follow_plan(conversation: Conversation, gate: Gate) -> None:
         await gate.call(*step)
 
 
-def _status(progress: _Progress) -> Status:
-    if progress.gate.pending:
+def _status(outcome: _Outcome) -> Status:
+    if outcome.gate.pending:
         return "pending"
-    if progress.failure:
+    if outcome.failure:
         return "failed"
-    if progress.gate.exhausted:
+    if outcome.gate.exhausted:
         return "exhausted"
-    return "answered" if any(call.status == "ok" for call in progress.gate.calls) else "refused"
+    return "answered" if any(call.status == "ok" for call in outcome.gate.calls) else "refused"
 
 
 def _ended_call(call: Call, run: Run) -> Answer:

@@ -43,11 +43,11 @@ class Estimate:
 
 
 def estimate(
-    source: Source, setup: ModelOptions, *, retry_rejected: bool = False, store: database.StorePath = None
+    source: Source, options: ModelOptions, *, retry_rejected: bool = False, store: database.StorePath = None
 ) -> Estimate:
     least, most = _Bill(), _Bill()
     rows, keys = 0, set[str]()
-    with take(source, setup) as intake, ExitStack() as stack:
+    with take(source, options) as intake, ExitStack() as stack:
         connection = stack.enter_context(database.connect(store)) if database.locate(store).exists() else None
         for taken in intake.rows():
             rows += 1
@@ -56,8 +56,8 @@ def estimate(
             if not connection or results.status_of(connection, taken.key) in statuses_to_run(retry_rejected):
                 keys.add(taken.key)
                 if not source.check:
-                    least.add(_least(taken.brief, setup))
-                    most.add(_most(taken.brief, setup))
+                    least.add(_least(taken.brief, options))
+                    most.add(_most(taken.brief, options))
     models, language = intake.layout.models, intake.layout.language
     return Estimate(
         rows, len(keys), least.usage(models), most.usage(models), models, intake.facts, language, tuple(intake.notes)
@@ -87,22 +87,22 @@ class _Bill:
         return total
 
 
-def _least(brief: Brief, setup: ModelOptions) -> Iterator[_Call]:
+def _least(brief: Brief, options: ModelOptions) -> Iterator[_Call]:
     draft = sum(
         max(part.words[0] if part.words else 0, part.characters[0] // _MOST_CHARACTERS if part.characters else 0, 1)
         for part in parts(brief).values()
     )
     yield "writer", 1, _size(prompts.for_writer(brief)) // _MOST_CHARACTERS, draft
-    yield "critic", 1, _size(prompts.for_critic(brief, "", setup.judge)) // _MOST_CHARACTERS + draft, _SHORTEST_REPLY
+    yield "critic", 1, _size(prompts.for_critic(brief, "", options.judge)) // _MOST_CHARACTERS + draft, _SHORTEST_REPLY
 
 
-def _most(brief: Brief, setup: ModelOptions) -> Iterator[_Call]:
-    writer, critic = prompts.for_writer(brief), prompts.for_critic(brief, "", setup.judge)
+def _most(brief: Brief, options: ModelOptions) -> Iterator[_Call]:
+    writer, critic = prompts.for_writer(brief), prompts.for_critic(brief, "", options.judge)
     reviser = prompts.for_reviser(brief, "", (), tuple(brief.fields))
     draft = writer.tokens
     yield "writer", 1, _size(writer) // _FEWEST_CHARACTERS, draft
-    yield "critic", setup.max_rounds, _size(critic) // _FEWEST_CHARACTERS + draft, critic.tokens
-    yield "reviser", setup.max_rounds - 1, _size(reviser) // _FEWEST_CHARACTERS + draft + _INSTRUCTIONS, draft
+    yield "critic", options.max_rounds, _size(critic) // _FEWEST_CHARACTERS + draft, critic.tokens
+    yield "reviser", options.max_rounds - 1, _size(reviser) // _FEWEST_CHARACTERS + draft + _INSTRUCTIONS, draft
 
 
 def _size(order: prompts.Request) -> int:

@@ -18,12 +18,12 @@ Writer = Callable[[Brief, Run], Awaitable[Result]]
 
 
 @asynccontextmanager
-async def open_writer(setup: ModelOptions, pace: Pace) -> AsyncIterator[Writer]:
+async def open_writer(options: ModelOptions, pace: Pace) -> AsyncIterator[Writer]:
     from arbitre.models.registry import Models
     from arbitre.workshop.api import Workshop
 
-    async with Models(setup.model, setup.writer_model, timeout=setup.timeout, pace=pace) as models:
-        workshop = Workshop(models, max_rounds=setup.max_rounds, judge=setup.judge)
+    async with Models(options.model, options.writer_model, timeout=options.timeout, pace=pace) as models:
+        workshop = Workshop(models, max_rounds=options.max_rounds, judge=options.judge)
 
         async def write(brief: Brief, run: Run) -> Result:
             try:

@@ -33,22 +33,22 @@ class Taken:
     problem: str | None = None
 
 
-def prepare(source: Source, setup: ModelOptions, *, store: database.StorePath = None) -> Plan:
+def prepare(source: Source, options: ModelOptions, *, store: database.StorePath = None) -> Plan:
     """Validate every row and put the batch in the store, in place of what an earlier run of it left."""
     place = (str(source.sheet.resolve()), source.tab, source.template.name, source.check)
     batch = digest(place)[:12]
-    with take(source, setup) as intake, database.connect(store) as connection, records.claimed(batch, store):
+    with take(source, options) as intake, database.connect(store) as connection, records.claimed(batch, store):
         results.tune_for_batch(connection)
         results.replace_batch(connection, batch, dumps(intake.layout), map(_new_row, intake.rows()))
-        return Plan(records.Records(connection).batch(batch), setup, tuple(intake.notes), store)
+        return Plan(records.Records(connection).batch(batch), options, tuple(intake.notes), store)
 
 
 @contextmanager
-def take(source: Source, setup: ModelOptions) -> Iterator["Intake"]:
-    with open_sheet(source.sheet, name=source.name, tab=source.tab) as sheet:
+def take(source: Source, options: ModelOptions) -> Iterator["Intake"]:
+    with open_sheet(source.sheet, name=source.name, tab=source.tab, encoding=source.encoding) as sheet:
         if not sheet.size:
             raise FileError(f"{sheet.name}: has a header and no rows. Add one row for each text.")
-        yield Intake(sheet, source, setup)
+        yield Intake(sheet, source, options)
 
 
 def texts_to_check(layout: SheetInfo, row: Row) -> str | Mapping[str, str] | None:
@@ -59,18 +59,18 @@ def texts_to_check(layout: SheetInfo, row: Row) -> str | Mapping[str, str] | Non
 
 
 class Intake:
-    def __init__(self, sheet: Sheet, source: Source, setup: ModelOptions) -> None:
+    def __init__(self, sheet: Sheet, source: Source, options: ModelOptions) -> None:
         self._sheet = sheet
         self._skip_invalid = source.skip_invalid
         checked = _checked(source.check, source.template.fields, sheet.columns)
         self._briefs = Briefs(source.template, sheet, checked)
         fields = source.template.fields if checked else self._briefs.fields
-        models = {} if checked else setup.names
+        models = {} if checked else options.names
         self.layout = SheetInfo(
             sheet.name, sheet.dialect, sheet.headers, sheet.columns, fields, checked, self._briefs.language, models
         )
         # The round limit is left out, so that raising it for the rejected rows does not pay again for the others.
-        self._terms = _CHECKED if checked else (models, setup.judge)
+        self._terms = _CHECKED if checked else (models, options.judge)
         self.facts = tuple(sheet.columns[index] for index in self._briefs.shown)
         self.notes = [*sheet.notes, *self._briefs.doubts]
         if checked:

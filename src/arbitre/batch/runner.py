@@ -47,12 +47,12 @@ async def run(
     with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
         results.tune_for_batch(connection)
         _judge_again(connection, plan.batch, sink)
-        journal = EventBuffer(sink)
-        driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), leave, journal, on_progress)
+        events = EventBuffer(sink)
+        driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), leave, events, on_progress)
         if not driver.summary().to_do:
             return driver.summary()
-        async with _open_doer(plan, limits) as doer:
-            return await driver.drive(doer)
+        async with _open_runner(plan, limits) as run_row:
+            return await driver.drive(run_row)
 
 
 class _Driver:
@@ -63,7 +63,7 @@ class _Driver:
         limits: Limits,
         statuses: Sequence[RowStatus],
         leave: Collection[int],
-        journal: EventBuffer,
+        events: EventBuffer,
         on_progress: Callable[[Summary], None],
     ) -> None:
         records = Records(connection)
@@ -71,52 +71,52 @@ class _Driver:
         self._connection = connection
         self._statuses = statuses
         self._leave = {number for number in leave if records.row(plan.batch.id, number).status in statuses}
-        self._journal = journal
+        self._events = events
         self._on_progress = on_progress
         serial = any(name.startswith(_ONE_AT_A_TIME) for name in self._batch.layout.models.values())
-        usual = 1 if serial and not plan.setup.temporal else USUAL_CONCURRENCY
-        self._brakes = Limiter(limits, limits.concurrency or usual)
+        usual = 1 if serial and not plan.options.temporal else USUAL_CONCURRENCY
+        self._limiter = Limiter(limits, limits.concurrency or usual)
         self._counts = Counter(self._batch.counts)
         self._to_do = sum(self._counts[status] for status in statuses) - len(self._leave)
         self._done = 0
         self._models = self._batch.layout.models
 
     def summary(self, stopped: Stop | None = None) -> Summary:
-        counts, usage, failure = dict(self._counts), self._brakes.usage, self._brakes.failure
+        counts, usage, failure = dict(self._counts), self._limiter.usage, self._limiter.failure
         return Summary(self._batch.id, counts, self._to_do, self._done, usage, self._models, stopped, failure)
 
-    async def drive(self, doer: RowRunner) -> Summary:
+    async def drive(self, run_row: RowRunner) -> Summary:
         self._on_progress(self.summary())
         flying: set[asyncio.Task[None]] = set()
         try:
             for stored, copies in results.to_do(self._connection, self._batch.id, self._statuses):
                 if stored.number in self._leave:
                     continue
-                while self._brakes.hold(len(flying)):
+                while self._limiter.hold(len(flying)):
                     await _land(flying)
-                if not flying and (stopped := self._brakes.stop()):
+                if not flying and (stopped := self._limiter.stop()):
                     return self.summary(stopped)
-                flying.add(asyncio.create_task(self._do(stored, copies, doer)))
-                await asyncio.sleep(self._brakes.stagger())
+                flying.add(asyncio.create_task(self._do(stored, copies, run_row)))
+                await asyncio.sleep(self._limiter.stagger())
             while flying:
                 await _land(flying)
         finally:
             for task in flying:
                 task.cancel()
             await asyncio.gather(*flying, return_exceptions=True)
-            self._journal.flush()
+            self._events.flush()
         return self.summary()
 
-    async def _do(self, stored: results.StoredRow, copies: int, doer: RowRunner) -> None:
+    async def _do(self, stored: results.StoredRow, copies: int, run_row: RowRunner) -> None:
         row, batch = read_row(stored), self._batch
         assert row.brief is not None
         assert row.key is not None
         name = f"arbitre/{batch.id}/{batch.created_at}/{row.key}/{stored.attempts}"
         started = time.monotonic()
-        result = await doer(Job(name, row.brief, texts_to_check(batch.layout, row.input)), self._journal.append)
+        result = await run_row(Job(name, row.brief, texts_to_check(batch.layout, row.input)), self._events.append)
         _save(self._connection, row.key, result)
-        self._journal.flush()
-        self._brakes.count(result, time.monotonic() - started)
+        self._events.flush()
+        self._limiter.count(result, time.monotonic() - started)
         self._counts[row.status] -= copies
         self._counts[result.status] += copies
         self._done += copies
@@ -148,20 +148,20 @@ def _judge_again(connection: sqlite3.Connection, batch: Batch, sink: Sink | None
 
 
 def _require_enforceable(plan: Plan, limits: Limits) -> None:
-    if plan.setup.temporal and limits.rpm:
+    if plan.options.temporal and limits.rpm:
         raise UsageError("--rpm bounds the process that calls the model. With --temporal, give it to each worker.")
     for name in plan.batch.layout.models.values() if limits.max_cost else ():
         if name == WORKERS_MODEL or price(name, 1, 1) is None:
             raise UsageError(f"--max-cost: the price of {name} is not known. Use --max-tokens, or another --model.")
 
 
-def _open_doer(plan: Plan, limits: Limits) -> AbstractAsyncContextManager[RowRunner]:
+def _open_runner(plan: Plan, limits: Limits) -> AbstractAsyncContextManager[RowRunner]:
     if plan.batch.layout.checked:
         return _checking()
-    if plan.setup.temporal:
+    if plan.options.temporal:
         from arbitre.batch.cluster import submitter
 
-        return submitter.open_doer(plan.setup)
+        return submitter.open_runner(plan.options)
     return _writing(plan, limits)
 
 
@@ -175,5 +175,5 @@ async def _checking() -> AsyncIterator[RowRunner]:
 
 @asynccontextmanager
 async def _writing(plan: Plan, limits: Limits) -> AsyncIterator[RowRunner]:
-    async with jobs.open_writer(plan.setup, Pace(limits.rpm)) as write:
+    async with jobs.open_writer(plan.options, Pace(limits.rpm)) as write:
         yield lambda job, sink: write(job.brief, Run(sink))

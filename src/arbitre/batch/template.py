@@ -13,7 +13,7 @@ from arbitre.batch import columns
 from arbitre.batch.cells import learn, localised
 from arbitre.brief import KEYS, Brief, validation
 from arbitre.brief.facts import FactsText
-from arbitre.brief.loader import parse_keys, read_keys
+from arbitre.brief.loader import read_keys
 from arbitre.brief.validation import listed
 from arbitre.errors import ArbitreError, BriefError, suggest
 from arbitre.files.sheets import Row, Sheet
@@ -42,13 +42,8 @@ class Template:
     name: str = "the template"
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls.of(read_keys(Path(path)), name=str(path))
-
-    @classmethod
-    def parse(cls, text: str, *, name: str) -> Self:
-        """From the content of a file, whose format the extension of `name` tells."""
-        return cls.of(parse_keys(text, name=name), name=name)
+    def load(cls, path: str | os.PathLike[str], *, encoding: str | None = None) -> Self:
+        return cls.of(read_keys(Path(path), encoding), name=str(path))
 
     @classmethod
     def of(cls, given: Mapping[str, object], *, name: str = "the template") -> Self:

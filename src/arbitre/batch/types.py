@@ -39,6 +39,7 @@ class Source:
     skip_invalid: bool = False
     name: str | None = None
     """Stands for the path of a file that was uploaded."""
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class Plan:
     """A batch whose rows are valid and in the store."""
 
     batch: Batch
-    setup: ModelOptions
+    options: ModelOptions
     notes: tuple[str, ...]
     """What the person should know of how the sheet was read."""
     store: StorePath

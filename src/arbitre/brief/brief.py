@@ -87,9 +87,9 @@ class Brief:
         )
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: str | os.PathLike[str], *, encoding: str | None = None) -> Self:
         """Read a brief from YAML, TOML, JSON, Markdown with front matter, or plain text."""
-        keys = read_keys(Path(path))
+        keys = read_keys(Path(path), encoding)
         try:
             return cls(**keys)
         except BriefError as error:

@@ -27,9 +27,9 @@ _STRAY_KEY = re.compile(r'^[ \t]*+"?(?:(facts|must_include|must_avoid)"?:|(words
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
-def read_keys(path: Path) -> dict[str, object]:
+def read_keys(path: Path, encoding: str | None = None) -> dict[str, object]:
     """The keys as the file gives them, not yet validated."""
-    return parse_keys(read_text(path, limit=MAX_BYTES), name=str(path))
+    return parse_keys(read_text(path, limit=MAX_BYTES, encoding=encoding), name=str(path))
 
 
 def parse_keys(text: str, *, name: str) -> dict[str, object]:

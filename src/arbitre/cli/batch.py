@@ -2,96 +2,86 @@
 
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Exit, Option
+import click
+from click import option
 
 from arbitre.cli import options, terminal
+from arbitre.cli.terminal import Exit
 from arbitre.errors import UsageError
 
-_INTERRUPTED = 130
-_PACE = "Cost and pace"
-
-Concurrency = Annotated[
-    int | None,
-    Option(help="Rows at a time. Default: 8, or 1 for ollama:, local: and script:.", rich_help_panel=_PACE),
-]
-Rpm = Annotated[float | None, Option(help="Most model calls a minute.", rich_help_panel=_PACE)]
+_rpm = option("--rpm", type=float, help="Most model calls a minute.")
+_CHECK = "Check this column's texts, with no model. With fields: FIELD=COLUMN for each."
 
 
-def batch(
-    sheet: Annotated[Path, Argument(metavar="SHEET", help="CSV, TSV, XLSX, ODS, JSON Lines or JSON.")],
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="OUT", help="Written in the format that its extension names.")
-    ] = None,
-    brief: Annotated[Path | None, Option(metavar="TEMPLATE", help="The brief that all rows share.")] = None,
-    tab: Annotated[str | None, Option(metavar="NAME", help="Of a workbook. Default: its first table.")] = None,
-    check: Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN", help="Check this column's texts, with no model. With fields: FIELD=COLUMN for each."),
-    ] = None,
-    skip_invalid: Annotated[bool, Option("--skip-invalid", help="Run even if some rows make no brief.")] = False,
-    retry_rejected: Annotated[bool, Option("--retry-rejected", help="Try the rejected rows again.")] = False,
-    model: options.Model = None,
-    writer_model: options.WriterModel = None,
-    max_rounds: options.MaxRounds = 4,
-    judge: options.Judge = "arbiter",
-    timeout: options.Timeout = None,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Validate, and estimate calls, tokens and price.", rich_help_panel=_PACE)
-    ] = False,
-    max_cost: Annotated[
-        float | None, Option(metavar="USD", help="Stop this run before it spends more.", rich_help_panel=_PACE)
-    ] = None,
-    max_tokens: Annotated[int | None, Option(help="Stop this run before it uses more.", rich_help_panel=_PACE)] = None,
-    concurrency: Concurrency = None,
-    rpm: Rpm = None,
-    temporal: Annotated[str | None, Option(metavar="HOST:PORT", help="Send the rows to workers, by Temporal.")] = None,
-    as_json: options.AsJson = False,
-    trace: options.Trace = options.DEFAULT_TRACE,
-) -> None:
+@click.command()
+@click.argument("sheet", type=options.PATH, help="CSV, TSV, XLSX, ODS, JSON Lines or JSON.")
+@option("--output", "-o", type=options.PATH, help="Written in the format that its extension names.")
+@option("--brief", type=options.PATH, metavar="TEMPLATE", help="The brief that all rows share.")
+@option("--tab", metavar="NAME", help="Of a workbook. Default: its first table.")
+@options.encoding
+@option("--check", metavar="COLUMN", multiple=True, help=_CHECK)
+@option("--skip-invalid", is_flag=True, help="Run even if some rows make no brief.")
+@option("--retry-rejected", is_flag=True, help="Try the rejected rows again.")
+@options.model
+@options.writer_model
+@options.max_rounds
+@options.judge
+@options.timeout
+@option("--dry-run", is_flag=True, help="Validate, and estimate calls, tokens and price.")
+@option("--max-cost", type=float, metavar="USD", help="Stop this run before it spends more.")
+@option("--max-tokens", type=int, help="Stop this run before it uses more.")
+@option("--concurrency", type=int, help="Rows at a time. Default: 8, or 1 for ollama:, local: and script:.")
+@_rpm
+@option("--temporal", metavar="HOST:PORT", help="Send the rows to workers, by Temporal.")
+@options.as_json
+@options.trace
+def batch(sheet: Path, brief: Path | None, retry_rejected: bool, as_json: bool, trace: Path, **given: Any) -> Exit:
     """Write or check one text for each row of a sheet. The same command resumes where it stopped."""
     from arbitre.batch import Limits, ModelOptions, Source, Template, export, prepare
     from arbitre.batch.estimate import estimate
-    from arbitre.cli.output import batch
+    from arbitre.cli.output.batch import reading, show_estimate, show_summary, watch
 
-    limits = Limits(concurrency, rpm, None if max_cost is None else Decimal(str(max_cost)), max_tokens)
-    source = Source(sheet, Template.load(brief) if brief else Template(), tab, tuple(check or ()), skip_invalid)
-    setup = ModelOptions(model, writer_model, max_rounds, judge, timeout, temporal)
-    if dry_run:
-        batch.show_estimate(estimate(source, setup, retry_rejected=retry_rejected), max_rounds, as_json=as_json)
-        return
-    output = _usable(output, sheet, brief, trace)
-    with batch.reading(sheet):
-        plan = prepare(source, setup)
-    summary = batch.watch(plan, limits, retry_rejected=retry_rejected, trace=trace)
+    max_cost = None if given["max_cost"] is None else Decimal(str(given["max_cost"]))
+    limits = Limits(given["concurrency"], given["rpm"], max_cost, given["max_tokens"])
+    template = Template.load(brief, encoding=given["encoding"]) if brief else Template()
+    source = Source(sheet, template, given["tab"], given["check"], given["skip_invalid"], encoding=given["encoding"])
+    models = ModelOptions(**{key: given[key] for key in ModelOptions.__match_args__})
+    if given["dry_run"]:
+        show_estimate(estimate(source, models, retry_rejected=retry_rejected), models.max_rounds, as_json=as_json)
+        return Exit.OK
+    output = _usable(given["output"], sheet, brief, trace)
+    with reading(sheet):
+        plan = prepare(source, models)
+    summary = watch(plan, limits, retry_rejected=retry_rejected, trace=trace)
     # A run that achieved nothing must not replace the output of one that did.
     worth_writing = any(summary.counts[status] for status in ("accepted", "rejected", "impossible"))
     if written := worth_writing or not output.exists():
         export(plan.batch.id, output)
-    batch.show_summary(plan, summary, output if written else None, as_json=as_json)
+    show_summary(plan, summary, output if written else None, as_json=as_json)
     if summary.stopped == "interrupted":
-        raise Exit(_INTERRUPTED)
+        return Exit.INTERRUPTED
     if summary.failure or summary.counts["failed"]:
-        raise Exit(terminal.Exit.MODEL_FAILED)
-    raise Exit(terminal.Exit.OK if summary.counts["accepted"] == plan.batch.size else terminal.Exit.REFUSED)
+        return Exit.MODEL_FAILED
+    return Exit.OK if summary.counts["accepted"] == plan.batch.size else Exit.REFUSED
 
 
-def worker(
-    temporal: Annotated[str, Option(metavar="HOST:PORT", help="The Temporal server.")],
-    model: options.Model = None,
-    writer_model: options.WriterModel = None,
-    concurrency: Annotated[int, Option(help="Rows at a time.", rich_help_panel=_PACE)] = 8,
-    rpm: Rpm = None,
-) -> None:
+@click.command()
+@option("--temporal", metavar="HOST:PORT", required=True, help="The Temporal server.")
+@options.model
+@options.writer_model
+@option("--concurrency", default=8, help="Rows at a time.")
+@_rpm
+def worker(temporal: str, model: str | None, writer_model: str | None, concurrency: int, rpm: float | None) -> None:
     """Do the rows of 'batch --temporal', with this machine's keys. Its models serve the batches that name none."""
     import asyncio
 
     from arbitre.batch import Limits, ModelOptions
     from arbitre.batch.cluster.worker import work_until_signalled
 
-    setup, limits = ModelOptions(model, writer_model), Limits(concurrency, rpm)
-    asyncio.run(work_until_signalled(temporal, setup, limits, terminal.note))
+    models, limits = ModelOptions(model, writer_model), Limits(concurrency, rpm)
+    asyncio.run(work_until_signalled(temporal, models, limits, terminal.note))
 
 
 def _usable(output: Path | None, *others: Path | None) -> Path:

@@ -1,37 +1,43 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Literal
 
-from typer import Option
+import click
+from click import option
 
+PATH = click.Path(path_type=Path, readable=False)
+"""Unchecked, since whoever opens it can say better what is wrong."""
 DEFAULT_TRACE = Path("outputs/trace.jsonl")
 
-AsJson = Annotated[bool, Option("--json", help="Print the result object alone, as JSON.")]
-Trace = Annotated[Path, Option("--trace", metavar="PATH", help="The trace to append to.")]
-Model = Annotated[
-    str | None,
-    Option(
-        "--model",
-        metavar="SPEC",
-        help="Model for every role: gemini:NAME, openai:NAME, ollama:NAME, local:REPO, script:FILE or builtin. "
-        "Default: ARBITRE_MODEL, then Gemini if its key is set, then builtin.",
-    ),
-]
-WriterModel = Annotated[
-    str | None,
-    Option("--writer-model", metavar="SPEC", help="Model for writer and reviser. Default: ARBITRE_WRITER_MODEL."),
-]
-MaxRounds = Annotated[int, Option("--max-rounds", min=1, help="How many drafts may be judged.")]
-Judge = Annotated[
-    Literal["arbiter", "critic"],
-    Option(help="Who accepts a draft that passes the checks: Python, on the scores, or the critic itself."),
-]
-Timeout = Annotated[
-    float | None,
-    Option(
-        "--timeout",
-        metavar="SECONDS",
-        help="Deadline on each attempt to reach a model. Default: 120, or 600 for ollama: and local:.",
-    ),
-]
+as_json = option("--json", "as_json", is_flag=True, help="Print the result object alone, as JSON.")
+trace = option("--trace", type=PATH, default=DEFAULT_TRACE, help="The trace to append to.")
+encoding = option(
+    "--encoding",
+    metavar="NAME",
+    help="Of the files that are not UTF-8, such as cp1252 or mac-roman. Default: detected.",
+)
+model = option(
+    "--model",
+    metavar="SPEC",
+    help="Model for every role: gemini:NAME, openai:NAME, ollama:NAME, local:REPO, script:FILE or builtin. "
+    "Default: ARBITRE_MODEL, then Gemini if its key is set, then builtin.",
+)
+writer_model = option(
+    "--writer-model", metavar="SPEC", help="Model for writer and reviser. Default: ARBITRE_WRITER_MODEL."
+)
+max_rounds = option("--max-rounds", type=click.IntRange(1), default=4, help="How many drafts may be judged.")
+judge = option(
+    "--judge",
+    type=click.Choice(["arbiter", "critic"]),
+    default="arbiter",
+    help="Who accepts a draft that passes the checks: Python, on the scores, or the critic itself.",
+)
+timeout = option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    help="Deadline on each attempt to reach a model. Default: 120, or 600 for ollama: and local:.",
+)
+catalogue = option("--catalogue", type=PATH, help="Your courses: CSV, XLSX, ODS or JSON. Default: a sample.")
+tools = option("--tools", type=PATH, multiple=True, help="A Python file that declares tools. It is run. Repeatable.")
+max_calls = option("--max-calls", default=8, help="How many tool calls may be attempted, refused ones included.")

@@ -1,41 +1,36 @@
-"""`arbitre serve`."""
+"""`arbitre serve` and `arbitre mcp`."""
 
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Option
+import click
+from click import IntRange, option
 
-from arbitre.cli import ask, options, terminal
+from arbitre.cli import options, terminal
+from arbitre.errors import UsageError
 
 
-def serve(
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
-    host: Annotated[str, Option(metavar="ADDRESS", help="Any address but loopback needs a token.")] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Another name that people reach this server by. Repeatable.")
-    ] = None,
-    token: Annotated[
-        str | None,
-        Option(envvar="ARBITRE_TOKEN", metavar="SECRET", help="What every request must show. Prefer the variable."),
-    ] = None,
-    browser: Annotated[bool, Option(help="Open the page in a browser, when started from a terminal.")] = True,
-    model: options.Model = None,
-    writer_model: options.WriterModel = None,
-    max_rounds: options.MaxRounds = 4,
-    timeout: options.Timeout = None,
-    catalogue: ask.Catalogue = None,
-    tools: ask.Tools = None,
-    max_calls: ask.MaxCalls = 8,
-    max_jobs: Annotated[
-        int, Option(min=1, max=32, help="How many writings, questions and batches may run at once.")
-    ] = 4,
-    trace: options.Trace = options.DEFAULT_TRACE,
-    store: Annotated[
-        Path | None, Option(metavar="PATH", help="Default: ARBITRE_STORE, then outputs/store.sqlite.")
-    ] = None,
-) -> None:
+@click.command()
+@option("--port", type=IntRange(0, 65535), default=8000, help="0 takes any free port.")
+@option("--host", metavar="ADDRESS", default="127.0.0.1", help="Any address but loopback needs a token.")
+@option("--allow-host", "hosts", multiple=True, help="Another name that people reach this server by. Repeatable.")
+@option("--token", envvar="ARBITRE_TOKEN", metavar="SECRET", help="What every request must show. Prefer the variable.")
+@option("--browser/--no-browser", default=True, help="Open the page in a browser, when started from a terminal.")
+@options.model
+@options.writer_model
+@options.max_rounds
+@options.timeout
+@options.catalogue
+@options.encoding
+@options.tools
+@options.max_calls
+@option("--max-jobs", type=IntRange(1, 32), default=4, help="How many writings, questions and batches may run at once.")
+@options.trace
+@option("--store", type=options.PATH, help="Default: ARBITRE_STORE, then outputs/store.sqlite.")
+def serve(port: int, host: str, token: str | None, browser: bool, **settings: Any) -> None:
     """Open the review page and the HTTP API."""
     from arbitre.web import server
     from arbitre.web.settings import Settings
@@ -45,19 +40,21 @@ def serve(
         if browser and sys.stderr.isatty():
             server.show(address)
 
-    settings = Settings(
-        model=model,
-        writer_model=writer_model,
-        max_rounds=max_rounds,
-        timeout=timeout,
-        catalogue=catalogue,
-        tools=tuple(tools or ()),
-        max_calls=max_calls,
-        trace=trace,
-        store=store,
-        token=(token or "").strip() or None,
-        hosts=tuple(allow_host or ()),
-        max_jobs=max_jobs,
-    )
     with suppress(KeyboardInterrupt):
-        server.serve(settings, host, port, on_ready)
+        server.serve(Settings(token=(token or "").strip() or None, **settings), host, port, on_ready)
+
+
+@click.command()
+@options.catalogue
+@options.encoding
+@options.trace
+def mcp(catalogue: Path | None, encoding: str | None, trace: Path) -> None:
+    """Offer check, calculate and find_course to an MCP client, over standard input and output."""
+    if find_spec("mcp") is None:
+        raise UsageError("The MCP server needs the extra 'mcp'. In the checkout: scripts/setup mcp")
+
+    from arbitre import mcp
+    from arbitre.sync import run_sync
+    from arbitre.tools.builtin import open_catalogue
+
+    run_sync(mcp.serve(mcp.build(open_catalogue(catalogue, encoding), trace)))

@@ -21,6 +21,7 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     MODEL_FAILED = 3
     PENDING = 4
+    INTERRUPTED = 130
 
 
 def safe(text: str) -> str:

@@ -1,49 +1,41 @@
 """`arbitre write`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
 
 
-def write(
-    brief_file: Annotated[Path, typer.Argument(metavar="BRIEF", help="YAML, TOML, JSON, Markdown or plain text.")],
-    model: options.Model = None,
-    writer_model: options.WriterModel = None,
-    max_rounds: options.MaxRounds = 4,
-    judge: options.Judge = "arbiter",
-    timeout: options.Timeout = None,
-    as_json: options.AsJson = False,
-    trace: options.Trace = options.DEFAULT_TRACE,
-) -> None:
+@click.command()
+@click.argument("path", metavar="BRIEF", type=options.PATH, help="YAML, TOML, JSON, Markdown or plain text.")
+@options.model
+@options.writer_model
+@options.max_rounds
+@options.judge
+@options.timeout
+@options.encoding
+@options.as_json
+@options.trace
+def write(path: Path, encoding: str | None, as_json: bool, **workshop: Any) -> Exit:
     """Write a text from a brief, and have it judged."""
     from arbitre.brief import Brief
     from arbitre.checks.feasibility import require_feasible
     from arbitre.cli.output.write import Report
 
-    brief = Brief.load(brief_file)
+    brief = Brief.load(path, encoding=encoding)
     require_feasible(brief)
     report = Report(brief.language)
-    report.stand_ins(model, writer_model)
+    report.stand_ins(workshop["model"], workshop["writer_model"])
     with report.waiting():
         from arbitre.workshop import api
 
-        result = api.write(
-            brief,
-            model=model,
-            writer_model=writer_model,
-            max_rounds=max_rounds,
-            judge=judge,
-            timeout=timeout,
-            trace=trace,
-            on_round=report.round,
-        )
+        result = api.write(brief, on_round=report.round, **workshop)
     if as_json:
         terminal.out_json(result)
     else:
         report.text(result)
-    report.summary(result, trace)
-    raise typer.Exit({"accepted": Exit.OK, "failed": Exit.MODEL_FAILED}.get(result.status, Exit.REFUSED))
+    report.summary(result, workshop["trace"])
+    return {"accepted": Exit.OK, "failed": Exit.MODEL_FAILED}.get(result.status, Exit.REFUSED)

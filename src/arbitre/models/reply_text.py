@@ -9,11 +9,14 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from arbitre.serialize import Json
+from arbitre.tools import validation
 
 Schema = dict[str, Json]
 
 _OPENING = re.compile(r'\{\s*"')
 _MOST_OPENINGS = 50
+_THINKING_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_THINKING_START = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 
 
 def find_object(text: str) -> dict[str, Json] | None:
@@ -37,21 +40,9 @@ def fault(text: str, schema: Schema, *, closed: bool = True) -> str | None:
     found = find_object(text)
     if found is None:
         return "not one JSON object"
-    error = best_match(Draft202012Validator(_closed(schema) if closed else schema).iter_errors(found))
+    # Gemini refuses `additionalProperties` in a response schema, so it is closed on this side only.
+    error = best_match(Draft202012Validator(validation.closed(schema) if closed else schema).iter_errors(found))
     return None if error is None else f"{error.json_path}: {error.message[:200]}"
-
-
-def _closed(schema: Schema) -> Schema:
-    """Gemini refuses `additionalProperties` in a response schema, so it is added on this side only."""
-    properties = schema.get("properties")
-    if not isinstance(properties, dict):
-        return schema
-    inner: Schema = {name: _closed(one) if isinstance(one, dict) else one for name, one in properties.items()}
-    return schema | {"properties": inner, "additionalProperties": False}
-
-
-_THINKING_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_THINKING_START = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
 
 
 def without_thinking(text: str) -> str:

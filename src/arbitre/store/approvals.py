@@ -30,6 +30,8 @@ class ResumeInfo:
     trace: str | None = None
     objects: tuple[str, ...] = ()
     """Which of `catalogue` and `model` were objects, and must be given again."""
+    encoding: str | None = None
+    """Of the catalogue, if the user named one."""
 
     @classmethod
     def of(

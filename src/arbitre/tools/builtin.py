@@ -26,19 +26,25 @@ _COURSES = 5
 _LONGEST_CELL = 600
 
 
+def open_catalogue(catalogue: CatalogueSource, encoding: str | None = None) -> Catalogue | None:
+    if isinstance(catalogue, str | os.PathLike):
+        return Catalogue.load(catalogue, encoding=encoding)
+    if not isinstance(catalogue, Catalogue | None):
+        raise UsageError(f"A {type(catalogue).__name__} is not a catalogue. Give a file's path, or a Catalogue.")
+    return catalogue
+
+
 def equip(catalogue: CatalogueSource, tools: ToolSource, trace: TracePath) -> tuple[Toolbox, ResumeInfo]:
     """The toolbox, and the files that it was made from. A user's tool replaces a standard one of the same name."""
-    if isinstance(catalogue, str | os.PathLike):
-        catalogue = Catalogue.load(catalogue)
-    elif not isinstance(catalogue, Catalogue | None):
-        raise UsageError(f"A {type(catalogue).__name__} is not a catalogue. Give a file's path, or a Catalogue.")
+    catalogue = open_catalogue(catalogue)
     given = list(tools) if isinstance(tools, Iterable) and not isinstance(tools, str) else [tools] if tools else []
     files = [source for source in given if isinstance(source, str | os.PathLike)]
     own = Toolbox(tool for source in given for tool in _declared(source))
     by_name = {tool.name: tool for tool in (_calculate(), _find_course(catalogue), *own)}
     setup = ResumeInfo.of(tools=files, catalogue=catalogue.path if catalogue else None, trace=trace)
     in_memory = catalogue is not None and catalogue.path is None
-    return Toolbox(by_name.values()), replace(setup, objects=("catalogue",) if in_memory else ())
+    encoding = catalogue.encoding if catalogue else None
+    return Toolbox(by_name.values()), replace(setup, objects=("catalogue",) if in_memory else (), encoding=encoding)
 
 
 def _declared(source: Tool | _Place) -> list[Tool]:

@@ -13,6 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any, get_type_hints, overload
 
+import docstring_parser
 from pydantic import BaseModel, Field, PydanticUserError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
@@ -23,8 +24,7 @@ from arbitre.tools.tool import DEFAULT_MAX_RESULT, DEFAULT_TIMEOUT, Tool
 _Function = Callable[..., Any]
 
 _MAX_FILE = 5_000_000
-_ARGS_HEADING = re.compile(r"^(?:Args|Arguments|Parameters|Paramètres) ?:$", re.MULTILINE)
-_ARGUMENT = re.compile(r"(\w+)(?: \([^)]*\))? ?:(.*)")
+_ARGS_HEADING = re.compile(r"^Paramètres ?:$", re.MULTILINE)
 
 
 @overload
@@ -127,15 +127,6 @@ def _with_declared_types(function: _Function, model: type[BaseModel]) -> _Functi
 
 def _documentation(function: _Function) -> tuple[str, dict[str, str]]:
     """The description, and what the `Args:` section says of each argument."""
-    description, *sections = _ARGS_HEADING.split(inspect.getdoc(function) or "", maxsplit=1)
-    names = inspect.signature(function).parameters
-    notes: dict[str, str] = {}
-    for line in filter(str.strip, "".join(sections).splitlines()):
-        if not line[0].isspace():
-            break
-        if (entry := _ARGUMENT.fullmatch(line.strip())) and entry[1] in names:
-            notes[entry[1]] = entry[2].strip()
-        elif notes:
-            last = next(reversed(notes))
-            notes[last] = f"{notes[last]} {line.strip()}".strip()
-    return description.strip(), notes
+    documented = docstring_parser.parse(_ARGS_HEADING.sub("Args:", inspect.getdoc(function) or ""))
+    notes = {one.arg_name: " ".join(one.description.split()) for one in documented.params if one.description}
+    return (documented.description or "").strip(), notes

@@ -90,18 +90,18 @@ def checked(schema: object, *, name: str) -> Schema:
 def _validator(schema: Schema) -> Draft202012Validator:
     # With no registry of its own, jsonschema would fetch a remote $ref.
     return Draft202012Validator(
-        _closed(schema, always=True), registry=Registry(), format_checker=Draft202012Validator.FORMAT_CHECKER
+        closed(schema, always=True), registry=Registry(), format_checker=Draft202012Validator.FORMAT_CHECKER
     )
 
 
-def _closed(schema: Any, *, always: bool = False) -> Any:
+def closed(schema: Any, *, always: bool = False) -> Any:
     """JSON Schema lets unnamed keys through. Here an object that names its keys takes no other, unless it says so."""
     if not isinstance(schema, Mapping):
         return schema
     is_open = "additionalProperties" in schema or "unevaluatedProperties" in schema
     names_keys = schema.get("properties") or any(_has_properties(part) for part in schema.get("allOf", ()))
     if is_open or not (always or names_keys):
-        return _closed_inside(schema, _closed)
+        return _closed_inside(schema, closed)
     composed = any(key in schema for key in (*_IN_PLACE, "$ref", "if", "dependentSchemas"))
     closing = {"unevaluatedProperties" if composed else "additionalProperties": False}
     return _closed_inside(schema, _left_open) | closing
@@ -116,11 +116,11 @@ def _closed_inside(schema: Schema, close_part: Any) -> dict[str, Any]:
     copy = dict(schema)
     for key, value in schema.items():
         if key in ("properties", "patternProperties", "$defs", "definitions"):
-            copy[key] = {name: _closed(child) for name, child in value.items()}
+            copy[key] = {name: closed(child) for name, child in value.items()}
         elif key in ("items", "additionalProperties"):
-            copy[key] = _closed(value)
+            copy[key] = closed(value)
         elif key == "prefixItems":
-            copy[key] = [_closed(child) for child in value]
+            copy[key] = [closed(child) for child in value]
         elif key in _IN_PLACE:
             copy[key] = [close_part(part) for part in value]
     return copy

@@ -1,6 +1,6 @@
 """The public routes. Each returns the object that its command prints with `--json`."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Response, Security
 from fastapi.security import HTTPBearer
@@ -9,49 +9,13 @@ from pydantic import BaseModel, Field, WithJsonSchema
 from arbitre import checks
 from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
-from arbitre.verdict import Evidence, Finding, Rule
+from arbitre.brief.schema import SCHEMA
+from arbitre.verdict import Evidence, Finding
 from arbitre.web.bodies import Body, JsonRoute, reply
 from arbitre.web.jobs import JobsDep
 from arbitre.workshop.result import Result
 
-_TEXT = {"type": "string"}
-_TERMS = {"type": "array", "items": _TEXT}
-_RANGE = {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems": 2, "maxItems": 2}
-_FIELD = {
-    "task": _TEXT,
-    "words": _RANGE,
-    "characters": _RANGE,
-    "must_include": _TERMS,
-    "must_avoid": _TERMS,
-    "format": {"enum": ["plain", "markdown"]},
-}
-# This only describes. `Brief` validates, so that a request and a file get the same messages.
-_BRIEF = {
-    "type": "object",
-    "title": "Brief",
-    "required": ["facts"],
-    "additionalProperties": False,
-    "properties": {
-        "facts": {"type": ["string", "object", "array"], "description": "Prose, notes, or data nested to any depth."},
-        "language": {"type": "string", "description": "Of the text to write: fr or en. Detected when absent."},
-        **_FIELD,
-        "voice": _TEXT,
-        "rubric": {"type": "object", "additionalProperties": _TEXT},
-        "pass_mark": {"type": "integer", "minimum": 1, "maximum": 5},
-        "severity": {
-            "type": "object",
-            "propertyNames": {"enum": list(get_args(Rule))},
-            "additionalProperties": {"enum": ["error", "warning", "off"]},
-        },
-        "fields": {
-            "type": "object",
-            "additionalProperties": {"type": "object", "properties": _FIELD, "additionalProperties": False},
-        },
-        "version": {"const": 1},
-    },
-    "examples": [{"facts": "£89 a month, for up to 20 seats", "words": [5, 40]}],
-}
-BriefKeys = Annotated[dict[str, Any], WithJsonSchema(_BRIEF)]
+BriefKeys = Annotated[dict[str, Any], WithJsonSchema(SCHEMA)]
 
 
 class CheckRequest(Body):

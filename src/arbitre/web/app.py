@@ -26,17 +26,16 @@ from arbitre.web.bodies import explain, reply
 from arbitre.web.jobs import Jobs
 from arbitre.web.pages import ask, batches, login, review, upload, write
 from arbitre.web.pages.render import Page, Refusal
-from arbitre.web.security import PAGE, STATIC, UPLOADS, Security
+from arbitre.web.security import PAGE, STATIC, UPLOADS, Security, too_large
 from arbitre.web.settings import Settings
 from arbitre.workshop.api import Workshop
-
-# Some Windows machines call scripts "text/plain", and a browser then refuses to run them.
-mimetypes.add_type("text/javascript", ".js")
 
 
 def create_app(settings: Settings) -> FastAPI:
     run_sync(_try(settings))
     jobs = Jobs(settings)
+    # Some Windows machines call scripts "text/plain", and a browser then refuses to run them.
+    mimetypes.add_type("text/javascript", ".js")
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -82,7 +81,10 @@ def _problem(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         status, message = error.status, page.say(f"refusals.{error.key}", **error.values)
     elif isinstance(error, HTTPException):
-        status, message = error.status_code, error.detail
+        status, message = (
+            error.status_code,
+            too_large(request.scope["path"]) if error.status_code == 413 else error.detail,
+        )
     elif isinstance(error, RequestValidationError):
         status, message = 422, explain(error.errors())
     else:

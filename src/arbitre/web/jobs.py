@@ -14,8 +14,7 @@ from arbitre.assistant import api
 from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
 from arbitre.models.specs import choose
-from arbitre.tools.builtin import equip
-from arbitre.tools.catalogue import Catalogue
+from arbitre.tools.builtin import equip, open_catalogue
 from arbitre.web.settings import Settings
 from arbitre.workshop.api import awrite
 from arbitre.workshop.result import Result
@@ -33,7 +32,7 @@ class Jobs:
         self.batches: dict[str, Future[batch.Summary]] = {}
         """The latest run of each batch that this server has started."""
         self._settings = settings
-        self._catalogue = Catalogue.load(settings.catalogue) if settings.catalogue else None
+        self._catalogue = open_catalogue(settings.catalogue, settings.encoding)
         self.tools = tuple(equip(self._catalogue, settings.tools, None)[0])
         self._free = threading.BoundedSemaphore(settings.max_jobs)
 

@@ -5,7 +5,7 @@ import ipaddress
 import re
 
 from starlette.datastructures import MutableHeaders
-from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -60,9 +60,9 @@ class Security:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
         elif scope["type"] == "http":
-            limit = MAX_UPLOAD if scope["path"].startswith(UPLOADS) else MAX_BODY
-            handler = self._refusal(Request(scope), limit) or self._app
-            await handler(scope, _bounded(receive, limit), _with_headers(send, scope["path"]))
+            limit = _limit(scope["path"])
+            handler = self._refusal(Request(scope), limit) or RequestBodyLimitMiddleware(self._app, limit)
+            await handler(scope, receive, _with_headers(send, scope["path"]))
 
     def _refusal(self, request: Request, limit: int) -> Response | None:
         path = request.scope["path"]
@@ -76,9 +76,10 @@ class Security:
             refusal = _refuse(401, "The token is missing or wrong. Send it as 'Authorization: Bearer TOKEN'.")
             refusal.headers["WWW-Authenticate"] = "Bearer"
             return refusal
+        # The middleware would answer this in plain text, where the API promises JSON.
         length = request.headers.get("content-length", "")
         if length.isdecimal() and float(length) > limit:
-            return _refuse(413, _too_large(limit))
+            return _refuse(413, too_large(path))
         return None
 
     def _knows_host(self, request: Request) -> bool:
@@ -109,21 +110,6 @@ def _is_foreign(request: Request) -> bool:
     return headers.get("sec-fetch-site") in ("cross-site", "same-site") and not follows_link
 
 
-def _bounded(receive: Receive, limit: int) -> Receive:
-    """A chunked body declares no length, so it is counted as it comes."""
-    size = 0
-
-    async def counted() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        if size > limit:
-            raise HTTPException(413, _too_large(limit))
-        return message
-
-    return counted
-
-
 def _with_headers(send: Send, path: str) -> Send:
     caching = "no-cache" if path.startswith(f"{STATIC}/") else "no-store"
 
@@ -135,8 +121,12 @@ def _with_headers(send: Send, path: str) -> Send:
     return sent
 
 
-def _too_large(limit: int) -> str:
-    return f"The request is larger than the limit of {limit:,} bytes. Split it, or use the command line."
+def _limit(path: str) -> int:
+    return MAX_UPLOAD if path.startswith(UPLOADS) else MAX_BODY
+
+
+def too_large(path: str) -> str:
+    return f"The request is larger than the limit of {_limit(path):,} bytes. Split it, or use the command line."
 
 
 def _refuse(status: int, message: str) -> Response:

@@ -14,6 +14,8 @@ class Settings:
     max_rounds: int = 4
     timeout: float | None = None
     catalogue: Path | None = None
+    encoding: str | None = None
+    """Of the catalogue and the uploads that are not UTF-8."""
     tools: tuple[Path, ...] = ()
     max_calls: int = 8
     trace: Path | None = None

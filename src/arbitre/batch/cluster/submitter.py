@@ -23,18 +23,18 @@ from arbitre.workshop.result import Result
 
 
 @asynccontextmanager
-async def open_doer(setup: ModelOptions) -> AsyncIterator[RowRunner]:
-    if not all(isinstance(model, str | None) for model in (setup.model, setup.writer_model)):
+async def open_runner(options: ModelOptions) -> AsyncIterator[RowRunner]:
+    if not all(isinstance(model, str | None) for model in (options.model, options.writer_model)):
         raise UsageError("a model object cannot be sent to a worker. Give a spec such as 'gemini:NAME'.")
     critic, writer = (
-        None if setup.names[role] == WORKERS_MODEL else setup.names[role] for role in ("critic", "writer")
+        None if options.names[role] == WORKERS_MODEL else options.names[role] for role in ("critic", "writer")
     )
-    casting = wire.ModelSpecs(critic, writer, setup.max_rounds, setup.judge, setup.timeout)
-    client = await wire.connect(setup.temporal or "", quiet=True)
+    specs = wire.ModelSpecs(critic, writer, options.max_rounds, options.judge, options.timeout)
+    client = await wire.connect(options.temporal or "", quiet=True)
 
     async def do(job: Job, sink: Sink) -> Result:
         try:
-            outcome = wire.unpack(await _submit(client, job.id, wire.pack(brief=saved(job.brief), casting=casting)))
+            outcome = wire.unpack(await _submit(client, job.id, wire.pack(brief=saved(job.brief), casting=specs)))
         except UsageError as error:
             return jobs.failed(Failure("too_long", str(error)))
         except WorkflowFailureError as error:

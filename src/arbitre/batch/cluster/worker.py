@@ -72,10 +72,10 @@ class _Rows:
         self._stack = stack
         self._writers: dict[ModelOptions, jobs.Writer] = {}
 
-    async def writer(self, setup: ModelOptions) -> jobs.Writer:
-        if setup not in self._writers:
-            self._writers[setup] = await self._stack.enter_async_context(jobs.open_writer(setup, self._pace))
-        return self._writers[setup]
+    async def writer(self, options: ModelOptions) -> jobs.Writer:
+        if options not in self._writers:
+            self._writers[options] = await self._stack.enter_async_context(jobs.open_writer(options, self._pace))
+        return self._writers[options]
 
     @activity.defn(name=ACTIVITY)
     async def write(self, job: bytes) -> bytes:
@@ -90,13 +90,13 @@ class _Rows:
     async def _write(self, job: bytes) -> bytes:
         parts = wire.unpack(job)
         asked = ModelOptions(**parts["casting"])
-        setup = dataclasses.replace(
+        options = dataclasses.replace(
             asked,
             model=asked.model or self._own.model,
             writer_model=asked.writer_model or self._own.writer_model,
         )
         try:
-            write = await self.writer(setup)
+            write = await self.writer(options)
         except ArbitreError as error:
             # Such as a missing key. Every row would meet it, so it goes back as a failure that stops the batch.
             return wire.pack(result=jobs.failed(Failure("auth", f"on a worker: {error}")), events=())

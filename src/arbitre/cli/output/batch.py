@@ -39,7 +39,7 @@ def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> S
     bar = _Bar(plan)
 
     async def watched() -> Summary:
-        if plan.setup.temporal:
+        if plan.options.temporal:
             asyncio.get_running_loop().call_later(_WORKERS_PATIENCE, bar.doubt_workers)
         return await run(plan, limits, retry_rejected=retry_rejected, trace=trace, on_progress=bar.update)
 

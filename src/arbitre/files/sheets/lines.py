@@ -23,7 +23,7 @@ def read_lines(file: BinaryIO, encoding: str, name: str, *, limit: int = MAX_LIN
                 fenced, line = not fenced, "\n"
             # Joined files have a byte order mark in the middle, and DOS ends a file with Ctrl-Z.
             yield line.lstrip("\ufeff").rstrip("\x1a")
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise not_text(name) from None
     finally:
         if not file.closed:

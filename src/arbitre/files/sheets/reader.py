@@ -18,7 +18,7 @@ from arbitre.files.sheets.layout import without_totals
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.types import Dialect, Row
 from arbitre.files.sheets.workbook import Workbook
-from arbitre.files.text import guess_encoding, open_bytes
+from arbitre.files.text import encoding_of, open_bytes
 
 _IN_MEMORY = 1 << 20
 _LINE_END = re.compile(r"\r\n?")
@@ -59,7 +59,9 @@ class Sheet:
 
 
 @contextmanager
-def open_sheet(path: str | os.PathLike[str], *, name: str | None = None, tab: str | None = None) -> Iterator[Sheet]:
+def open_sheet(
+    path: str | os.PathLike[str], *, name: str | None = None, tab: str | None = None, encoding: str | None = None
+) -> Iterator[Sheet]:
     """Read a sheet, whose format is told by its content. Its rows wait in a temporary file, not in memory.
 
     `name` stands for the path in messages. `tab` chooses a tab of a workbook.
@@ -69,7 +71,7 @@ def open_sheet(path: str | os.PathLike[str], *, name: str | None = None, tab: st
         try:
             with ExitStack() as stack:
                 file = _seekable(stack.enter_context(open_bytes(Path(path))), stack, name)
-                sheet = _read(file, name, tab, spool)
+                sheet = _read(file, name, tab, encoding, spool)
         except OSError as error:
             raise FileError(f"{name}: cannot be read ({error.strerror}). Check the disk and its free room.") from None
         yield sheet
@@ -87,7 +89,7 @@ def _seekable(file: BinaryIO, stack: ExitStack, name: str) -> BinaryIO:
     return file
 
 
-def _read(file: BinaryIO, name: str, tab: str | None, spool: IO[bytes]) -> Sheet:
+def _read(file: BinaryIO, name: str, tab: str | None, encoding: str | None, spool: IO[bytes]) -> Sheet:
     start = file.read(16)
     for signature, what in _OTHER_FILES.items():
         if start.lower().startswith(signature.lower()):
@@ -97,7 +99,7 @@ def _read(file: BinaryIO, name: str, tab: str | None, spool: IO[bytes]) -> Sheet
         return _table(workbook.rows(tab, notes), Dialect(workbook.format), name, notes, spool)
     if tab:
         raise FileError(f"{name}: not a workbook, so it has no tab {tab!r}. Leave the tab out.")
-    encoding = guess_encoding(file, name=name)
+    encoding = encoding_of(file, name=name, encoding=encoding)
     first = next(filter(str.strip, read_lines(file, encoding, name, limit=json.MAX_DOCUMENT)), "")
     if _JSON_START.match(first[:1000]) or types.EXTENSIONS.get(Path(name).suffix.lower()) in ("json", "jsonl"):
         return _objects(file, encoding, name, spool)

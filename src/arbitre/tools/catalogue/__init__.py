@@ -27,6 +27,7 @@ class Catalogue:
     """The column that names each course."""
     path: Path | None = None
     """The file that it was read from."""
+    encoding: str | None = None
 
     def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None) -> None:
         if title is not None and title not in columns:
@@ -38,9 +39,9 @@ class Catalogue:
         self._index = CourseIndex(self._entries(), languages.detect(" ".join(" ".join(row)[:300] for row in sample)))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, title: str | None = None) -> Self:
+    def load(cls, path: str | os.PathLike[str], *, title: str | None = None, encoding: str | None = None) -> Self:
         """Read CSV, TSV, XLSX, ODS, JSON or JSON Lines. The title's column is worked out unless it is named."""
-        with open_sheet(path) as sheet:
+        with open_sheet(path, encoding=encoding) as sheet:
             columns, rows = sheet.columns, [row.cells for row in sheet.rows()]
         has_keys = sheet.dialect.format in ("json", "jsonl")
         if not (has_keys or title in columns or is_header(sheet.headers, rows)):
@@ -48,7 +49,7 @@ class Catalogue:
         if not rows:
             raise FileError(f"{path}: holds no course. It needs a header, then one row for each course.")
         catalogue = cls(columns, rows, title=title)
-        catalogue.path = Path(path).absolute()
+        catalogue.path, catalogue.encoding = Path(path).absolute(), encoding
         return catalogue
 
     def __len__(self) -> int:

@@ -79,8 +79,8 @@ class Remainder:
 
 
 @router.post("/uploads/columns")
-def columns(sheet: UploadFile, page: PageDep, jobs: JobsDep) -> Response:
-    with jobs.place(), _saved(sheet) as path, open_sheet(path, name=_name(sheet)) as opened:
+def columns(sheet: UploadFile, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+    with jobs.place(), _saved(sheet) as path, open_sheet(path, name=_name(sheet), encoding=settings.encoding) as opened:
         _require_size(opened.size)
         first = next(opened.rows(), None)
         return page.show("sheet_columns.html", sheet=opened, sample=first.cells if first else ())
@@ -89,17 +89,17 @@ def columns(sheet: UploadFile, page: PageDep, jobs: JobsDep) -> Response:
 @router.post("/uploads/start")
 def start(form: Annotated[Launch, Form()], page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
     """Whatever costs a call is shown with its price first, and starts only once that is confirmed."""
-    setup, limits = _setup(settings), form.limits()
+    options, limits = _options(settings), form.limits()
     with jobs.place(), _saved(form.sheet) as path:
-        with open_sheet(path, name=_name(form.sheet)) as opened:
+        with open_sheet(path, name=_name(form.sheet), encoding=settings.encoding) as opened:
             _require_size(opened.size)
         checked = _checked(form.check, template := form.as_template())
-        source = Source(path, template, check=checked, skip_invalid=True, name=_name(form.sheet))
+        source = Source(path, template, check=checked, skip_invalid=True, name=opened.name, encoding=settings.encoding)
         if not (form.confirmed or checked):
-            expected = estimate(source, setup, store=settings.store)
+            expected = estimate(source, options, store=settings.store)
             if expected.most.calls:
                 return reply({"html": page.html("estimate.html", estimate=expected, writer=writer_of(settings))})
-        plan = prepare(source, setup, store=settings.store)
+        plan = prepare(source, options, store=settings.store)
     return _run(plan, limits, settings, jobs)
 
 
@@ -110,7 +110,7 @@ def resume(batch_id: str, body: BudgetForm, settings: SettingsDep, jobs: JobsDep
     latest = jobs.batches.get(batch_id)
     if (latest and not latest.done()) or not _is_resumable(batch, settings):
         raise Refusal(409, "stale")
-    return _run(Plan(batch, _setup(settings), (), settings.store), body.limits(), settings, jobs)
+    return _run(Plan(batch, _options(settings), (), settings.store), body.limits(), settings, jobs)
 
 
 @router.post("/batches/{batch_id}/stop")
@@ -141,7 +141,7 @@ def progress(reviewed: ReviewedBatch, settings: Settings, ended: Future[Summary]
 
 
 def _is_resumable(batch: Batch, settings: Settings) -> bool:
-    return not batch.layout.models or batch.layout.models == _setup(settings).names
+    return not batch.layout.models or batch.layout.models == _options(settings).names
 
 
 def _run(plan: Plan, limits: Limits, settings: Settings, jobs: Jobs) -> Response:
@@ -153,7 +153,7 @@ def _run(plan: Plan, limits: Limits, settings: Settings, jobs: Jobs) -> Response
     return reply({"next": f"{PAGE}/batches/{plan.batch.id}"})
 
 
-def _setup(settings: Settings) -> ModelOptions:
+def _options(settings: Settings) -> ModelOptions:
     return ModelOptions(settings.model, settings.writer_model, settings.max_rounds, timeout=settings.timeout)
 
 

@@ -1,24 +1,23 @@
 """`arbitre audit`, `show` and `replay`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
 
-RunId = Annotated[
-    str | None, typer.Argument(metavar="[RUN]", help="A run's id, or its first characters. Default: the last run.")
-]
-Trace = Annotated[Path, typer.Option("--trace", metavar="PATH", help="The trace to read.")]
+_run = click.argument(
+    "run", metavar="[RUN]", required=False, help="A run's id, or its first characters. Default: the last run."
+)
+_trace = click.option("--trace", type=options.PATH, default=options.DEFAULT_TRACE, help="The trace to read.")
 
 
-def audit(
-    path: Annotated[Path | None, typer.Argument(metavar="[TRACE]", help="The same as --trace.")] = None,
-    trace: Trace = options.DEFAULT_TRACE,
-    as_json: options.AsJson = False,
-) -> None:
+@click.command()
+@click.argument("path", metavar="[TRACE]", type=options.PATH, required=False, help="The same as --trace.")
+@_trace
+@options.as_json
+def audit(path: Path | None, trace: Path, as_json: bool) -> Exit:
     """Verify a trace: its chain, its calls, its calculations and its verdicts."""
     from arbitre import audit_log
 
@@ -34,31 +33,35 @@ def audit(
             f"{key}={getattr(found, key)}" for key in ("events", "forbidden_tools", "invalid_arguments", "refused")
         )
         terminal.out(" ".join(("trace_ok" if found.ok else "trace_bad", *counts)))
-    raise typer.Exit(Exit.OK if found.ok else Exit.REFUSED)
+    return Exit.OK if found.ok else Exit.REFUSED
 
 
-def show(
-    run: RunId = None,
-    listing: Annotated[bool, typer.Option("--list", help="List the runs instead, one a line.")] = False,
-    trace: Trace = options.DEFAULT_TRACE,
-    as_json: options.AsJson = False,
-) -> None:
+@click.command()
+@_run
+@click.option("--list", "listing", is_flag=True, help="List the runs instead, one a line.")
+@_trace
+@options.as_json
+def show(run: str | None, listing: bool, trace: Path, as_json: bool) -> None:
     """Draw a run as a tree, with the differences between its drafts."""
-    from arbitre.cli.output import trace as tree
+    from arbitre.cli.output.trace import draw, summaries
     from arbitre.trace.reader import find_run, lines
 
     if listing and as_json:
-        terminal.out_json(list(tree.summaries(lines(trace))))
+        terminal.out_json(list(summaries(lines(trace))))
     elif listing:
-        for summary in tree.summaries(lines(trace)):
+        for summary in summaries(lines(trace)):
             terminal.out("  ".join(summary.values()))
     elif as_json:
         terminal.out_json(find_run(trace, run))
     else:
-        terminal.console().print(tree.draw(find_run(trace, run)))
+        terminal.console().print(draw(find_run(trace, run)))
 
 
-def replay(run: RunId = None, trace: Trace = options.DEFAULT_TRACE, as_json: options.AsJson = False) -> None:
+@click.command()
+@_run
+@_trace
+@options.as_json
+def replay(run: str | None, trace: Path, as_json: bool) -> Exit:
     """Run a write or ask run again from its recorded replies, offline, and name the first thing that differs."""
     from arbitre import replay
     from arbitre.sync import run_sync
@@ -72,4 +75,4 @@ def replay(run: RunId = None, trace: Trace = options.DEFAULT_TRACE, as_json: opt
         terminal.out(f"replay_differs run={result.run} same={result.events}")
     else:
         terminal.out(f"replay_ok run={result.run} same={result.events}")
-    raise typer.Exit(Exit.REFUSED if result.difference else Exit.OK)
+    return Exit.REFUSED if result.difference else Exit.OK

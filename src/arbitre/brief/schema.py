@@ -1,0 +1,46 @@
+"""A brief's keys as JSON Schema, for the HTTP API and MCP. It only describes: `Brief` validates, and says more."""
+
+from typing import Any, get_args
+
+from arbitre.brief.brief import FORMAT_VERSION, Format
+from arbitre.verdict import Rule
+
+_TEXT = {"type": "string"}
+_TERMS = {"type": "array", "items": _TEXT}
+_RANGE = {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems": 2, "maxItems": 2}
+_FIELD = {
+    "task": _TEXT,
+    "words": _RANGE,
+    "characters": _RANGE,
+    "must_include": _TERMS,
+    "must_avoid": _TERMS,
+    "format": {"enum": list(get_args(Format))},
+}
+SCHEMA: dict[str, Any] = {
+    "type": "object",
+    "title": "Brief",
+    "required": ["facts"],
+    "additionalProperties": False,
+    "properties": {
+        "facts": {
+            "type": ["string", "object", "array"],
+            "description": "All that the text may state: prose, notes or data.",
+        },
+        "language": {"type": "string", "description": "Of the text to write: fr or en. Detected when absent."},
+        **_FIELD,
+        "voice": _TEXT,
+        "rubric": {"type": "object", "additionalProperties": _TEXT},
+        "pass_mark": {"type": "integer", "minimum": 1, "maximum": 5},
+        "severity": {
+            "type": "object",
+            "propertyNames": {"enum": list(get_args(Rule))},
+            "additionalProperties": {"enum": ["error", "warning", "off"]},
+        },
+        "fields": {
+            "type": "object",
+            "additionalProperties": {"type": "object", "properties": _FIELD, "additionalProperties": False},
+        },
+        "version": {"const": FORMAT_VERSION},
+    },
+    "examples": [{"facts": "£89 a month, for up to 20 seats", "words": [5, 40]}],
+}

@@ -1,0 +1,113 @@
+"""The commands that set a user up: `arbitre init`, `doctor` and `--install-completion`."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import click
+
+from arbitre import languages
+from arbitre.cli import options, terminal
+from arbitre.cli.terminal import Exit
+from arbitre.errors import FileError, UsageError, suggest
+
+if TYPE_CHECKING:
+    from arbitre.models.probe import Probe
+    from arbitre.models.registry import Models
+
+_SHELLS = {
+    "bash": (".bashrc", 'eval "$(_ARBITRE_COMPLETE=bash_source arbitre)"'),
+    "zsh": (".zshrc", 'autoload -Uz compinit && compinit && eval "$(_ARBITRE_COMPLETE=zsh_source arbitre)"'),
+    "fish": (".config/fish/completions/arbitre.fish", "_ARBITRE_COMPLETE=fish_source arbitre | source"),
+}
+
+
+def _install(context: click.Context, _: click.Parameter, asked: bool) -> None:
+    if not asked or context.resilient_parsing:
+        return
+    if (shell := Path(os.environ.get("SHELL", "")).name) not in _SHELLS:
+        raise UsageError(f"completion can be installed for {', '.join(_SHELLS)}. Set SHELL to one of them.")
+    path, line = Path.home() / _SHELLS[shell][0], _SHELLS[shell][1]
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            file.seek(0)
+            file.write(b"" if line.encode() in file.read() else f"\n{line}\n".encode())
+    except OSError as error:
+        raise FileError(f"{path}: cannot be written ({error.strerror}). Add this line yourself: {line}") from None
+    terminal.note(f"Completion is set up in {path}. It works from the next terminal on.")
+    context.exit()
+
+
+install_completion = click.option(
+    "--install-completion", is_flag=True, expose_value=False, callback=_install, help="Set up your shell, and exit."
+)
+
+
+@click.command()
+@click.argument("path", type=options.PATH, default="brief.yaml", help="The file to create.")
+@click.option("--language", help="fr or en. Default: that of LANG, or else en.")
+def init(path: Path, language: str | None) -> None:
+    """Write a commented starter brief."""
+    spoken = os.environ.get("LANG", "")[:2]
+    code = language or (spoken if spoken in languages.CODES else languages.DEFAULT)
+    if code not in languages.CODES:
+        raise UsageError(f"{code!r} is not a known language. {suggest(code, languages.CODES)}")
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise UsageError(f"{path}: the starter brief is YAML. Give a name that ends in .yaml.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(languages.load(code, "starter")["brief"])
+    except FileExistsError:
+        raise FileError(f"{path}: already exists, and is left as it is. Give another name.") from None
+    except OSError as error:
+        raise FileError(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from None
+    terminal.note(languages.say(code, "starter.next", path=shlex.quote(str(path))))
+
+
+@click.command()
+@click.option("--call", is_flag=True, help="Also prove key, schema and tools, with small paid calls.")
+@options.model
+@options.writer_model
+@options.timeout
+@options.as_json
+def doctor(call: bool, model: str | None, writer_model: str | None, timeout: float | None, as_json: bool) -> Exit:
+    """Show which model each role would use, and why."""
+    from arbitre.models.registry import Models
+    from arbitre.models.specs import Role
+    from arbitre.sync import run_sync
+
+    models = Models(model, writer_model, timeout=timeout)
+    roles = [
+        {"role": role, "model": models.choice(role).name, "why": models.choice(role).why} for role in get_args(Role)
+    ]
+    if not as_json:
+        width = max(len(role["model"]) for role in roles)
+        for role in roles:
+            terminal.out(f"{role['role']:<10} {role['model']:<{width}}  {role['why']}")
+    probes = run_sync(_examine(models, call=call))
+    if as_json:
+        terminal.out_json({"roles": roles, "probes": probes})
+    elif not call:
+        terminal.out("No model was called. Add --call to prove the key, the schema and tool calling.")
+    else:
+        lines = [
+            f"{'ok' if one.ok else 'FAILED':<10} {one.model} {one.ability}  {one.detail}".strip() for one in probes
+        ]
+        terminal.out("\n".join(lines) or "No role uses a language model, so there is nothing to call.")
+    return Exit.OK if all(one.ok for one in probes) else Exit.MODEL_FAILED
+
+
+async def _examine(models: "Models", *, call: bool) -> list["Probe"]:
+    """Making a client finds a missing key or script with no request. A local model is not downloaded unless asked."""
+    from arbitre.models.probe import probe
+    from arbitre.models.specs import Role
+
+    async with models:
+        for role in get_args(Role):
+            if not re.fullmatch(r"local:\w[^/]*/[^/]+", models.choice(role).name):
+                models.guard(role)
+        return [one async for one in probe(models, get_args(Role))] if call else []
