@@ -28,7 +28,7 @@ class UsageError(ArbitreError):
 
 
 def suggest(wrong: object, known: Iterable[str]) -> str:
-    """The sentence that follows an unknown name: the nearest known one, or else all of them."""
+    """Return the sentence that follows an unknown name: the nearest known one, or else all of them."""
     names = list(known)
     lowered = {name.lower(): name for name in names}
     nearest = get_close_matches(str(wrong).lower()[:100], lowered, n=1)

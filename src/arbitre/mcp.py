@@ -27,7 +27,7 @@ _BRIEF_KEYS = {
 
 
 def build(catalogue: CatalogueSource, trace: TracePath) -> Server[Any]:
-    """The SDK's low-level server, which leaves every call, valid or not, to the gate."""
+    """Return the SDK's low-level server, which leaves every call, valid or not, to the gate."""
     toolbox, _ = equip(catalogue, [_check_tool()], trace)
     if trace is not None:
         # A client may start us in a folder that cannot be written to. Say so now, and not at each call.

@@ -35,7 +35,7 @@ _CONTEXT = 40
 @dataclass(frozen=True)
 class Difference:
     seq: int
-    """Of the recorded event."""
+    """The recorded event's place in its run."""
     event: str
     """Its kind, and its role or tool."""
     key: str
@@ -151,7 +151,7 @@ def _differences(key: str, before: object, after: object) -> Iterator[tuple[str,
 
 
 def _excerpts(before: object, after: object) -> list[str]:
-    """Each value around the first character where they part."""
+    """Return each value around the first character where they part."""
     texts = [dumps(before), dumps(after)]
     parting = next(at for at, (one, other) in enumerate(zip_longest(*texts)) if one != other)
     start = max(parting - _CONTEXT, 0)

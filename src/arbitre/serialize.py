@@ -54,5 +54,5 @@ def digest(value: object) -> str:
 
 
 def encodable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, and UTF-8 cannot."""
+    """Return the text without halves of surrogate pairs, which JSON can carry and UTF-8 cannot."""
     return _SURROGATE.sub("\ufffd", text)

@@ -12,7 +12,7 @@ _Value = TypeVar("_Value")
 
 
 def run_sync(coroutine: Coroutine[object, object, _Value]) -> _Value:
-    """Like `asyncio.run`, and also where a loop is already running, as in a notebook."""
+    """Run a coroutine like `asyncio.run`, and also where a loop is already running, as in a notebook."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:

@@ -6,11 +6,14 @@ import pytest
 
 from arbitre import ArbitreError
 from arbitre.batch import ModelOptions, Source, Template, open_records, prepare
+from arbitre.brief.loader import parse_keys
 
 
 def rows(sheet, template="", name="sheet.csv", **options):
     Path(name).write_text(sheet, encoding="utf-8")
-    plan = prepare(Source(Path(name), Template.parse(template, name="t.yaml"), **options), ModelOptions())
+    plan = prepare(
+        Source(Path(name), Template.of(parse_keys(template, name="t.yaml"), name="t.yaml"), **options), ModelOptions()
+    )
     with open_records() as records:
         return list(records.rows(plan.batch.id))
 

@@ -76,12 +76,12 @@ class Arbiter(BaseAgent):
         return [*history, decision.round], unread or decision.ending
 
     def _history(self, ctx: InvocationContext) -> list[Round]:
-        """Of this invocation only, since a session may be used again."""
+        """Return the rounds of this invocation only, since a session may be used again."""
         judging = any(self._is_mine(event) and event.invocation_id == ctx.invocation_id for event in ctx.session.events)
         return _HISTORY.validate_python(ctx.session.state["history"]) if judging else []
 
     def _fresh(self, ctx: InvocationContext, key: str) -> object:
-        """The value under `key`, unless it has been judged before or comes from a reply that was cut or blocked."""
+        """Return the value under `key`, unless it was judged before or comes from a cut or blocked reply."""
         for event in reversed(ctx.session.events):
             if self._is_mine(event):
                 return None

@@ -30,7 +30,7 @@ class _Invocation:
     run: Run
     gate: Gate
     schemas: dict[str, dict[str, validation.Schema]] = field(default_factory=dict)
-    """By agent, then by tool: what the model was last told of."""
+    """The schemas that the model was last told of, by agent and then by tool."""
     declared: dict[str, validation.Schema] = field(default_factory=dict)
     """What the trace was last told of."""
     running: dict[str | None, Call] = field(default_factory=dict)

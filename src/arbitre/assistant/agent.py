@@ -45,7 +45,7 @@ class Agent:
         self._runner = Runner(app_name="arbitre", agent=agent, session_service=Sessions())
 
     async def ask(self, question: str) -> str | None:
-        """The model's answer; None if the model failed, or the gate stopped the run first."""
+        """Return the model's answer; None if the model failed, or the gate stopped the run first."""
         return await self._reply([user_turn(question), *_history(self._gate.calls)])
 
     async def ask_again(self, complaint: str) -> str | None:
@@ -90,7 +90,7 @@ class _Declared(BaseTool):
 
 
 def _history(calls: Sequence[Call]) -> list[types.Content]:
-    """The turns of a run that is resumed, rebuilt from its calls: the store keeps nothing in a provider's format."""
+    """Return the turns of a resumed run, rebuilt from its calls: the store keeps nothing in a provider's format."""
     turns = []
     for number, call in enumerate(call for call in calls if call.status != "refused" or call.denied):
         asked = types.FunctionCall(id=f"earlier{number:02}", name=call.tool, args=carried(call.arguments))

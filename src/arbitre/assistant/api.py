@@ -101,7 +101,7 @@ async def settle(
     trace: TracePath = None,
     store: StorePath = None,
 ) -> Answer:
-    """`approve` or `deny`. Whatever can be found wrong is found before the call is claimed, so that it still waits."""
+    """Approve or deny a call. Faults are found before it is claimed, so that it still waits after one."""
     pending = approvals.find(call_id, store)
     saved, trace = pending.setup, trace or pending.setup.trace
     _require_objects(pending, {"catalogue": catalogue, "model": model})
@@ -120,7 +120,7 @@ async def settle(
 
 
 def opening(question: object, max_calls: object) -> Conversation:
-    """A question that is fit to ask, with its language."""
+    """Return a question that is fit to ask, with its language."""
     if not isinstance(question, str) or not question.strip():
         raise UsageError("The question is empty, or is not text. Ask for a calculation or a course.")
     if len(question) > MAX_QUESTION:

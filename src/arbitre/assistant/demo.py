@@ -18,7 +18,7 @@ QUESTIONS = (
 
 
 async def tour(trace: TracePath) -> tuple[list[Answer], Call]:
-    """The answer to each question, and an attempt to call a tool that was never declared."""
+    """Return the answer to each question, and an attempt to call a tool that was never declared."""
     toolbox, _ = equip(None, None, trace)
     async with Models(f"script:{Path(__file__).with_name('demo.yaml')}") as models:
         assistant = Assistant(models, toolbox)

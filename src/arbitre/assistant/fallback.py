@@ -18,7 +18,7 @@ _PLAIN_DECIMAL = re.compile(r"(?<![\d.,])(\d+)\.(\d+)(?![.,]?\d)")
 
 
 def plainly(status: Status, calls: Sequence[Call], language: str, *, planned: bool) -> str:
-    """`planned` says that the built-in planner made the calls. It works from the first course of each search."""
+    """Return the answer in Python's own words. `planned` says that the built-in planner made the calls."""
     used_first = planned and any(call.tool == CALCULATE for call in calls)
     # A model's slip with a standard tool is of no interest once it has a result.
     hide_slips = not planned and any(call.status == "ok" for call in calls)
@@ -32,7 +32,7 @@ def plainly(status: Status, calls: Sequence[Call], language: str, *, planned: bo
 
 
 def outcome(call: Call, language: str, courses: int = _COURSES) -> str:
-    """One call's outcome as a person reads it."""
+    """Return one call's outcome as a person reads it."""
     arguments = call.arguments if isinstance(call.arguments, Mapping) else {}
     expression, topic, result = arguments.get("expression"), arguments.get("topic"), to_json(call.result)
     if call.status == "pending":

@@ -12,7 +12,7 @@ _COPY = re.compile(r" \(\d+\)$")
 
 
 def fold(name: str) -> str:
-    """Letter case, and the choice between spaces, hyphens and underscores, do not tell two names apart."""
+    """Return a name without its letter case, and with one sign for spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold().replace("’", "'"))
 
 
@@ -26,7 +26,7 @@ def find(name: str, columns: Sequence[str], asked_by: str) -> int:
 
 
 def find_all(name: str, columns: Sequence[str], asked_by: str) -> list[int]:
-    """The column, any other with the same header, and in JSON whatever is nested under it."""
+    """Return the column, any other with the same header, and in JSON whatever is nested under it."""
     found = [
         index
         for index, column in enumerate(columns)
@@ -36,7 +36,7 @@ def find_all(name: str, columns: Sequence[str], asked_by: str) -> list[int]:
 
 
 def kept(columns: Sequence[str]) -> list[str]:
-    """The input's names in the output. An earlier batch's `accepted` must not be read as today's."""
+    """Return the input's names in the output. An earlier batch's `accepted` must not be read as today's."""
     earlier = from_earlier_run(columns)
     taken = {fold(name) for index, name in enumerate(columns) if index not in earlier}
     names = list(columns)
@@ -46,7 +46,7 @@ def kept(columns: Sequence[str]) -> list[str]:
 
 
 def added(fields: Sequence[str], columns: Sequence[str]) -> list[str]:
-    """The texts, status, rounds, findings, then the rejected texts. A name that is taken gets a prefix."""
+    """Return the texts, status, rounds, findings, then the rejected texts. A name that is taken gets a prefix."""
     texts = list(fields) or ["text"]
     taken = set(map(fold, kept(columns)))
     names: dict[int, str] = {}
@@ -58,7 +58,7 @@ def added(fields: Sequence[str], columns: Sequence[str]) -> list[str]:
 
 
 def from_earlier_run(columns: Sequence[str]) -> set[int]:
-    """The columns that a batch added to this sheet. They are no facts: a finding quotes the very figure it refuses."""
+    """Return the columns that a batch added. They are no facts, since a finding quotes the figure that it refuses."""
     bare = [fold(column).replace(_PREFIX, "").replace(_PREVIOUS, "") for column in columns]
     ours: set[int] = set()
     for start in range(len(bare)):

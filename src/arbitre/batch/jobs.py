@@ -37,7 +37,7 @@ async def open_writer(options: ModelOptions, pace: Pace) -> AsyncIterator[Writer
 
 
 def check(texts: str | Mapping[str, str], brief: Brief, run: Run) -> Result:
-    """The arbiter alone, over a text that exists."""
+    """Return the result of the checks alone, for a text that exists."""
     verdict = checks.check(texts, brief)
     result = Result(
         status="accepted" if verdict.passed else "rejected",

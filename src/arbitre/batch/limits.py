@@ -36,14 +36,14 @@ class Limiter:
             self._hopeless = result.failure.fatal and result.failure.kind not in _PATIENCE
 
     def hold(self, in_flight: int) -> bool:
-        """Whether to wait for a row to end before starting another."""
+        """Return whether to wait for a row to end before starting another."""
         if not in_flight:
             return False
         in_doubt = self._failures_in_a_row or self._hopeless
         return bool(in_doubt) or in_flight >= self._concurrency or any(b.crowded(in_flight) for b in self._budgets)
 
     def stagger(self) -> float:
-        """Seconds between two starts. Rows that start together stay in step, and queue for the CPU at every reply.
+        """Return the seconds between two starts. Rows that start together would queue for the CPU at every reply.
 
         Half the gap at which rows end, so that this is never what limits the rate.
         """
@@ -53,7 +53,7 @@ class Limiter:
         return gap if gap > _CLOCK_TICK else 0
 
     def stop(self) -> Stop | None:
-        """Why no other row may start, now that none is in flight."""
+        """Return why no other row may start, now that none is in flight."""
         patience = _PATIENCE.get(self.failure.kind, _USUAL_PATIENCE) if self.failure else _USUAL_PATIENCE
         if self._hopeless or self._failures_in_a_row >= patience:
             return "provider"

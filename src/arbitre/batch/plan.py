@@ -86,7 +86,7 @@ class Intake:
             self.notes.append(f"the sheet's own columns are kept, so the output has {', '.join(map(repr, renamed))}")
 
     def rows(self) -> Iterator[Taken]:
-        """Every row. After the last, this raises if any was invalid, unless those are to be skipped."""
+        """Yield every row. After the last, this raises if any was invalid, unless those are to be skipped."""
         problems: dict[str, list[int]] = {}
         invalid = 0
         for row in self._sheet.rows():

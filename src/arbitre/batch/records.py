@@ -25,7 +25,7 @@ class Records:
         self._connection = connection
 
     def batches(self) -> list[Batch]:
-        """The latest first."""
+        """Return every batch, the latest first."""
         return list(map(self._batch, results.batches(self._connection)))
 
     def batch(self, batch: str) -> Batch:
@@ -34,7 +34,7 @@ class Records:
         raise UsageError(f"the store has no batch {batch[:60]!r}. Check ARBITRE_STORE and the current folder.")
 
     def numbers(self, batch: str, *, status: RowStatus | None = None, code: str | None = None) -> list[int]:
-        """Of the rows in that status with a finding under that code or rule, in order. A page is a slice of these."""
+        """Return the numbers of the rows in that status with a finding under that code or rule, in order."""
         return results.numbers(self._connection, batch, status, code)
 
     def row(self, batch: str, number: int) -> BatchRow:
@@ -87,7 +87,7 @@ def read_row(stored: results.StoredRow) -> BatchRow:
 
 
 def load(kind: type[_Kind], text: str) -> _Kind:
-    """The inverse of `values.dumps`."""
+    """Return the value that `serialize.dumps` wrote as `text`."""
     return cast(_Kind, _adapter(cast(Any, kind)).validate_json(text))
 
 

@@ -150,8 +150,8 @@ def _judge_again(connection: sqlite3.Connection, batch: Batch, sink: Sink | None
 def _require_enforceable(plan: Plan, limits: Limits) -> None:
     if plan.options.temporal and limits.rpm:
         raise UsageError("--rpm bounds the process that calls the model. With --temporal, give it to each worker.")
-    for name in plan.batch.layout.models.values() if limits.max_cost else ():
-        if name == WORKERS_MODEL or price(name, 1, 1) is None:
+    for name in plan.batch.layout.models.values():
+        if limits.max_cost and (name == WORKERS_MODEL or price(name, 1, 1) is None):
             raise UsageError(f"--max-cost: the price of {name} is not known. Use --max-tokens, or another --model.")
 
 

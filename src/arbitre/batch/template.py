@@ -139,7 +139,7 @@ class Briefs:
         return languages.detect(whole)
 
     def _filled(self, value: object, row: Row, *, listed: bool = False) -> object:
-        """With each `{column}` replaced. An item of a list goes when a cell that it names is empty."""
+        """Return `value` with each `{column}` replaced. An item of a list goes when a cell that it names is empty."""
         if isinstance(value, Mapping):
             return {key: self._filled(item, row) for key, item in value.items()}
         if isinstance(value, list | tuple):
@@ -154,7 +154,7 @@ class Briefs:
 
 
 def _overrides(names: Sequence[str]) -> dict[int, tuple[str, ...]]:
-    """The path into the brief of each column that sets a key. Beside a `facts` column, keys need no prefix."""
+    """Return the path into the brief of each column that sets a key. Beside a `facts` column, keys need no prefix."""
     paths = {}
     of_briefs = any(columns.fold(name).partition(".")[0] == "facts" for name in names)
     for index, name in enumerate(names):
@@ -215,7 +215,7 @@ def _placeholders(value: object) -> Iterator[str]:
 
 
 def _without_placeholders(value: object) -> object:
-    """What can be judged of a template before any row."""
+    """Return what can be judged of a template before any row."""
     if isinstance(value, Mapping):
         return {key: _without_placeholders(item) for key, item in value.items()}
     return None if any(_placeholders(value)) else value

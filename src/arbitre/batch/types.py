@@ -56,7 +56,7 @@ class ModelOptions:
 
     @cached_property
     def names(self) -> Mapping[str, str]:
-        """The model of each role. On a cluster, a role that is given none is left to the workers."""
+        """Return the model of each role. On a cluster, a role that is given none is left to the workers."""
         choices = {str(role): specs.choose(role, self.model, self.writer_model) for role in _ROLES}
         return {
             role: WORKERS_MODEL if self.temporal and choice == specs.UNSET else choice.name
@@ -66,7 +66,7 @@ class ModelOptions:
 
 @dataclass(frozen=True)
 class Limits:
-    """Of one run. A later run starts with its budget whole."""
+    """What one run may spend. A later run starts with its budget whole."""
 
     concurrency: int | None = None
     """Rows at a time. None chooses by the model."""
@@ -95,7 +95,7 @@ class SheetInfo:
     checked: tuple[int, ...]
     """Which columns hold the texts to check, one for each field. Empty in a batch that writes."""
     language: str
-    """Of the template, or else of the sheet as a whole."""
+    """The template's language, or else that of the sheet as a whole."""
     models: Mapping[str, str]
 
 
@@ -131,7 +131,7 @@ class BatchRow:
 
     @cached_property
     def brief(self) -> Brief | None:
-        """None when the row is invalid."""
+        """Return the row's brief, or None when the row is invalid."""
         return Brief(**json.loads(self._brief)) if self._brief else None
 
 
@@ -166,14 +166,14 @@ class Summary:
 
     batch: str
     counts: Mapping[RowStatus, int]
-    """Over the whole batch, rows done by earlier runs included."""
+    """How many rows of the whole batch have each status, those of earlier runs included."""
     to_do: int
     """The rows that this run set out to do."""
     done: int
     usage: Usage
-    """Of the rows that this run finished."""
+    """What the rows that this run finished have spent."""
     models: Mapping[str, str]
-    """On a cluster, those that the workers were last seen to use."""
+    """The model of each role; on a cluster, the one that the workers were last seen to use."""
     stopped: Stop | None = None
     failure: Failure | None = None
     """The latest."""

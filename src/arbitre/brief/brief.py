@@ -22,7 +22,7 @@ Format = Literal["plain", "markdown"]
 _FORMATS: tuple[Format, ...] = ("plain", "markdown")
 _CHARACTERS_A_WORD = 6
 _DEFAULTS: Mapping[str, object] = {"pass_mark": 4}
-"""Of the keys whose default is not empty. A field's format has none, since it comes from the brief."""
+"""The defaults that are not empty. A field's format has none, since it comes from the brief."""
 # Every identity is laid over these constants, which never change. They make it the very key that the first stores
 # used, and those keep results whose brief is gone, which no migration could file again.
 _FRAME: dict[str, Json] = {"version": 1, "pass_mark": 4, "format": "plain"}
@@ -48,7 +48,7 @@ class Brief:
 
     facts: Json
     language: str
-    """Of the text to write. Detected from the task and the facts when absent."""
+    """The language to write in. It is detected from the task and the facts when absent."""
     task: str
     words: tuple[int, int] | None
     characters: tuple[int, int] | None
@@ -97,7 +97,7 @@ class Brief:
 
     @property
     def facts_text(self) -> str:
-        """The facts as models see them. The spans of findings' and evidence's facts index this string."""
+        """Return the facts as models see them. The spans of findings' and evidence's facts index this string."""
         return self._layout.text
 
 
@@ -106,12 +106,12 @@ _FIELD_KEYS = tuple(field.name for field in dataclasses.fields(Field))
 
 
 def entries(brief: Brief) -> list[Entry]:
-    """Each value of the facts, with its keys and its place in `facts_text`."""
+    """Return each value of the facts, with its keys and its place in `facts_text`."""
     return brief._layout.entries
 
 
 def parts(brief: Brief) -> dict[str | None, Field]:
-    """What each text of the brief must meet. A brief with no fields has one part, named None.
+    """Return what each text of the brief must meet. A brief with no fields has one part, named None.
 
     A field inherits the brief's forbidden terms, its format, and its length when it sets none. The brief's own
     mentions are in no field: they may stand in any.
@@ -141,7 +141,7 @@ def roomiest(brief: Brief) -> str | None:
 
 
 def saved(brief: Brief) -> dict[str, Json]:
-    """The brief as JSON data, such that `Brief(**saved(brief)) == brief`."""
+    """Return the brief as JSON data, such that `Brief(**saved(brief)) == brief`."""
     values = {key: getattr(brief, key) for key in KEYS if key not in ("facts", "version")}
     return {"version": FORMAT_VERSION, "facts": brief.facts} | {k: to_json(v) for k, v in values.items() if v}
 

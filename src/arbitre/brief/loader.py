@@ -28,12 +28,12 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTA
 
 
 def read_keys(path: Path, encoding: str | None = None) -> dict[str, object]:
-    """The keys as the file gives them, not yet validated."""
+    """Return the keys as the file gives them, not yet validated."""
     return parse_keys(read_text(path, limit=MAX_BYTES, encoding=encoding), name=str(path))
 
 
 def parse_keys(text: str, *, name: str) -> dict[str, object]:
-    """The keys in `text`, whose format the extension of `name` tells."""
+    """Return the keys in `text`, whose format the extension of `name` tells."""
     keys = _parsed(without_fence(text), name)
     facts = keys.get("facts")
     lines = "\n".join(f"{key}: " for key in facts) if isinstance(facts, dict) else facts

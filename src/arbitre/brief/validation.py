@@ -9,18 +9,18 @@ from arbitre.errors import BriefError, suggest
 from arbitre.verdict import Rule
 
 MAX_ITEMS = 1000
-"""Of a list of terms."""
+"""The most terms in a list."""
 MAX_NAMES = 30
-"""Of a rubric or of the fields."""
+"""The most criteria in a rubric, and the most fields."""
 MAX_CHARACTERS = 20_000
-"""Of a task, a voice, a term or a criterion."""
+"""The longest task, voice, term or criterion."""
 
 _Choice = TypeVar("_Choice", bound=str)
 _RANGE = re.compile(r"[\[(]?\s*(\d{1,9})(?:\s*[-–,;]\s*|\s+(?:\.\.|to|à)\s+|\.\.)(\d{1,9})\s*[\])]?")
 
 
 def show(value: object) -> str:
-    """A wrong value, short enough for a message. A collection may be a YAML alias bomb, so it is not expanded."""
+    """Return a wrong value, short enough for a message. A collection may be an alias bomb, so it is not expanded."""
     if isinstance(value, str):
         return repr(value[:60])
     if isinstance(value, Mapping):
@@ -53,7 +53,7 @@ def _unquoted(term: str) -> str:
 
 
 def listed(value: object) -> object:
-    """`a, b` typed without brackets. Taken for one phrase, it would forbid neither word, and silently."""
+    """Return `a, b` as a list. Taken for one phrase, it would forbid neither word."""
     return re.split(r"(?<!\d),|,(?!\d)|[;|\n]", value) if isinstance(value, str) else value
 
 
@@ -90,7 +90,7 @@ def choice(value: object, key: str, choices: Iterable[_Choice]) -> _Choice:
 
 
 def language(value: object, key: str) -> str:
-    """A code, a locale such as fr-CA, or the language's own name."""
+    """Return the code of a language given as a code, as a locale such as fr-CA, or by its name."""
     name = text(value, key).lower()
     for code in languages.CODES:
         if re.split("[-_]", name)[0] == code or name in languages.load(code, "language")["called"]:
@@ -112,7 +112,7 @@ def mapping(value: object, key: str, example: str) -> dict[str, object]:
 
 
 def known_keys(given: Mapping[str, object], known: Iterable[str], prefix: str = "") -> dict[str, object]:
-    """`given` without its empty values, under the known keys, whose letter case and hyphens are forgiven."""
+    """Return `given` without its empty values, under the known keys, whose letter case and hyphens are forgiven."""
     names = list(known)
     found: dict[str, object] = {}
     for key, value in given.items():

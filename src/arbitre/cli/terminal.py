@@ -25,7 +25,7 @@ class Exit(IntEnum):
 
 
 def safe(text: str) -> str:
-    """`text` with each control character replaced by one visible one, so that spans still hold."""
+    """Return `text` with each control character replaced by one visible one, so that spans still hold."""
     return _CONTROL.sub("\ufffd", text)
 
 
@@ -43,7 +43,7 @@ def out_json(value: object) -> None:
 
 
 def console(*, stderr: bool = False) -> "Console":
-    """For colour and tables. It reads no markup; pass users' and models' text through `safe` first."""
+    """Return a console that reads no markup. Pass users' and models' text through `safe` first."""
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

@@ -23,7 +23,7 @@ def require_writable(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is complete."""
+    """Yield a file that takes the place of `path` once it is complete."""
     require_writable(path)
     target = path.resolve()
     draft = target.with_name(f".arbitre-{secrets.token_hex(4)}.tmp")

@@ -190,7 +190,7 @@ _JSON_LAST_COMMA = re.compile(rf"{_JSON_STRING}|,(?=\s*+[\]}}])", re.DOTALL)
 
 
 def without_fence(text: str) -> str:
-    """Without a code fence around the whole."""
+    """Return the text without a code fence around the whole."""
     lines = text.rstrip().split("\n")
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
     if [index for index, line in enumerate(lines) if FENCE.fullmatch(line)] != [first, len(lines) - 1]:
@@ -199,7 +199,7 @@ def without_fence(text: str) -> str:
 
 
 def plain_spacing(text: str) -> str:
-    """With ordinary spaces in the indentation and around each key of YAML or TOML.
+    """Return YAML or TOML with ordinary spaces in its indentation and around each key.
 
     Tabs become spaces unless some lines are indented with spaces, for then their width is anyone's guess.
     """
@@ -209,7 +209,7 @@ def plain_spacing(text: str) -> str:
 
 
 def strict_json(text: str) -> str:
-    """Without comments and final commas."""
+    """Return JSON without comments and final commas."""
     text = _JSON_COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
     return _JSON_LAST_COMMA.sub(lambda match: match[1] or "", text)
 

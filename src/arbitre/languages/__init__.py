@@ -15,7 +15,7 @@ DEFAULT = "en"
 
 @cache
 def load(code: str, topic: str) -> dict[str, Any]:
-    """The content of `<code>/<topic>.toml`. It is shared: never change it."""
+    """Return the content of `<code>/<topic>.toml`. It is shared: never change it."""
     return tomllib.loads((_FOLDER / code / f"{topic}.toml").read_text(encoding="utf-8"))
 
 
@@ -34,7 +34,7 @@ def say(code: str, key: str, /, **values: object) -> str:
 
 
 def quoted(code: str, text: str) -> str:
-    """`text` in the language's quotation marks."""
+    """Return `text` in the language's quotation marks."""
     return say(code, "language.quotes", text=text)
 
 
@@ -56,7 +56,7 @@ def pattern(topic: str, name: str) -> re.Pattern[str]:
 
 
 def clues(text: str) -> dict[str, int]:
-    """For each language, how many words at the start of `text` point to it."""
+    """Return, for each language, how many words at the start of `text` point to it."""
     words = _LETTERS.findall(text[:5000].lower())
     counts = {}
     for code in CODES:

@@ -88,7 +88,7 @@ def _from_status(status: int, error: Exception) -> ModelError:
 
 
 def _delay(error: Exception, whole: str) -> float | None:
-    """The server's hint: `retry-after-ms`, `Retry-After` in seconds or as a date, or Google's `RetryInfo`."""
+    """Return the server's hint: `retry-after-ms`, `Retry-After` in seconds or as a date, or Google's `RetryInfo`."""
     headers = getattr(getattr(error, "response", None), "headers", None) or {}
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
         if re.fullmatch(r"\d{1,9}(?:\.\d+)?", value := headers.get(name, "")):

@@ -30,7 +30,7 @@ ATTEMPTS = dict.fromkeys(_TRANSIENT, 4) | dict.fromkeys(_UNUSABLE, 3)
 _MOST_TOKENS = 16_384
 _USUAL_TOKENS = 1024
 _CHARACTERS_A_TOKEN = 3
-"""On the low side, so that a budget errs towards stopping early."""
+"""This is on the low side, so that a budget errs towards stopping early."""
 
 Vet = Callable[[Reply], str | None]
 """Says what is wrong with a whole reply, in words that are sent to the model; None when it will do."""
@@ -132,7 +132,7 @@ class Guard:
         return Usage(0, read, written, price(self.label, read, written))
 
     def _tokens(self, reported: int | None, text: str, parts: Sequence[object]) -> int:
-        """The model's own count, or else an estimate: without one, no budget would ever be reached."""
+        """Return the model's own count, or else an estimate: without one, no budget would ever be reached."""
         if reported or (reported == 0 and not self.backend.hosted):
             return reported
         return math.ceil((len(text) + sum(len(dumps(part)) for part in parts)) / _CHARACTERS_A_TOKEN)

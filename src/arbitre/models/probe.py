@@ -33,7 +33,7 @@ class Probe:
 
 
 async def probe(models: Models, roles: Sequence[Role]) -> AsyncIterator[Probe]:
-    """One call under a schema for each model, and one with a tool for the assistant's.
+    """Yield the outcome of one call under a schema for each model, and of one with a tool for the assistant's.
 
     They cannot be one call: most Gemini models take a schema or tools, not both.
     """

@@ -72,7 +72,7 @@ class Reply:
 
 
 def carried(arguments: object) -> dict[str, Json]:
-    """Arguments in a form that ADK carries to the gate unchanged."""
+    """Return arguments in a form that ADK carries to the gate unchanged."""
     try:
         plain = to_json(arguments)
     except (ValueError, RecursionError):
@@ -81,13 +81,13 @@ def carried(arguments: object) -> dict[str, Json]:
 
 
 def arguments_of(args: Mapping[str, object] | None) -> Json:
-    """The inverse of `carried`: what the model really sent."""
+    """Return what the model really sent, from the arguments that `carried` gave to ADK."""
     plain = carried(args or {})
     return plain[MALFORMED] if plain.keys() == {MALFORMED} else plain
 
 
 def parse_arguments(text: object) -> Json:
-    """The arguments of a Chat Completions call, which come as JSON in a string; the string itself if it is not."""
+    """Return the arguments of a Chat Completions call, parsed; or the string itself if it is not JSON."""
     try:
         return to_json(json.loads(text or "{}") if isinstance(text, str | None) else text)
     except (ValueError, RecursionError):

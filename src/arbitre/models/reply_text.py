@@ -20,7 +20,7 @@ _THINKING_START = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNOR
 
 
 def find_object(text: str) -> dict[str, Json] | None:
-    """The object in `text`, whatever preamble or fence surrounds it; None if there are two that differ.
+    """Return the object in `text`, whatever preamble or fence surrounds it; None if there are two that differ.
 
     A key that is null or false is left out: that is how models write that they have nothing to say.
     """
@@ -36,7 +36,7 @@ def find_object(text: str) -> dict[str, Json] | None:
 
 
 def fault(text: str, schema: Schema, *, closed: bool = True) -> str | None:
-    """Why `text` holds no object that fits `schema`. If `closed`, an unknown key is a fault too."""
+    """Return why `text` holds no object that fits `schema`. If `closed`, an unknown key is a fault too."""
     found = find_object(text)
     if found is None:
         return "not one JSON object"
@@ -46,5 +46,5 @@ def fault(text: str, schema: Schema, *, closed: bool = True) -> str | None:
 
 
 def without_thinking(text: str) -> str:
-    """Some templates open the tag in the prompt, and a cut reply never closes it."""
+    """Return the text after the thinking. Some templates open the tag in the prompt; a cut reply never closes it."""
     return _THINKING_START.split(_THINKING_END.split(text)[-1])[0].strip()

@@ -60,7 +60,7 @@ def choose(role: Role, model: Model = None, writer_model: Model = None) -> Choic
 
 
 def split(spec: str) -> tuple[str, str]:
-    """The kind and the name of a spec other than `builtin`."""
+    """Return the kind and the name of a spec other than `builtin`."""
     kind, _, name = spec.partition(":")
     if kind.lower() in _FORMS and name.strip():
         return kind.lower(), name.strip()

@@ -33,7 +33,7 @@ class Failure:
 
     @property
     def fatal(self) -> bool:
-        """The next job would fail in the same way."""
+        """Return whether the next job would fail in the same way."""
         return self.kind in ("auth", "quota", "not_found", "unreachable", "unavailable", "script")
 
 
@@ -63,7 +63,7 @@ _FREE = ("builtin", "local", "ollama", "script")
 
 
 def price(model: str, input_tokens: int, output_tokens: int) -> Decimal | None:
-    """What one call to `model`, a spec or the name of a model object, costs in US dollars. None when not known."""
+    """Return what one call to `model`, a spec or an object's name, costs in US dollars; None when not known."""
     kind, colon, name = model.partition(":")
     if kind in _FREE:
         return Decimal(0)

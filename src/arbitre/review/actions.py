@@ -86,7 +86,7 @@ class Actions:
         return Review(self._subject, reviews.notes(database, self._subject.id))
 
     def _record(self, review: Review, status: str, event: str, /, **decision: object) -> str:
-        """A whole run in one append, with all that an audit needs to reach the verdict again."""
+        """Append a whole run at once, with all that an audit needs to reach the verdict again, and return its id."""
         events: list[Event] = []
         run = Run(events.extend)
         written = self._subject.result.run if self._subject.result else None

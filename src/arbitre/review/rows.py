@@ -29,7 +29,7 @@ class RowSummary:
     draft: Draft
     standing: str
     codes: tuple[str, ...]
-    """Of its findings, with their rules."""
+    """The codes of its findings, with their rules."""
     problem: str | None
     objections: tuple[str, ...] = ()
 
@@ -57,7 +57,7 @@ class ReviewedBatch:
         return dict((+counts).most_common())
 
     def numbers(self, standing: str, code: str) -> list[int]:
-        """Of the rows that pass both filters, in order. An empty filter passes all."""
+        """Return the numbers of the rows that pass both filters, in order. An empty filter passes all."""
         as_run = self._records.numbers(self.batch.id, status=cast(Any, standing or None), code=code or None)
         reviewed = [
             number
@@ -101,7 +101,7 @@ class ReviewedBatch:
 
 
 def subject_of(row: BatchRow) -> Subject | None:
-    """None until the row has a result. Rows with the same brief share their result, and so their review."""
+    """Return the row's text for review, once it has a result. Rows with the same brief share their review."""
     if not (row.key and row.brief and row.result):
         return None
     fields = {name: row.result.fields.get(name, "") for name in row.brief.fields}

@@ -73,7 +73,7 @@ class Review:
 
     @property
     def objections(self) -> tuple[str, ...]:
-        """The critic's, for as long as they are what keeps the text rejected."""
+        """Return the critic's objections, for as long as they are what keeps the text rejected."""
         if self.subject.result and self.standing == "rejected" and not reworded(self.subject.draft, self.draft):
             return objections(self.brief, self.subject.result)
         return ()
@@ -86,7 +86,7 @@ class Review:
         return Point(finding, key, waivers.get(key))
 
     def _changed_in_substance(self) -> bool:
-        """White space answers no critic. It counts only where it is what a check asked for."""
+        """Return whether the edit is a correction. White space counts only where a check asked for it."""
         if reworded(self.subject.draft, self.draft):
             return True
         return self.edited and self.verdict.passed and not check(self.subject.draft, self.brief).passed

@@ -31,7 +31,7 @@ class ResumeInfo:
     objects: tuple[str, ...] = ()
     """Which of `catalogue` and `model` were objects, and must be given again."""
     encoding: str | None = None
-    """Of the catalogue, if the user named one."""
+    """The catalogue's encoding, if the user named one."""
 
     @classmethod
     def of(
@@ -71,7 +71,7 @@ class Pending:
 
 
 def fingerprint(run: str, tool: str, arguments: Json) -> str:
-    """The id of a pending call. Whoever approves an id thereby approves this tool with these arguments."""
+    """Return the id of a pending call. Whoever approves an id thereby approves this tool with these arguments."""
     return hashlib.sha256(json.dumps([run, tool, arguments], sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -88,7 +88,7 @@ def hold(call: Pending, store: StorePath = None) -> None:
 
 
 def waiting(store: StorePath = None) -> list[Pending]:
-    """The calls that await a decision, oldest first."""
+    """Return the calls that await a decision, oldest first."""
     if not locate(store).exists():
         return []
     with connect(store) as database:
@@ -97,7 +97,7 @@ def waiting(store: StorePath = None) -> list[Pending]:
 
 
 def find(call_id: str, store: StorePath = None) -> Pending:
-    """The pending call `call_id`. If it is not pending, the error says what became of it."""
+    """Return the pending call `call_id`. If it is not pending, the error says what became of it."""
     if not locate(store).exists():
         raise _unknown(call_id, store)
     with connect(store) as database:

@@ -31,7 +31,7 @@ def locate(path: StorePath = None) -> Path:
 
 @contextmanager
 def connect(path: StorePath = None) -> Iterator[sqlite3.Connection]:
-    """A connection that commits each statement; `transaction` groups them."""
+    """Yield a connection that commits each statement; `transaction` groups them."""
     place = locate(path)
     try:
         place.parent.mkdir(parents=True, exist_ok=True)
@@ -50,7 +50,7 @@ def connect(path: StorePath = None) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    """All or nothing, with the write lock taken first, so that what is read inside stays true."""
+    """Run the block whole or not at all. The write lock is taken first, so that what is read inside stays true."""
     database.execute("BEGIN IMMEDIATE")
     with database:
         yield

@@ -31,7 +31,7 @@ def with_codes(result: str) -> str:
 def with_denials(conversation: str) -> str:
     """Return a conversation's JSON with each call saying whether a person denied it."""
     data = json.loads(conversation)
-    for call in data["calls"] if data else ():
+    for call in (data or {}).get("calls", ()):
         call["denied"] = call["reason"] == _DENIAL
     return dumps(data)
 

@@ -74,7 +74,7 @@ def replace_batch(database: sqlite3.Connection, batch: str, layout: str, rows: I
 
 
 def batches(database: sqlite3.Connection, batch: str | None = None) -> list[StoredBatch]:
-    """The latest first; or only the one named."""
+    """Return every batch, the latest first, or only the one named."""
     query = "SELECT * FROM batches WHERE coalesce(id = ?, 1) ORDER BY updated_at DESC"
     return [StoredBatch(*found) for found in database.execute(query, (batch,))]
 
@@ -107,7 +107,7 @@ def rows(database: sqlite3.Connection, batch: str) -> Iterator[StoredRow]:
 
 
 def to_do(database: sqlite3.Connection, batch: str, statuses: Collection[str]) -> Iterator[tuple[StoredRow, int]]:
-    """One row for each distinct job in those statuses, with how many rows share it.
+    """Yield one row for each distinct job in those statuses, with how many rows share it.
 
     The least tried come first, so that rows which always fail cannot keep the others from their turn.
     """

@@ -42,7 +42,7 @@ class Waiver:
 @dataclass(frozen=True)
 class SignOff:
     digest: str
-    """Of the exact brief, text and waivers that were signed."""
+    """The hash of the exact brief, text and waivers that were signed."""
     reviewer: str
     run: str
     at: str = field(default_factory=now)
@@ -59,10 +59,10 @@ class Notes:
 @dataclass(frozen=True)
 class ReviewedRow:
     status: str
-    """As the batch left it."""
+    """The status that the batch gave it."""
     first_codes: tuple[str, ...]
     standing: str
-    """As its review has left it."""
+    """The status that its review has given it."""
     codes: tuple[str, ...]
 
 
@@ -79,7 +79,7 @@ def find_text(database: Connection, text_id: str) -> Text | None:
 
 
 def latest_texts(database: Connection, *, limit: int, offset: int = 0) -> list[Text]:
-    """Newest first, each with the draft and the status that its review has reached."""
+    """Return the newest texts first, each with the draft and the status that its review has reached."""
     rows = database.execute(
         "SELECT id, brief, coalesce(edit, draft) AS draft, coalesce(standing, status) AS status, NULL AS result, "
         "made_at FROM texts LEFT JOIN reviews ON subject = id ORDER BY texts.rowid DESC LIMIT ? OFFSET ?",
@@ -100,7 +100,7 @@ def notes(database: Connection, subject: str) -> Notes:
 
 
 def reviewed_rows(database: Connection, batch: str) -> dict[int, ReviewedRow]:
-    """By their number, the rows of a batch that were edited or signed off."""
+    """Return the rows of a batch that were edited or signed off, by their number."""
     rows = database.execute(
         "SELECT number, status, results.codes, standing, reviews.codes FROM batch_rows "
         "JOIN reviews ON subject = batch_rows.key JOIN results USING (key) WHERE batch = ?",

@@ -35,7 +35,7 @@ def open_catalogue(catalogue: CatalogueSource, encoding: str | None = None) -> C
 
 
 def equip(catalogue: CatalogueSource, tools: ToolSource, trace: TracePath) -> tuple[Toolbox, ResumeInfo]:
-    """The toolbox, and the files that it was made from. A user's tool replaces a standard one of the same name."""
+    """Return the toolbox, and the files that it came from. A user's tool replaces a built-in one of its name."""
     catalogue = open_catalogue(catalogue)
     given = list(tools) if isinstance(tools, Iterable) and not isinstance(tools, str) else [tools] if tools else []
     files = [source for source in given if isinstance(source, str | os.PathLike)]

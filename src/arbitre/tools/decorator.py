@@ -126,7 +126,7 @@ def _with_declared_types(function: _Function, model: type[BaseModel]) -> _Functi
 
 
 def _documentation(function: _Function) -> tuple[str, dict[str, str]]:
-    """The description, and what the `Args:` section says of each argument."""
+    """Return the description, and what the `Args:` section says of each argument."""
     documented = docstring_parser.parse(_ARGS_HEADING.sub("Args:", inspect.getdoc(function) or ""))
     notes = {one.arg_name: " ".join(one.description.split()) for one in documented.params if one.description}
     return (documented.description or "").strip(), notes

@@ -28,12 +28,12 @@ class Gate:
 
     @property
     def pending(self) -> Call | None:
-        """The call that waits for a person. A run has at most one."""
+        """Return the call that waits for a person. A run has at most one."""
         return next((call for call in self.calls if call.status == "pending"), None)
 
     @property
     def exhausted(self) -> bool:
-        """An attempt was made past the budget."""
+        """Return whether an attempt was made past the budget."""
         return self._max_calls is not None and len(self.calls) > self._max_calls
 
     async def call(self, name: object, arguments: object) -> Call:

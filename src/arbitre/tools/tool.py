@@ -49,7 +49,7 @@ class Tool:
 
     @property
     def declaration(self) -> Mapping[str, object]:
-        """What a run records of the tool."""
+        """Return what a run records of the tool."""
         return {"name": self.name, "description": self.description, "schema": self.schema, "sensitive": self.sensitive}
 
 

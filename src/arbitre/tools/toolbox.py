@@ -32,14 +32,14 @@ class Toolbox:
         return run_sync(self.acall(name, arguments, trace=trace, store=store))
 
     async def acall(self, name: str, arguments: object, *, trace: TracePath = None, store: StorePath = None) -> Call:
-        """`call`, for a running event loop."""
+        """Make one call like `call`, in a running event loop."""
         return await call_once(self, name, arguments, Run(sink_for(trace)), store, approvals.ResumeInfo.of(trace=trace))
 
 
 async def call_once(
     toolbox: Toolbox, name: object, arguments: object, run: Run, store: StorePath, setup: approvals.ResumeInfo
 ) -> Call:
-    """A run of one call."""
+    """Make one call, as a run of its own."""
     gate = Gate(toolbox, run)
     run.start("call", checks.VERSION, tools=[tool.declaration for tool in toolbox])
     status, text = "interrupted", ""

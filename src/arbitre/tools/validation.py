@@ -25,7 +25,7 @@ _IN_PLACE = ("allOf", "anyOf", "oneOf")
 
 
 def refusal(name: object, arguments: object, schemas: Mapping[str, Schema]) -> str | None:
-    """Why this call may not run, or None if it may. `schemas` maps each declared name to its schema."""
+    """Return why this call may not run, or None if it may. `schemas` maps each declared name to its schema."""
     if not isinstance(name, str) or name not in schemas:
         return f"{_shortened(ascii(name))} is not a declared tool. Declared: {', '.join(schemas) or 'none'}."
     if not isinstance(arguments, Mapping):
@@ -43,7 +43,7 @@ def refusal(name: object, arguments: object, schemas: Mapping[str, Schema]) -> s
 
 
 def parsed(text: str) -> object:
-    """Arguments that were typed as JSON. What is not JSON stays text, for the gate to refuse and record."""
+    """Return arguments that were typed as JSON. What is not JSON stays text, for the gate to refuse and record."""
     try:
         return parse_json(text, name="arguments")
     except FileError:
@@ -51,7 +51,7 @@ def parsed(text: str) -> object:
 
 
 def recordable(arguments: object) -> Json:
-    """A copy of the arguments as strict JSON, or a short description of those that have no such form."""
+    """Return a copy of the arguments as strict JSON, or a short description of those that have no such form."""
     try:
         text = strict_json(arguments)
         copy: Json = json.loads(text)
@@ -61,7 +61,7 @@ def recordable(arguments: object) -> Json:
 
 
 def strict_json(value: object) -> str:
-    """Raises ValueError for what JSON cannot hold, and for nesting that a trace's reader might not follow."""
+    """Return the value as JSON. Raise ValueError for what JSON cannot hold, or a trace's reader could not follow."""
     try:
         level = [plain := to_json(value)]
     except RecursionError:
@@ -75,7 +75,7 @@ def strict_json(value: object) -> str:
 
 
 def checked(schema: object, *, name: str) -> Schema:
-    """A copy of the schema of the tool `name`, once it is known to describe an object."""
+    """Return a copy of the schema of the tool `name`, once it is known to describe an object."""
     try:
         copy = to_json(schema)
         if not isinstance(copy, dict) or copy.get("type", "object") != "object":

@@ -18,7 +18,7 @@ def secret() -> bytes | None:
 
 
 def link(previous: str, event: Event, key: bytes | None) -> str:
-    """SHA-256, or its HMAC, of the previous hash followed by the event as canonical JSON, `hash` left out."""
+    """Return SHA-256, or its HMAC, of the previous hash followed by the event as canonical JSON, `hash` left out."""
     body = {name: value for name, value in event.items() if name != "hash"}
     message = (previous + json.dumps(body, sort_keys=True, separators=(",", ":"))).encode()
     return KEYED + hmac.new(key, message, "sha256").hexdigest() if key else hashlib.sha256(message).hexdigest()

@@ -58,7 +58,7 @@ def parse(file: BinaryIO, *, name: str) -> Iterator[Line]:
 
 
 def find_run(path: Path, wanted: str | None) -> list[Recorded]:
-    """The events of the run whose id starts with `wanted`, or else of the last one to start."""
+    """Return the events of the run whose id starts with `wanted`, or else of the last one to start."""
     found: list[Recorded] = []
     for event in (line.event for line in lines(path) if line.event):
         if found and event["run"] == found[0]["run"]:

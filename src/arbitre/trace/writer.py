@@ -43,7 +43,7 @@ class TraceFile:
             return self.path.open("a+b")
 
     def _mend_end(self, file: BinaryIO) -> tuple[str, list[Event]]:
-        """The last hash. A line cut by a crash is moved into a `recovered` event, so that every line stays JSON."""
+        """Return the last hash. A line cut by a crash moves into a `recovered` event, so that each stays JSON."""
         size = file.seek(0, os.SEEK_END)
         last = _last_line(file, size)
         if not last:
@@ -86,7 +86,7 @@ def _chained(previous: str, events: Sequence[Event]) -> bytes:
 
 
 def _last_line(file: BinaryIO, end: int) -> bytes:
-    """The line that ends at offset `end`, with its newline if it has one."""
+    """Return the line that ends at offset `end`, with its newline if it has one."""
     window = 4096
     while True:
         start = file.seek(max(end - window, 0))

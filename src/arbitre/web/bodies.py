@@ -44,7 +44,7 @@ def reply(value: object, status: int = 200) -> Response:
 
 
 def explain(errors: Sequence[Any]) -> str:
-    """Pydantic's complaints as sentences. They never quote a value, which may be large or private."""
+    """Return pydantic's complaints as sentences. They never quote a value, which may be large or private."""
     return " ".join(dict.fromkeys(map(_sentence, errors[:5])))
 
 

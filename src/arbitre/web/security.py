@@ -46,7 +46,7 @@ def same_secret(given: str, secret: str) -> bool:
 
 
 def pass_for(token: str) -> str:
-    """What a browser keeps in its cookie, so that the token itself is stored nowhere."""
+    """Return what a browser keeps in its cookie, so that the token itself is stored nowhere."""
     return hmac.new(token.encode(), b"arbitre page", "sha256").hexdigest()
 
 

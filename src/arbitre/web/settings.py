@@ -15,7 +15,7 @@ class Settings:
     timeout: float | None = None
     catalogue: Path | None = None
     encoding: str | None = None
-    """Of the catalogue and the uploads that are not UTF-8."""
+    """The encoding of the catalogue and of uploads, where they are not UTF-8."""
     tools: tuple[Path, ...] = ()
     max_calls: int = 8
     trace: Path | None = None

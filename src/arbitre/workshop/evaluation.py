@@ -26,7 +26,7 @@ class Evaluation:
 
     @classmethod
     def of(cls, reply: Mapping[str, Any]) -> "Evaluation":
-        """From an object that fits `schema`."""
+        """Return the evaluation in an object that fits `schema`."""
         impossible = (reply.get("impossible") or "").strip()
         return cls(
             scores={name: int(score) for name, score in reply["scores"].items()},
@@ -43,7 +43,7 @@ def rubric(brief: Brief) -> Mapping[str, str]:
 
 
 def schema(brief: Brief) -> dict[str, Json]:
-    """One fixed property a criterion, since neither provider takes an open mapping."""
+    """Return the schema of the critic's reply. It names each criterion, since no provider takes an open mapping."""
     scores: dict[str, Json] = {name: {"type": "integer", "minimum": 1, "maximum": 5} for name in rubric(brief)}
     # A model writes the keys in this order, so its remarks come before the scores that they justify.
     properties: dict[str, Json] = {

@@ -43,7 +43,7 @@ async def open_runner(options: ModelOptions) -> AsyncIterator[RowRunner]:
         except RPCError as error:
             # Not a failed row: a worker may still finish it, and the next run must ask for the same workflow.
             raise UsageError(
-                f"Temporal at {setup.temporal} failed ({error.message.rstrip('.')}). Check the server and "
+                f"Temporal at {options.temporal} failed ({error.message.rstrip('.')}). Check the server and "
                 "TEMPORAL_NAMESPACE, then run the same command again."
             ) from None
         sink(outcome["events"])

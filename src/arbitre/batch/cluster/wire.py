@@ -56,7 +56,7 @@ async def connect(address: str, *, quiet: bool = False) -> Client:
 
 
 def pack(**parts: object) -> bytes:
-    """JSON, which Temporal's own tools can show; compressed when it is large."""
+    """Return JSON, which Temporal's own tools can show; compressed when it is large."""
     data = dumps({"version": FORMAT_VERSION, **parts}).encode()
     if len(data) > _SMALL:
         data = lzma.compress(data, filters=_FILTERS)

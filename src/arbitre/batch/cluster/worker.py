@@ -52,7 +52,7 @@ async def work_until_signalled(address: str, own: ModelOptions, limits: Limits, 
 
 
 def _on_first_signal() -> asyncio.Event:
-    """Set by the first SIGINT or SIGTERM. The second ends the process."""
+    """Return an event that the first SIGINT or SIGTERM sets. The second ends the process."""
     loop, event = asyncio.get_running_loop(), asyncio.Event()
 
     def handle(*_: object) -> None:

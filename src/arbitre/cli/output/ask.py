@@ -30,7 +30,7 @@ def note_calls(calls: Sequence[Call], shown: frozenset[str] = frozenset()) -> fr
 
 
 def confirm(call: Call, language: str) -> bool | None:
-    """The person's decision; None where nobody can be asked, or nobody answers. The arguments are shown whole."""
+    """Return the person's decision; None if nobody can be asked or answers. The arguments are shown whole."""
     if not (sys.stdin and sys.stdin.isatty()):
         return None
     tables = [load(code, "assistant")["shown"] for code in CODES]

@@ -164,7 +164,8 @@ def _show_findings(plan: Plan) -> None:
         frequent = [(code, rows) for code, rows in records.codes(batch).most_common() if code != rule_of(code)]
         for index, (code, rows) in enumerate(frequent[:_MOST_CODES]):
             row = records.row(batch, records.numbers(batch, code=code)[0])
-            message = next(one.message for one in (row.result.findings if row.result else ()) if one.code == code)
+            assert row.result is not None
+            message = next(one.message for one in row.result.findings if one.code == code)
             example = say(language, "batch.shown.example", number=row.number, message=" ".join(message.split()))
             if not index:
                 terminal.out(say(language, "batch.shown.frequent"))

@@ -37,7 +37,7 @@ def report(
 
 
 def _finding(name: str, text: str, finding: Finding, language: str) -> Iterator[str]:
-    """A compiler's line, then the words around the place with a mark under it."""
+    """Yield a compiler's line, then the words around the place with a mark under it."""
     where = f"{name}[{finding.field}]" if finding.field else name
     rule = finding.rule if finding.severity == "error" else say(language, "findings.report.warning", rule=finding.rule)
     if finding.start is None or finding.end is None:
@@ -56,6 +56,6 @@ def _finding(name: str, text: str, finding: Finding, language: str) -> Iterator[
 
 
 def _width(text: str) -> int:
-    """In a terminal's columns."""
+    """Return how many of a terminal's columns the text takes."""
     visible = (one for one in text if unicodedata.category(one) not in ("Mn", "Cf"))
     return sum(2 if unicodedata.east_asian_width(one) in "WF" else 1 for one in visible)

@@ -31,7 +31,7 @@ def draw(events: Sequence[Recorded]) -> Tree:
 
 
 def summaries(trace: Iterable[Line]) -> Iterator[dict[str, str]]:
-    """One for each run, as it ends."""
+    """Yield a summary of each run, as it ends."""
     open_runs: dict[str, dict[str, str]] = {}
     for event in (line.event for line in trace if line.event):
         if event["event"] == "start":
@@ -117,7 +117,7 @@ class _Drawing:
 
 
 def _marked(before: str, after: str) -> Text:
-    """As `git diff --word-diff` writes it, so that it reads without colour too."""
+    """Return the changes as `git diff --word-diff` writes them, so that they read without colour too."""
     marked = Text()
     for kind, words in changes(before, after):
         if kind == "kept" and len(words) > 2 * _KEPT_WORDS:

@@ -22,7 +22,7 @@ _WIDEST = 100
 
 
 def stand_ins(models: Mapping[str, str], language: str) -> str | None:
-    """The notice that rules, not a language model, play a role."""
+    """Return the notice that rules, not a language model, play a role."""
     roles = [role for role in ("writer", "critic") if models.get(role) == BUILTIN]
     return say(language, f"workshop.shown.builtin.{'both' if len(roles) > 1 else roles[0]}") if roles else None
 
@@ -63,8 +63,9 @@ class Report:
         self._console.print(Text.assemble((label, "bold"), "  ", " · ".join(filter(None, (state, safe(scores))))))
         for finding in judged.findings:
             self._finding(finding)
-        for remark in judged.remarks if judged.instructions else ():
-            self._console.print(f"  - {safe(remark)}")
+        if judged.instructions:
+            for remark in judged.remarks:
+                self._console.print(f"  - {safe(remark)}")
         self._spinner.update(self._say("round", number=judged.number + 1))
 
     def text(self, result: Result) -> None:
@@ -99,7 +100,8 @@ class Report:
         )
         if result.text and not accepted:
             self._console.print(self._say("not_accepted"))
-            for finding in result.findings if result.rounds > 1 else ():
+        if not accepted and result.rounds > 1:
+            for finding in result.findings:
                 self._finding(finding)
         place = self._say("run", run=result.run, trace=safe(str(trace)))
         self._console.print(f"{spent(result.usage, self._language)} · {place}", style="dim")

@@ -43,7 +43,7 @@ def _is_one_column(sample: list[str], delimiter: str) -> bool:
 
 
 def _regularity(sample: list[str], delimiter: str) -> tuple[int, int]:
-    """How many rows split into the same number of cells, and how many follow a first row that splits at all.
+    """Return how many rows split into the same number of cells, and how many follow a first row that splits at all.
 
     Rows count from the first of that width, so that a character found in every row but the header scores lower.
     """

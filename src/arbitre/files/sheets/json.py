@@ -18,7 +18,7 @@ Records = Iterator[tuple[int, object]]
 
 
 def is_lines(file: BinaryIO, encoding: str, name: str) -> bool:
-    """Whether the file has an object a line. Its extension often says otherwise."""
+    """Return whether the file has an object a line. Its extension often says otherwise."""
     lines = filter(_says_something, read_lines(file, encoding, name, limit=MAX_DOCUMENT))
     first = next(lines, "").strip()
     if not (first.startswith("{") and first.removesuffix(",").endswith("}")):
@@ -47,7 +47,7 @@ def from_document(file: BinaryIO, encoding: str, name: str) -> Records:
 
 
 def as_rows(records: Records, columns: dict[str, int], name: str) -> Iterator[Row]:
-    """A row for each object, with nested keys joined by dots. Each new key is added to `columns`."""
+    """Yield a row for each object, with nested keys joined by dots. Each new key is added to `columns`."""
     for number, record in records:
         place = f"{name}: row {number}"
         if not isinstance(record, dict):

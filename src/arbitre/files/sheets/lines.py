@@ -11,7 +11,7 @@ from arbitre.files.text import not_text
 
 
 def read_lines(file: BinaryIO, encoding: str, name: str, *, limit: int = MAX_LINE) -> Iterator[str]:
-    """Each line with its ending. A code fence around the whole, as a chat leaves it, reads as blank lines."""
+    """Yield each line with its ending. A code fence around the whole, as a chat leaves it, reads as blank lines."""
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, newline="")
     fenced = False

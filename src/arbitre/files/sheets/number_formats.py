@@ -15,7 +15,7 @@ _PARTS_OF_DATES = {"my": "{0:%m/%Y}", "dm": "{0.day} {0:%B}", "y": "{0:%Y}", "m"
 
 
 def show_number(number: float, code: str = "") -> str:
-    """`number` as Excel shows it under the format `code`, with a decimal point and no thousands separator."""
+    """Return `number` as Excel shows it under the format `code`, with a decimal point and no thousands separator."""
     exact = Decimal(f"{number:.15g}") if isinstance(number, float) else Decimal(number)
     pieces = _pieces(code[:_LONGEST_FORMAT])
     symbols = "".join(piece for piece, literal in pieces if not literal)
@@ -34,7 +34,7 @@ def show_number(number: float, code: str = "") -> str:
 
 
 def show_moment(moment: Moment, code: str = "") -> str:
-    """In ISO order, since a workbook's own order depends on the computer that opens it.
+    """Return a date or a time in ISO order, since a workbook's own order depends on the computer that opens it.
 
     A day or a year that the format `code` hides is left out: it is the spreadsheet's, and nobody typed it.
     """
@@ -54,7 +54,7 @@ def show_moment(moment: Moment, code: str = "") -> str:
 
 
 def count_days(moment: Moment) -> float:
-    """As Excel stores it."""
+    """Return a date or a time as the count of days that Excel stores."""
     if isinstance(moment, datetime.time):
         moment = datetime.timedelta(hours=moment.hour, minutes=moment.minute, seconds=moment.second)
     elif isinstance(moment, datetime.datetime):
@@ -66,7 +66,7 @@ def count_days(moment: Moment) -> float:
 
 @lru_cache(256)
 def _pieces(code: str) -> list[tuple[str, bool]]:
-    """The format's first section, each piece with whether it is literal text."""
+    """Return the format's first section, each piece with whether it is literal text."""
     pieces = []
     for quoted, escaped, currency, symbol in _TOKEN.findall(code):
         if symbol == ";":

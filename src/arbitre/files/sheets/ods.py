@@ -20,7 +20,7 @@ _Events = Iterator[tuple[str, Element]]
 
 
 def read_tabs(archive: ZipFile, name: str) -> Iterator[tuple[str, bool, Iterator[Row]]]:
-    """Each tab's name, whether it is visible, and its rows, which must be read before the next tab is asked for."""
+    """Yield each tab's name, whether it is visible, and its rows, which must be read before the next tab's."""
     hidden_styles = set()
     with archive.open("content.xml") as xml:
         events = _events(iterparse(xml, ("start", "end")))
@@ -33,7 +33,7 @@ def read_tabs(archive: ZipFile, name: str) -> Iterator[tuple[str, bool, Iterator
 
 
 def _events(events: _Events) -> _Events:
-    """The parser's events, with each row dropped from the tree once it has been seen."""
+    """Yield the parser's events, with each row dropped from the tree once it has been seen."""
     parents: list[Element] = []
     for event, element in events:
         if event == "start":
@@ -107,7 +107,7 @@ def _number(number: float, kind: str, shown: str) -> Cell:
 
 
 def _pieces(element: Element) -> Iterator[str | tuple[str, int]]:
-    """Text, and runs of white space with their length, which is not yet to be trusted."""
+    """Yield text, and runs of white space with their length, which is not yet to be trusted."""
     yield element.text or ""
     for child in element:
         if child.tag in _SPACES:

@@ -39,7 +39,7 @@ class Sheet:
     name: str
     dialect: Dialect
     headers: tuple[str, ...]
-    """As the file has them: some may be empty or the same."""
+    """The headers as the file has them: some may be empty or the same."""
     columns: tuple[str, ...]
     """The headers made into distinct names."""
     size: int
@@ -49,7 +49,7 @@ class Sheet:
     _spool: IO[bytes] = field(repr=False)
 
     def rows(self) -> Iterator[Row]:
-        """The rows in order, without the empty ones, each with one cell a column."""
+        """Yield the rows in order, without the empty ones, each with one cell a column."""
         position = 0
         for _ in range(self.size):
             self._spool.seek(position)
@@ -147,7 +147,7 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
 
 
 def _split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, str], list[Row]]:
-    """The header's one or two rows, the names that they give, and the rows below."""
+    """Return the header's one or two rows, the names that they give, and the rows below."""
     start = layout.find_header(sample)
     end, names = start + 1, dict(enumerate(sample[start].cells))
     for upper in range(max(start - 1, 0), min(start + 1, len(sample) - 1)):
@@ -164,7 +164,7 @@ def _split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, st
 
 
 def _tidied(rows: Iterable[Row], name: str) -> Iterator[Row]:
-    """The rows that hold something, within the limits."""
+    """Yield the rows that hold something, within the limits."""
     characters = count = 0
     for row in rows:
         if row.number > types.MAX_ROWS:

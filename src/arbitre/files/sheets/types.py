@@ -8,7 +8,7 @@ from arbitre.errors import FileError
 from arbitre.serialize import Json
 
 MAX_BYTES = 500_000_000
-"""Of a file, of a workbook once unpacked, and of the text of all its cells."""
+"""The largest file, the largest workbook once unpacked, and the most text in all of a sheet's cells."""
 MAX_ROWS = 1_048_576
 """Excel's own limit."""
 MAX_COLUMNS = 2_000
@@ -52,11 +52,11 @@ class Value:
 @dataclass(frozen=True, slots=True)
 class Row:
     number: int
-    """As a spreadsheet shows it: the line in JSON Lines, the rank in a JSON array."""
+    """The number that a spreadsheet shows; the line in JSON Lines; the rank in a JSON array."""
     cells: tuple[str, ...]
     """Each as a person reads it: `007`, `20%`, `89.50 €`, and dates as `2027-03-01`."""
     values: Mapping[int, Value] = field(default_factory=dict)
-    """By the index of the cell."""
+    """The cells that hold something other than text, by their index."""
 
 
 def too_many_columns(name: str, number: int) -> FileError:
@@ -88,7 +88,7 @@ class Merges:
             self._bottoms[top, column] = bottom
 
     def row(self, number: int, filled: dict[int, Cell]) -> Row:
-        """The row made of the `filled` cells and of those merged into it from above."""
+        """Return the row made of the `filled` cells and of those merged into it from above."""
         self._open = {column: merge for column, merge in self._open.items() if merge[0] >= number}
         for column, cell in filled.items():
             if bottom := self._bottoms.pop((number, column), None):

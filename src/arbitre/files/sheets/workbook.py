@@ -32,7 +32,7 @@ class Workbook:
         self.format: Format = "ods" if "content.xml" in self._archive.namelist() else "xlsx"
 
     def rows(self, tab: str | None, notes: list[str]) -> Iterator[Row]:
-        """The rows of the tab named, or else of the first visible one that holds a table."""
+        """Yield the rows of the tab named, or else of the first visible one that holds a table."""
         try:
             yield from self._named(tab) if tab else self._first_table(notes)
         except (ArbitreError, MemoryError):

@@ -138,7 +138,7 @@ def _put_text(tab: Any, line: int, index: int, text: str, style: Any) -> None:
 
 
 def _is_number(value: Value) -> bool:
-    """One that a spreadsheet can hold without losing a digit."""
+    """Return whether the value is a number that a spreadsheet can hold without losing a digit."""
     return isinstance(value.data, int | float) and not isinstance(value.data, bool) and abs(value.data) < 1e15
 
 

@@ -24,7 +24,7 @@ _UNCALCULATED = re.compile(
 
 
 def read_tabs(file: BinaryIO, archive: ZipFile, name: str) -> Iterator[tuple[str, bool, Iterator[Row]]]:
-    """Each tab's name, whether it is visible, and its rows."""
+    """Yield each tab's name, whether it is visible, and its rows."""
     warnings.filterwarnings("ignore", module="openpyxl")  # They tell what would be lost on saving, which we never do.
     with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as workbook:
         for tab in workbook.worksheets:

@@ -28,7 +28,7 @@ class Backend:
 
 
 def base_url(variable: str) -> str:
-    """The URL in an environment variable, or "". A wrong one is not quoted, as it may hold a password."""
+    """Return the URL in an environment variable, or "". A wrong one is not quoted, as it may hold a password."""
     text = os.environ.get(variable, "").strip()
     try:
         url = httpx.URL(text)

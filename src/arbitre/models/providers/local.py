@@ -98,7 +98,7 @@ def _load(name: str) -> object:
 
 
 def _folder(name: str) -> Path:
-    """Downloaded by `huggingface_hub`, which knows the user's mirror, token and cache."""
+    """Return the model's folder. `huggingface_hub` downloads it, since it knows the user's mirror, token and cache."""
     folder = Path(name).expanduser()
     if not folder.exists() and name.count("/") == 1 and not name.startswith((".", "/", "~")):
         from huggingface_hub import snapshot_download

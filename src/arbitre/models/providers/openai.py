@@ -36,7 +36,7 @@ def ollama_backend(name: str) -> Backend:
 
 
 def ollama_url() -> str:
-    """OLLAMA_HOST as Ollama's own client reads it: the port is implied only when there is no scheme."""
+    """Return OLLAMA_HOST as Ollama's own client reads it: the port is implied only when there is no scheme."""
     host = os.environ.get("OLLAMA_HOST", "").strip().rstrip("/").removesuffix("/v1") or "127.0.0.1"
     if "://" in host:
         return f"{base_url('OLLAMA_HOST').rstrip('/').removesuffix('/v1')}/v1"

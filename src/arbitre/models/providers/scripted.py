@@ -48,7 +48,7 @@ class Scripted(BaseLlm):
 
 
 def _reply(step: object) -> Reply:
-    """Text; `{tool, arguments}` or a list of those for calls; any other mapping for that object as JSON."""
+    """Return a step as a reply: text; `{tool, arguments}` or a list of those as calls; any other mapping as JSON."""
     steps = step if isinstance(step, list) else [step]
     calls = [one for one in steps if isinstance(one, dict) and one.keys() - {"arguments"} == {"tool"}]
     if calls and len(calls) == len(steps):

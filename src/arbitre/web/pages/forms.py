@@ -18,7 +18,7 @@ class BriefForm(Body):
     """Any other key, in YAML."""
 
     def keys(self) -> dict[str, object]:
-        """The brief's keys. A filled box wins over the same key in `more`."""
+        """Return the brief's keys. A filled box wins over the same key in `more`."""
         boxes: dict[str, object] = {
             "task": self.task.strip(),
             "language": self.language,

@@ -77,7 +77,7 @@ def _environment(language: str) -> Environment:
         return format_datetime(datetime.fromisoformat(moment).astimezone(), say("moment"), locale=locale)
 
     def dollars(cost: Decimal) -> str:
-        """To the cent, unless that would show next to nothing."""
+        """Return a price to the cent, unless that would show next to nothing."""
         return format_currency(cost, "USD", say("price"), locale, currency_digits=cost >= Decimal("0.1"))
 
     environment = Environment(

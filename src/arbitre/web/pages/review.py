@@ -68,7 +68,7 @@ def text(page: PageDep, actions: Annotated[Actions, Depends(_text_actions)]) -> 
 
 
 def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:
-    """The routes under a review's own address. `find_actions` is the dependency that reads that address."""
+    """Return the routes under a review's own address. `find_actions` is the dependency that reads that address."""
     routes = APIRouter()
     opened = Depends(find_actions)
 

@@ -170,7 +170,7 @@ def _require_size(rows: int) -> None:
 
 
 def _name(upload: UploadFile) -> str:
-    """For messages and for the list. It is never used as a path."""
+    """Return the upload's name, for messages and for the list. It is never used as a path."""
     return "".join(filter(str.isprintable, PureWindowsPath(upload.filename or "").name[-200:])) or "sheet"
 
 

@@ -48,7 +48,7 @@ def form(page: PageDep, settings: SettingsDep, example: str = "") -> Response:
 
 @router.post("/write")
 def write(body: TextForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    """One JSON string of HTML a line. What was paid for is kept, even if the reader has left."""
+    """Stream one JSON string of HTML a line. What was paid for is kept, even if the reader has left."""
     brief = body.brief()
     require_feasible(brief)
     pieces: SimpleQueue[str | None] = SimpleQueue()
@@ -85,7 +85,7 @@ def paste(body: TextForm, settings: SettingsDep) -> Response:
 
 
 def writer_of(settings: Settings) -> str | None:
-    """The name of the model that writes; None when rules do."""
+    """Return the name of the model that writes; None when rules do."""
     name = choose("writer", settings.model, settings.writer_model).name
     return None if name == BUILTIN else name
 

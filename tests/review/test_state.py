@@ -1,0 +1,49 @@
+import pytest
+
+from arbitre import Brief
+from arbitre.review.state import Review, Subject
+from arbitre.store.reviews import Notes, Waiver
+
+BRIEF = Brief(facts="The kettle costs £89.", language="en", words=(0, 12), must_include=["Tern", "Reed"])
+TEXT = "A Tern kettle by Reed. It costs £98. Buy one."
+
+
+def review(text, waivers=()):
+    notes = Notes(text, {key: Waiver(key, "Agreed", "Ada", "run") for key in waivers})
+    return Review(Subject("id", BRIEF, TEXT, "rejected", None), notes)
+
+
+def waived(before, after):
+    """The codes of the findings of `after` that a waiver of the first finding of `before` covers."""
+    points = review(after, [review(before).points[0].key]).points
+    return [point.finding.code for point in points if point.waiver]
+
+
+@pytest.mark.parametrize(
+    ("after", "holds"),
+    [
+        ("The Tern kettle, by Reed! It costs £98. Get one.", True),
+        ("A Tern kettle by Reed. It only costs £98. Buy one.", False),
+        ("A Tern kettle by Reed. It costs £98 today. Buy one.", False),
+        ("A Tern kettle by Reed. It costs £97. Buy one.", False),
+    ],
+)
+def test_a_waiver_lasts_as_long_as_its_sentence(after, holds):
+    assert bool(waived(TEXT, after)) == holds
+
+
+def test_a_waiver_of_one_missing_mention_does_not_cover_another():
+    assert waived("A kettle by Reed.", "A kettle.") == ["mention.missing"]
+    assert waived("A kettle by Reed.", "A Tern kettle.") == []
+
+
+def test_a_waiver_of_a_length_does_not_cover_a_longer_text():
+    long = "Tern by Reed" + " word" * 10
+    assert (waived(long, long.upper()), waived(long, long + " more")) == (["length.many_words"], [])
+
+
+def test_a_waiver_outlives_the_wording_of_its_message(monkeypatch):
+    key = review(TEXT).points[0].key
+    monkeypatch.setattr("arbitre.checks.messages.say", lambda *_, **__: "reworded")
+    [point] = review(TEXT, [key]).points
+    assert (point.finding.message, point.blocks) == ("reworded", False)
