@@ -1,6 +1,7 @@
 """The examples of the docs run, and their links lead somewhere."""
 
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 from tests.offer import EXAMPLES, ROOT
 
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def blocks(page):
@@ -23,6 +24,15 @@ def test_the_python_of_a_page_runs(page):
     Path("page.py").write_text("\n".join(blocks(page)), encoding="utf-8")
     ran = subprocess.run([sys.executable, "page.py"], capture_output=True, text=True, check=False)
     assert ran.returncode == 0, ran.stderr
+
+
+def test_the_readme_shows_what_its_commands_print(cli):
+    shutil.copytree(EXAMPLES, "examples")
+    shown = re.findall(
+        r"^```console\n\$ arbitre (.*?)\n(.*?)^```", (ROOT / "README.md").read_text("utf-8"), re.S | re.M
+    )
+    assert len(shown) == 2
+    assert [cli(*shlex.split(command)).out for command, _ in shown] == [printed for _, printed in shown]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
