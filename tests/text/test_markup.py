@@ -15,6 +15,13 @@ from arbitre.text.markup import rendered
         ("&lt;p&gt;Caf&amp;eacute;&lt;/p&gt;", "Café"),
         ("<style>p {margin: 4px}</style><!-- 12 --><p>Oak</p><script>x = 3</script>", "Oak"),
         ("<del>£99</del> £79", "£79"),
+        ('<span style="text-decoration: line-through;">£12</span> £9', "£9"),
+        ("<p>Was <del>£120</del>, now £90.</p><p>Oak</p>", "Oak"),
+        ('<div style="display: none"><div>Free</div> delivery</div>Oak', "Oak"),
+        ("<dl><dt>Load</dt><dd>80 kg</dd><dt>Wood</dt><dd>Oak</dd></dl>", "Load | 80 kg\nWood | Oak"),
+        ("<p>Oak</p><h3>Care</h3><p>Oil it.</p>", "Oak\n\nCare\nOil it."),
+        ("**Teak**, 150*60*90 cm", "Teak, 150*60*90 cm"),
+        ("It&amp;#39;s oak", "It's oak"),
         ("~~£99~~ **£79**", "£79"),
         ("£19<sup>99</sup> a m<sup>2</sup>", "£19⁹⁹ a m²"),
         (

@@ -106,6 +106,8 @@ def test_a_key_and_its_value_make_a_line(language, key, value, line):
         ("fr", "Chalet Morzine\n4 couchages\nsauna\n890 € la semaine\nMémoire interne : 64 Go"),
         ("en", "Don't miss our sale on 3 May.\nBring your own mug. The blanket is soft, light, warm."),
         ("en", "Not included:\n- flights\n- insurance"),
+        ("en", "Tent\nSold separately:\n- footprint\nPrice: £199\n\nSize 150*60*90 cm."),
+        ("fr", "Peinture\nTon : gris perle\nPrécisez vos disponibilités."),
         ("en", "£5 / seat / month / ex VAT"),
     ],
 )
@@ -129,6 +131,7 @@ def test_markdown_keeps_its_lines_apart():
         ("fr", "Bonjour, on ouvre le 3 mai. Surtout pas d'allégation santé.", "On ouvre le 3 mai."),
         ("fr", "Fiche produit pour la table Solène, ton sobre.", "La table Solène."),
         ("fr", "Préciser que le parking est gratuit.", "Le parking est gratuit."),
+        ("en", "A kettle. Don't claim that it is British. That would be false.", "A kettle."),
         ("en", "Job ad please. We have 60 covers.", "We have 60 covers."),
         ("en", "price: £95\nplease also quote the total for a team of 4", "Price: £95"),
         ("en", "Leaflet for Spoke Cycles, York. Keep it friendly, nothing soppy.", "Spoke Cycles, York."),
@@ -152,6 +155,10 @@ def test_what_is_said_to_the_writer_is_left_out(language, facts, text):
         ("fr", "Interne :\nCoût : 5 €\nTransport : 12 €"),
         ("fr", "Tarif pro : 30 € (achat 12 €, interne)"),
         ("fr", {"Prix d'achat HT": "12 €"}),
+        ("fr", {"commentaire_interne": "vendeur pressé, 12 visites"}),
+        ("fr", "Ne parle pas des 12 retours."),
+        ("en", "Confidential: a recall is likely. 12 motors burnt."),
+        ("en", "## Internal notes\n\nThe landlord is abroad.\n\nHe would take £12."),
         ("en", "we pay £12 [internal]"),
         ("en", "we pay £12\n(confidential)"),
         ("en", "Trade price: £12; not to be published"),
@@ -186,10 +193,40 @@ def test_a_narrow_range_of_characters_is_reached_by_choosing_facts():
 
 def test_a_record_is_kept_or_left_out_whole():
     facts = {"plans": [{"name": "Basic", "price_gbp": 9}, {"name": "Plus", "price_gbp": 15}]}
-    assert written(facts, must_avoid=["basic"]) == "Plans:\n- Name: Plus; Price: 15 GBP"
+    assert written(facts, must_avoid=["basic"]) == "Plans:\n- Name: Plus, Price: 15 GBP"
 
 
-def test_an_item_never_stands_without_its_heading():
+@pytest.mark.parametrize(
+    "facts",
+    [
+        "Cake\n\nContains\n- oats\n\nFree from\n- gluten",
+        "# Cake\n## Contains\n- oats\n## Free from\n- gluten",
+        "Cake\nContains:\n- oats\nFree from:\n- gluten",
+        {"name": "Cake", "description": "<h3>Contains</h3><ul><li>oats</li></ul><h3>Free from</h3><p>gluten, nuts</p>"},
+    ],
+)
+@pytest.mark.parametrize("keys", [{"words": (0, 4)}, {"words": (0, 5)}, {"must_avoid": ["free"]}])
+def test_an_item_never_moves_under_another_heading(facts, keys):
+    assert re.findall(r"\w+", written(facts, **keys)) == ["Cake", "Contains", "oats"]
+
+
+def test_a_line_stays_with_the_offer_that_its_paragraph_names():
+    facts = "Basic plan\n£5 a month\n\nPro plan\n£15 a month\nPhone support"
+    text = written(facts, words=(0, 7), must_include=["Phone support"])
+    assert text.split("\n\n")[-1] == "Pro plan\nPhone support"
+
+
+def test_nested_keys_are_indented():
+    facts = {"box": {"cushion": {"colour": "red"}, "weight": "48 kg"}}
+    assert written(facts) == "Box:\n- Cushion:\n  - Colour: red\n- Weight: 48 kg"
+
+
+def test_a_claim_goes_with_its_exception():
+    facts = "Gâteau Lina. Sans gluten. Sauf la version chocolat."
+    assert written(facts, "fr", must_avoid=["chocolat"]) == "Gâteau Lina."
+
+
+def test_a_heading_never_stands_without_an_item():
     assert written("Tour of Crete\nNot included:\n- flights", words=(1, 4)) == "Tour of Crete"
 
 

@@ -1,6 +1,7 @@
 """What a brief says to its writer, or marks as confidential, and so must not be published."""
 
 import re
+from itertools import takewhile
 
 from arbitre import languages
 from arbitre.text.lexicon import lexicon
@@ -9,6 +10,7 @@ from arbitre.workshop.builtin.labels import capitalised, says
 
 _BRACKET = re.compile(r" ?[(\[]([^][()]{1,300})[)\]]")
 _PARTING = re.compile(r"[,:;.!]| [-–—/|]+ |[][()]")
+_HEADING = re.compile(r"[^\W\d][^\d.!?:,]{0,40}:?")
 _CLAUSE = re.compile(r"[,;] | [-–—] ")
 _WRAPPED = re.compile(
     r"(?:(?<=[^\n]{60}[^\s.!?:])|(?<=,)|(?<= the)|(?<= and)|(?<= de)|(?<= et))\n(?=[a-zà-ÿ][^:\n]*$)", re.M
@@ -24,25 +26,33 @@ def is_secret(note: str) -> bool:
     )
 
 
+def may_be_heading(line: str) -> bool:
+    """Return whether a line is a few words, with no bullet, figure or punctuation of a sentence."""
+    return bool(_HEADING.fullmatch(line))
+
+
 def public_lines(text: str, language: str) -> list[str]:
     """Return the lines that are not confidential, with an empty one between two paragraphs."""
     kept: list[str] = []
-    covered: int | None = None
+    covered: list[str] | None = None
     for line in _WRAPPED.sub(" ", text).split("\n"):
         line = _BRACKET.sub(_without_secret_figure, " ".join(filter(None, line.strip().split(" "))))
-        # A mark on a line of its own covers the paragraph below it.
+        # A mark on a line of its own covers all that follows, up to a paragraph with a heading.
+        if covered and any(covered) and not covered[-1] and may_be_heading(line):
+            covered = None
         if covered is not None:
-            covered = None if covered and not line else covered + bool(line)
+            covered.append(line)
         elif says("secret_mark", line.strip(" .!()[]-")):
-            covered = 0
+            covered = []
         elif not is_secret(line):
             kept.append(line)
         else:
+            # A mark in a sentence covers the rest of the line, and one that is a sentence covers all of it.
             found = [line[start:end] for start, end in sentences(line, lexicon(language, mixed=True))]
             if not any(says("secret_mark", sentence.strip(" .!()[]")) for sentence in found):
-                kept += filter(None, [" ".join(sentence for sentence in found if not is_secret(sentence))])
+                kept += filter(None, [" ".join(takewhile(lambda sentence: not is_secret(sentence), found))])
     # With nothing below it, the mark is about the line above.
-    return kept[:-1] if covered == 0 else kept
+    return kept[:-1] if covered == [] else kept
 
 
 def without_asides(sentence: str) -> str:

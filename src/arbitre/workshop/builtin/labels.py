@@ -16,7 +16,7 @@ _LONGEST_LABEL = 100
 
 def says(kind: str, words: str) -> bool:
     """Return whether `words`, as a whole, are of a kind that the language data lists."""
-    plain = read_header(words[:_LONGEST_LABEL], lexicon(languages.DEFAULT, mixed=True)).text.strip(" :\u00a0")
+    plain = read_header(words[:_LONGEST_LABEL], lexicon(languages.DEFAULT, mixed=True)).text.strip(" :*\u00a0")
     return bool(languages.pattern("builtin", kind).fullmatch(plain))
 
 
@@ -39,8 +39,8 @@ def labelled(key: str, value: Json, language: str) -> str:
         # The capitals of camelCase only part its words.
         label = re.sub(r"\b[A-Z][a-z]+", lambda word: word[0] if word[0] in key.split() else word[0].lower(), label)
     label = re.sub(r"\b(?:ht|ttc|vat|tva|sku|ean|dpe|epc|url|id)\b", lambda word: word[0].upper(), label)
-    label = re.sub(r"\bm2\b", "m²", label)
-    return str(words["line"].format(label=capitalised(" ".join(label.split()).rstrip(" ?:")), value=text)).strip()
+    label = re.sub(r"\bm2\b", "m²", re.sub(r"(?<=[a-z]{3})\.(?=[a-z]{3})| \(0/1\)", " ", label))
+    return str(words["line"].format(label=capitalised(" ".join(label.split()).rstrip(" ?:*")), value=text)).strip()
 
 
 def _unit(header: Header) -> tuple[str, str] | None:

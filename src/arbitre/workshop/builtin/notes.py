@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from arbitre import languages
@@ -12,13 +12,16 @@ from arbitre.text.lexicon import lexicon
 from arbitre.text.markup import rendered
 from arbitre.text.sentences import sentences
 from arbitre.text.words import count_characters, count_words
-from arbitre.workshop.builtin.asides import is_secret, public_lines, without_asides
+from arbitre.workshop.builtin.asides import is_secret, may_be_heading, public_lines, without_asides
 from arbitre.workshop.builtin.labels import labelled, says
 
 _BULLET = re.compile(r"(?:[-*•·–]|\d\d?[.)])\s+")
 _LABELLED = re.compile(r"([^\W\d_][^:.,!?]{0,39}?)\s*:\s+(.+)")
 _NOTES = re.compile(r" [/|] (?=\S+ [^/|]|\d)")
-_FILE = re.compile(r"\S+\.(?:jpe?g|png|gif|webp|avif|svg|tiff?|heic|mp4)(?:\?\S*)?|(?:[./~]*/|\w:\\)\S+[/\\.]\w+", re.I)
+_FILE = re.compile(
+    r"\S+\.(?:jpe?g|png|gif|webp|avif|svg|tiff?|heic|mp4)(?:\?\S*)?|(?:[./~]*/|\w:\\|[\w-]+/(?=\S+\.pdf))\S+[/\\.]\w+",
+    re.I,
+)
 _SHORT_ITEM = 30
 
 
@@ -32,10 +35,12 @@ class Note:
     name: int | None = None
     """How unlikely it is to be the subject's name: 0 for the name itself, None for a fact that cannot be."""
     is_heading: bool = False
+    """It says nothing without a note below it."""
+    opens_paragraph: bool = False
 
     @cached_property
     def size(self) -> tuple[int, int]:
-        return count_words(self.text), count_characters(self.text)
+        return count_words(self.text), count_characters(self.text) + len(self.text) - len(self.text.lstrip())
 
 
 def gather(brief: Brief) -> list[Note]:
@@ -60,12 +65,16 @@ def _facts(value: Json, language: str, parent: Note | None, *, is_message: bool 
                 yield from _under_label(rendered(key), item, language, parent)
     elif isinstance(value, list):
         for item in value:
-            facts = _facts(item, language, parent)
-            # A record is one fact, or a price could outlive the name that it belongs to.
-            line = parent and "; ".join(one.text.strip().removeprefix("- ") for one in facts)
-            yield from [Note(f"- {line}", parent)] if line else facts
+            notes = _facts(item, language, parent)
+            # A record is one note, or a price could outlive the name that it belongs to.
+            line = parent and ", ".join(one.text.strip().removeprefix("- ") for one in notes)
+            yield from [Note(_bullet(parent) + line, parent)] if line else notes
     else:
         yield from _lines(str(value), language, parent, is_message)
+
+
+def _bullet(parent: Note | None) -> str:
+    return "" if parent is None else "  " + _bullet(parent.needs) if parent.needs else "- "
 
 
 def _under_label(label: str, value: Json, language: str, parent: Note | None) -> Iterator[Note]:
@@ -76,7 +85,7 @@ def _under_label(label: str, value: Json, language: str, parent: Note | None) ->
     if not parent and (says("prose_label", label) or (says("name", label) and isinstance(value, dict))):
         yield from _facts(value, language, None)
         return
-    heading = Note(labelled(label, "", language), parent, is_heading=True)
+    heading = Note(_bullet(parent) + labelled(label, "", language), parent, is_heading=True)
     lines = [] if isinstance(value, dict | list) else public_lines(rendered(str(value)), language)
     if len(lines) != 1:
         below = list(_facts(value, language, heading))
@@ -85,39 +94,68 @@ def _under_label(label: str, value: Json, language: str, parent: Note | None) ->
         names = (rank for rank, kind in enumerate(("name", "subject"), 1) if says(kind, label))
         rank = next(names, None) if not parent and any(map(str.isalpha, lines[0])) else None
         line = labelled(label, lines[0] if isinstance(value, str) else value, language)
-        yield Note(f"- {line}" if parent else line, parent, name=rank)
+        yield Note(_bullet(parent) + line, parent, name=rank)
 
 
 def _lines(text: str, language: str, parent: Note | None, is_message: bool) -> Iterator[Note]:
+    """Yield the notes of a running text. Each needs its paragraph's first line, and the heading nearest above it."""
+    first = heading = before = None
+    for previous, line, following in _in_threes(public_lines(rendered(text), language)):
+        if not previous:
+            first = heading = None
+        elif _BULLET.match(previous) and not _BULLET.match(line):
+            heading = None
+        if not line or (heading and says("aside_label", heading.text)):
+            continue
+        is_heading = line.endswith(":") or (may_be_heading(line) and bool(following) and not may_be_heading(following))
+        above = (first if is_heading else heading or first) or parent
+        for note in [Note(line, above)] if is_heading else _sentences(line, language, above, is_message):
+            if before and leans(note.text):
+                note.needs = before
+            # The first line may be the subject's name, which can stand alone.
+            note.is_heading |= is_heading and (before is not None or line.endswith(":"))
+            note.opens_paragraph = before is not None and not (previous or note.follows)
+            yield (before := note)
+        if is_heading:
+            heading = before
+        if not previous and before and before.name is None and not line.endswith(".") and ": " not in line:
+            first = before
+
+
+def _in_threes(lines: list[str]) -> Iterator[tuple[str, str, str]]:
+    return zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+
+
+def _sentences(line: str, language: str, above: Note | None, is_message: bool) -> Iterator[Note]:
     """Only a brief typed as text is a message to the writer. In a cell, "Avoid sunlight" is a fact."""
-    above, before = parent, None
-    for line in public_lines(rendered(text), language):
-        bullet = found[0] if (found := _BULLET.match(line)) else ""
-        line = line.removeprefix(bullet)
-        if not line:
-            above = parent
-        elif line.endswith(":"):
-            above = Note(line, parent, is_heading=True)
-            yield above
-        elif not (above and says("aside_label", above.text)):
-            notes = _NOTES.split(line) if is_message and len(_NOTES.findall(line)) > 2 else [line]
-            marker = "- " if bullet == "* " or (above and not bullet) else bullet
-            for note in notes:
-                for fact in _sentences(note, marker, language, above, is_message):
-                    fact.needs = before if before and leans(fact.text) else fact.needs
-                    yield (before := fact)
-
-
-def _sentences(line: str, marker: str, language: str, parent: Note | None, is_message: bool) -> Iterator[Note]:
-    found = [line[start:end] for start, end in sentences(line, lexicon(language, mixed=True))]
+    bullet = found[0] if (found := _BULLET.match(line)) else ""
+    line = line.removeprefix(bullet)
+    if is_message and len(_NOTES.findall(line)) > 2:
+        for part in _NOTES.split(line):
+            yield from _sentences(part, language, above, is_message)
+        return
     label = _LABELLED.fullmatch(line) if is_message else None
     if label and says("aside_label", label[1]):
         return
+    said = _kept(line, language, is_message)
+    if len(said) == 1 and not bullet and label and (label := _LABELLED.fullmatch(said[0])):
+        notes = list(_under_label(label[1], label[2], language, None))
+        yield from (replace(note, needs=above) if len(notes) == 1 else note for note in notes)
+        return
     before = None
-    for sentence in found:
-        kept = without_asides(sentence) if is_message else sentence
-        label = _LABELLED.fullmatch(kept) if is_message and len(found) == 1 and not marker else None
-        if label:
-            yield from _under_label(label[1], label[2], language, parent)
-        elif kept and not _FILE.fullmatch(kept):
-            yield (before := Note(kept if before else marker + kept, parent, before))
+    for sentence in said:
+        yield (before := Note(sentence if before else bullet.replace("*", "-") + sentence, above, before))
+
+
+def _kept(line: str, language: str, is_message: bool) -> list[str]:
+    """Return a line's sentences without its asides. One that qualifies the sentence before is joined to it."""
+    kept: list[str] = []
+    after_aside = False
+    for start, end in sentences(line, lexicon(language, mixed=True)):
+        sentence = without_asides(line[start:end]) if is_message else line[start:end]
+        after_aside = not sentence or (after_aside and leans(sentence))
+        if kept and not after_aside and languages.pattern("builtin", "qualifier").match(sentence):
+            kept[-1] += f" {sentence}"
+        elif not after_aside and not _FILE.fullmatch(sentence):
+            kept.append(sentence)
+    return kept

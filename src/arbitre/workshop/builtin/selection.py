@@ -51,10 +51,13 @@ class Selection:
         """Return the text, and where each fact stands in it."""
         text, places, last = "", {}, None
         for fact in sorted(chosen, key=self._order.__getitem__):
-            text += "" if last is None else " " if fact.follows is last else self._break
+            text += "" if last is None else " " if fact.follows is last else self._break_before(fact)
             places[fact], last = range(len(text), len(text) + len(fact.text)), fact
             text += fact.text
         return text, places
+
+    def _break_before(self, fact: Note) -> str:
+        return "\n\n" if fact.opens_paragraph and not self._is_title else self._break
 
     def _holding(self, mentions: Sequence[str], facts: Sequence[Note]) -> set[Note]:
         """Return a fact for each mention. One that no fact holds stands alone, on a last line."""
@@ -83,9 +86,10 @@ class Selection:
         return None
 
     def _size(self, chosen: Collection[Note]) -> tuple[int, int]:
-        gaps = (1 if fact.follows in chosen else len(self._break) for fact in chosen)
+        gaps = (1 if fact.follows in chosen else len(self._break_before(fact)) for fact in chosen)
         sizes = [fact.size for fact in chosen]
-        return sum(size[0] for size in sizes), max(sum(size[1] for size in sizes) + sum(gaps) - len(self._break), 0)
+        first = self._break_before(min(chosen, key=self._order.__getitem__)) if chosen else ""
+        return sum(size[0] for size in sizes), sum(size[1] for size in sizes) + sum(gaps) - len(first)
 
     def _exceeds(self, chosen: Collection[Note]) -> bool:
         words, characters = self._size(chosen)
