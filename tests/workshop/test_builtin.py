@@ -107,6 +107,7 @@ def test_a_key_and_its_value_make_a_line(language, key, value, line):
         ("en", "Don't miss our sale on 3 May.\nBring your own mug. The blanket is soft, light, warm."),
         ("en", "Not included:\n- flights\n- insurance"),
         ("en", "Tent\nSold separately:\n- footprint\nPrice: £199\n\nSize 150*60*90 cm."),
+        ("fr", "Vous négociez le prix d'achat. Vous suivez la marge."),
         ("fr", "Peinture\nTon : gris perle\nPrécisez vos disponibilités."),
         ("en", "£5 / seat / month / ex VAT"),
     ],
@@ -235,7 +236,7 @@ def test_a_fact_with_a_mention_comes_before_any_other():
 
 
 def test_a_mention_that_no_fact_holds_stands_alone():
-    assert written("The pattern is woven.", must_include=["Tern"]) == "The pattern is woven.\nTern"
+    assert written("The pattern is woven.", must_include=["Tern"]) == "The pattern is woven.\n\nTern"
 
 
 @pytest.mark.parametrize("gap", [" ", "\n"])

@@ -60,10 +60,11 @@ class Selection:
         return "\n\n" if fact.opens_paragraph and not self._is_title else self._break
 
     def _holding(self, mentions: Sequence[str], facts: Sequence[Note]) -> set[Note]:
-        """Return a fact for each mention. One that no fact holds stands alone, on a last line."""
+        """Return a fact for each mention. One that no fact holds stands alone, apart from any list above."""
         held: set[Note] = set()
         for mention in mentions:
-            holder = next((fact for fact in (*held, *facts) if find_phrase(fact.text, mention)), None) or Note(mention)
+            holders = (fact for fact in (*held, *facts) if find_phrase(fact.text, mention))
+            holder = next(holders, Note(mention, opens_paragraph=True))
             self._order.setdefault(holder, len(self._order))
             held |= _with_needs([holder])
         return held
