@@ -7,7 +7,7 @@ from itertools import chain
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
-from arbitre.checks.facts import sources
+from arbitre.checks.facts import index_of
 from arbitre.errors import UsageError, suggest
 from arbitre.languages import detect, quoted, say
 from arbitre.text.lexicon import lexicon
@@ -43,7 +43,7 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
     evidence: list[Evidence] = []
     for name, part in parts(brief).items():
         if not any(map(str.isalnum, texts.get(name, ""))):
-            findings.append(_absence(name, name in texts, brief.language))
+            findings.append(_missing_text(name, name in texts, brief.language))
             continue
         with localcontext(_EXACT):
             outcomes = sorted(_outcomes(texts[name], part, brief, derive), key=lambda one: one.start or 0)
@@ -51,28 +51,28 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
             if isinstance(outcome, Evidence):
                 evidence.append(replace(outcome, field=name) if name else outcome)
             else:
-                findings.extend(_graded(replace(outcome, field=name), brief))
+                findings.extend(_with_severity(replace(outcome, field=name), brief))
     if brief.fields:
         for finding in mention.findings(texts.values(), brief.must_include, brief.language):
-            findings.extend(_graded(finding, brief))
+            findings.extend(_with_severity(finding, brief))
     return Verdict(tuple(findings), tuple(evidence))
 
 
 def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Finding | Evidence]:
-    stated = sources(brief)
-    reading = parse(text, lexicon(_language_of(text, brief)))
+    index = index_of(brief)
+    document = parse(text, lexicon(_language_of(text, brief)))
     yield from length.findings(text, part, brief.language)
     yield from mention.findings([text], part.must_include, brief.language)
     yield from forbidden.findings(text, part.must_avoid, brief.language)
-    yield from format.findings(text, part.format == "markdown", stated.reading.text, brief.language)
-    meanings = chain(
-        figure.judge(reading, stated, brief.language, derive=derive),
-        reference.judge(reading, stated, brief.language),
-        claim.findings(reading, stated, brief.language),
+    yield from format.findings(text, part.format == "markdown", index.document.text, brief.language)
+    outcomes = chain(
+        figure.judge(document, index, brief.language, derive=derive),
+        reference.judge(document, index, brief.language),
+        claim.findings(document, index, brief.language),
     )
     # Notes are read more freely than prose, so the two readings of the very same words may differ.
     is_the_facts = text.strip() == brief.facts_text.strip()
-    yield from (one for one in meanings if isinstance(one, Evidence) or not is_the_facts)
+    yield from (one for one in outcomes if isinstance(one, Evidence) or not is_the_facts)
 
 
 def _language_of(text: str, brief: Brief) -> str:
@@ -80,13 +80,13 @@ def _language_of(text: str, brief: Brief) -> str:
     return detect(text[:600], prefer=brief.language, at_least=2)
 
 
-def _graded(finding: Finding, brief: Brief) -> list[Finding]:
+def _with_severity(finding: Finding, brief: Brief) -> list[Finding]:
     """The brief may lower a rule's severity. Its default, "error", leaves a doubt a warning."""
     level = brief.severity.get(finding.rule)
     return [] if level == "off" else [replace(finding, severity="warning") if level == "warning" else finding]
 
 
-def _absence(name: str | None, given: bool, language: str) -> Finding:
+def _missing_text(name: str | None, given: bool, language: str) -> Finding:
     """An error whatever the brief's severities: no text is never a good text."""
     key = "empty" if given else "missing_field"
     message = say(language, f"findings.length.{key}", name=quoted(language, name or ""))

@@ -27,7 +27,7 @@ _NEIGHBOURS = 3
 _LONGEST_HEADING = 3
 _CACHED_BRIEFS = 64
 _LARGEST_CACHED = 20_000
-"""In characters. Of larger briefs only the latest is kept, since a reading is many times their size."""
+"""In characters. Of larger briefs only the latest is kept, since a document is many times their size."""
 
 _DIGITS = re.compile(r"\d{1,9}")
 
@@ -40,20 +40,20 @@ class FactIndex:
     def __init__(self, facts: str, asked: str, language: str) -> None:
         self._facts_end = len(facts)
         likeliest = languages.detect(facts, prefer=language)
-        self.reading = parse(f"{facts}\n{asked}", lexicon(likeliest, mixed=True))
+        self.document = parse(f"{facts}\n{asked}", lexicon(likeliest, mixed=True))
         self.by_measure: dict[str, list[Figure]] = defaultdict(list)
         self.by_label: dict[str, list[Figure]] = defaultdict(list)
         self.by_noun: dict[str, list[Figure]] = defaultdict(list)
         self.by_number: dict[Decimal, list[Stated]] = defaultdict(list)
         self._by_base: dict[str, dict[Decimal, list[Stated]]] = defaultdict(lambda: defaultdict(list))
-        for figure in self.reading.figures:
-            self._index(figure)
+        for figure in self.document.figures:
+            self._add_figure(figure)
         bare = [one for one in self.by_measure["count"] if not one.surely_counts]
         self.is_data = len(bare) > CROWD
         """Raw data rather than notes: its numbers are many, and the words beside them say little."""
         self._bases = {measures: sorted(table) for measures, table in self._by_base.items()}
 
-    def _index(self, figure: Figure) -> None:
+    def _add_figure(self, figure: Figure) -> None:
         if figure.firmness > Firmness.IMPLIED or figure.dates:
             for measures in figure.kinds:
                 self.by_measure[measures].append(figure)
@@ -64,8 +64,8 @@ class FactIndex:
                 self.by_noun[noun].append(figure)
         for one in (figure, *figure.parts):
             for amount in one.amounts:
-                _add(self.by_number[amount.number], one, amount)
-                _add(self._by_base[amount.measures][amount.base], one, amount)
+                _add_amount(self.by_number[amount.number], one, amount)
+                _add_amount(self._by_base[amount.measures][amount.base], one, amount)
 
     def around(self, measures: str, base: Decimal) -> Iterator[Stated]:
         """The amounts of a dimension that are nearest to `base`, on both sides."""
@@ -75,20 +75,20 @@ class FactIndex:
             yield from self._by_base[measures][near]
 
     def fact(self, span: Span) -> Fact:
-        quote = self.reading.text[span[0] : span[1]]
+        quote = self.document.text[span[0] : span[1]]
         return Fact(quote, *span) if span[1] <= self._facts_end else Fact(quote)
 
     @cached_property
     def labels(self) -> frozenset[str]:
         """Of every word of the brief."""
-        clauses = self.reading.clauses
-        nouns = (figure.nouns | figure.per for figure in self.reading.figures)
+        clauses = self.document.clauses
+        nouns = (figure.nouns | figure.per for figure in self.document.figures)
         return frozenset().union(*map(clauses.labels, clauses), *nouns)
 
     @cached_property
     def runs(self) -> dict[str, Span]:
         """Each token, alone and run together with those after it, so that "A 22" is found as "A22"."""
-        tokens = [token for token in self.reading.tokens if token.kind != "sign"]
+        tokens = [token for token in self.document.tokens if token.kind != "sign"]
         found: dict[str, Span] = {}
         for at, first in enumerate(tokens):
             run = ""
@@ -105,7 +105,7 @@ class FactIndex:
 
     @cached_property
     def claims(self) -> Claims:
-        return read_claims(self.reading)
+        return read_claims(self.document)
 
     @cached_property
     def free(self) -> frozenset[str]:
@@ -120,7 +120,7 @@ class FactIndex:
     def references(self) -> dict[str, dict[str, Reference]]:
         """By kind, then by key."""
         found: dict[str, dict[str, Reference]] = {}
-        for reference in self.reading.references:
+        for reference in self.document.references:
             found.setdefault(reference.kind, {}).setdefault(reference.key, reference)
         return found
 
@@ -140,46 +140,46 @@ class FactIndex:
     @cached_property
     def rates(self) -> frozenset[str]:
         """Labels of the rates that the brief speaks of, with or without a figure."""
-        tokens = self.reading.tokens
-        return frozenset(rate.meaning for rate in self.reading.lexicon.rates.within(tokens, 0, tokens.size))
+        tokens = self.document.tokens
+        return frozenset(rate.meaning for rate in self.document.lexicon.rates.within(tokens, 0, tokens.size))
 
     @cached_property
     def enumerations(self) -> list[tuple[frozenset[str], int]]:
         """For each list in running words, the labels of its sentence and the number of its items."""
-        clauses = self.reading.clauses
-        found = ((one, items) for one in clauses.sentences for items in enumerations(self.reading, one))
+        clauses = self.document.clauses
+        found = ((one, items) for one in clauses.sentences for items in enumerations(self.document, one))
         return [(frozenset().union(*map(clauses.labels, one)), items) for one, items in islice(found, CROWD)]
 
     @cached_property
     def lists(self) -> list[tuple[frozenset[str], range]]:
         """For each sentence that may be a list, the labels of its heading and how many items it may have."""
-        reading = self.reading
+        document = self.document
         found: list[tuple[frozenset[str], range]] = []
-        for sentence in reading.clauses.sentences:
+        for sentence in document.clauses.sentences:
             first, last = sentence[0].first, sentence[-1].last
-            colon = next((at for at in range(first, last) if reading.tokens[at].key in ":("), None)
+            colon = next((at for at in range(first, last) if document.tokens[at].key in ":("), None)
             if colon and colon - first <= _LONGEST_HEADING and len(found) < CROWD:
-                items = len(sentence) + sum(token.key == "/" for token in reading.tokens[colon:last])
-                found.append((frozenset(labels(reading.tokens, first, colon, reading.lexicon)), range(2, items + 1)))
-        for key, size in islice(list_sizes(reading.text), CROWD):
+                items = len(sentence) + sum(token.key == "/" for token in document.tokens[colon:last])
+                found.append((frozenset(labels(document.tokens, first, colon, document.lexicon)), range(2, items + 1)))
+        for key, size in islice(list_sizes(document.text), CROWD):
             found.append(
-                (frozenset(read_header(key, reading.lexicon).labels | group("records")), range(size, size + 1))
+                (frozenset(read_header(key, document.lexicon).labels | group("records")), range(size, size + 1))
             )
         return found
 
 
-def sources(brief: Brief) -> FactIndex:
+def index_of(brief: Brief) -> FactIndex:
     parts: list[Brief | Field] = [brief, *brief.fields.values()]
     asked = "\n".join(line for part in parts for line in (part.task, *part.must_include) if line)
     small = len(brief.facts_text) + len(asked) <= _LARGEST_CACHED
-    return (_small if small else _large)(brief.facts_text, asked, brief.language)
+    return (_cached_small if small else _cached_large)(brief.facts_text, asked, brief.language)
 
 
-_small = lru_cache(_CACHED_BRIEFS)(FactIndex)
-_large = lru_cache(1)(FactIndex)
+_cached_small = lru_cache(_CACHED_BRIEFS)(FactIndex)
+_cached_large = lru_cache(1)(FactIndex)
 
 
-def _add(stated: list[Stated], figure: Figure, amount: Amount) -> None:
+def _add_amount(stated: list[Stated], figure: Figure, amount: Amount) -> None:
     """In a crowd, keep only what differs from the figures already there."""
     if len(stated) >= 4 * CROWD:
         return

@@ -18,54 +18,52 @@ _MOST_COMPARED = 50
 _LIKENESS = 0.6
 
 
-def judge(reading: Document, sources: FactIndex, language: str) -> Iterator[Finding | Evidence]:
-    for reference in reading.references:
+def judge(document: Document, index: FactIndex, language: str) -> Iterator[Finding | Evidence]:
+    for reference in document.references:
         start, end = reference.span
-        if span := _support(reference, sources):
-            yield Evidence(reading.text[start:end], start, end, (sources.fact(span),))
+        if span := _support(reference, index):
+            yield Evidence(document.text[start:end], start, end, (index.fact(span),))
             continue
-        nearest = _nearest(reference, sources)
-        fact = sources.fact(nearest.span) if nearest else None
+        nearest = _nearest(reference, index)
+        fact = index.fact(nearest.span) if nearest else None
         said = cite(fact.quote, language) if fact else ""
         code: Code = "reference.changed" if fact else "reference.invented"
         advice = say(language, f"findings.{code}", fact=said)
-        severity = _severity(reference, nearest, sources)
-        yield located(code, severity, reading.text, reference.span, advice, language, fact)
+        severity = _severity(reference, nearest, index)
+        yield located(code, severity, document.text, reference.span, advice, language, fact)
 
 
-def _support(reference: Reference, sources: FactIndex) -> Span | None:
+def _support(reference: Reference, index: FactIndex) -> Span | None:
     kind, key = reference.kind, reference.key
-    if known := sources.references.get(kind, {}).get(key):
+    if known := index.references.get(kind, {}).get(key):
         return known.span
     if kind == "promo" and key.isalpha():
-        span = sources.runs.get(key)
-        return span if span and (sources.fact(span).quote.isupper() or "promo" not in sources.references) else None
+        span = index.runs.get(key)
+        return span if span and (index.fact(span).quote.isupper() or "promo" not in index.references) else None
     if kind in _CODES:
         # Its plural, or a version that the brief writes with no "v".
         forms = (key, key.removesuffix("s"), key.removeprefix("v") if key[1:].isdigit() else key)
-        return next(filter(None, map(sources.runs.get, forms)), None) or _as_count(key, sources)
+        return next(filter(None, map(index.runs.get, forms)), None) or _as_count(key, index)
     if kind == "phone":
-        phones = sources.phones.get(key[-7:], ())
+        phones = index.phones.get(key[-7:], ())
         # A spreadsheet drops the leading zero of a phone number.
-        return next((one.span for one in phones if same_phone(key, one.key)), sources.runs.get(key.lstrip("0")))
+        return next((one.span for one in phones if same_phone(key, one.key)), index.runs.get(key.lstrip("0")))
     return None
 
 
-def _as_count(code: str, sources: FactIndex) -> Span | None:
+def _as_count(code: str, index: FactIndex) -> Span | None:
     """ "T3" is a flat of three rooms."""
-    tokens = sources.reading.lexicon.coded_counts
+    tokens = index.document.lexicon.coded_counts
     if noun := tokens.get(code.rstrip("0123456789")):
-        for fact in sources.by_noun.get(noun, [])[:_MOST_COMPARED]:
+        for fact in index.by_noun.get(noun, [])[:_MOST_COMPARED]:
             if code.endswith(str(fact.amounts[0].number)):
                 return fact.span
     return None
 
 
-def _nearest(reference: Reference, sources: FactIndex) -> Reference | None:
+def _nearest(reference: Reference, index: FactIndex) -> Reference | None:
     kinds = _CODES if reference.kind in _CODES else (reference.kind,)
-    known = {
-        one.key: one for kind in kinds for one in islice(sources.references.get(kind, {}).values(), _MOST_COMPARED)
-    }
+    known = {one.key: one for kind in kinds for one in islice(index.references.get(kind, {}).values(), _MOST_COMPARED)}
     if reference.kind == "grade":
         return next((one for key, one in known.items() if key.split("/")[0] == reference.key.split("/")[0]), None)
     cutoff = _LIKENESS * (reference.kind == "code") * (0.8 if len(reference.key) <= 2 else 1)
@@ -73,10 +71,10 @@ def _nearest(reference: Reference, sources: FactIndex) -> Reference | None:
     return known[close[0]] if close else None
 
 
-def _severity(reference: Reference, nearest: Reference | None, sources: FactIndex) -> Severity:
+def _severity(reference: Reference, nearest: Reference | None, index: FactIndex) -> Severity:
     if reference.kind == "url":
         # The site of the brief's page or e-mail address is not invented, though it may not be the link that is wanted.
-        return "warning" if reference.key in sources.hosts else "error"
+        return "warning" if reference.key in index.hosts else "error"
     if reference.kind == "grade" and not nearest:
-        return "warning" if reference.key.partition("/")[2].lower() in sources.labels else "error"
+        return "warning" if reference.key.partition("/")[2].lower() in index.labels else "error"
     return "error"

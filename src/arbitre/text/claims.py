@@ -37,30 +37,30 @@ class Claims:
     denied: dict[str, Span]
 
 
-def claims_made(reading: Document) -> list[Claim]:
-    matches = reading.lexicon.claims.within(reading.tokens, 0, reading.tokens.size)
-    made = (match for match in matches if match.meaning != "none" and not _is_denied(reading, match))
-    made = (match for match in made if not _ends_compound(reading, match))
-    return [_claim(reading, match, match.meaning) for match in made]
+def claims_made(document: Document) -> list[Claim]:
+    matches = document.lexicon.claims.within(document.tokens, 0, document.tokens.size)
+    made = (match for match in matches if match.meaning != "none" and not _is_denied(document, match))
+    made = (match for match in made if not _ends_compound(document, match))
+    return [_claim(document, match, match.meaning) for match in made]
 
 
-def _ends_compound(reading: Document, match: PhraseMatch[str]) -> bool:
+def _ends_compound(document: Document, match: PhraseMatch[str]) -> bool:
     """ "Splinter-free" gives nothing away, whereas "rent-free" does."""
-    if match.meaning != "free" or not is_hyphen(reading.tokens, match.start - 1):
+    if match.meaning != "free" or not is_hyphen(document.tokens, match.start - 1):
         return False
-    return not topics(frozenset(labels(reading.tokens, match.start - 2, match.start - 1, reading.lexicon)))
+    return not topics(frozenset(labels(document.tokens, match.start - 2, match.start - 1, document.lexicon)))
 
 
-def read_claims(reading: Document) -> Claims:
+def read_claims(document: Document) -> Claims:
     claims = Claims({}, {})
-    for vocabulary in (reading.lexicon.claims, reading.lexicon.backing):
-        for match in vocabulary.within(reading.tokens, 0, reading.tokens.size):
+    for vocabulary in (document.lexicon.claims, document.lexicon.backing):
+        for match in vocabulary.within(document.tokens, 0, document.tokens.size):
             for family in match.meanings:
-                if _is_denied(reading, match):
-                    claims.denied.setdefault(family, _clause_span(reading, match))
+                if _is_denied(document, match):
+                    claims.denied.setdefault(family, _clause_span(document, match))
                 else:
-                    claims.backed.setdefault(family, []).append(_claim(reading, match, family))
-    for figure in reading.figures:
+                    claims.backed.setdefault(family, []).append(_claim(document, match, family))
+    for figure in document.figures:
         if figure.measures in ("money", "count") and not figure.amounts[0].number and not figure.nouns:
             about = figure.near | figure.wide
             if figure.measures == "money" or "@price" in about:
@@ -71,8 +71,8 @@ def read_claims(reading: Document) -> Claims:
     return claims
 
 
-def _claim(reading: Document, match: PhraseMatch[str], family: str) -> Claim:
-    clauses = reading.clauses
+def _claim(document: Document, match: PhraseMatch[str], family: str) -> Claim:
+    clauses = document.clauses
     clause = clauses.around(match.start)
     sentence = clauses.sentences[clause.sentence]
     unpriced = [one for one in sentence if one is clause or not any(map(_is_price, one.figures))]
@@ -80,10 +80,10 @@ def _claim(reading: Document, match: PhraseMatch[str], family: str) -> Claim:
     if not topics(clauses.labels(clause)):
         unpriced = sentence
     wide = frozenset().union(*map(clauses.all_labels, unpriced))
-    own = labels(reading.tokens, match.start, match.end, reading.lexicon) - group("services")
+    own = labels(document.tokens, match.start, match.end, document.lexicon) - group("services")
     near = clauses.all_labels(clause) - own
-    subject = frozenset(labels(reading.tokens, max(clause.first, match.start - 3), match.start, reading.lexicon))
-    span = reading.span(match.start, match.end)
+    subject = frozenset(labels(document.tokens, max(clause.first, match.start - 3), match.start, document.lexicon))
+    span = document.span(match.start, match.end)
     return Claim(family, span, near, wide - own, clause.sentence, "loose" in match.meanings, subject)
 
 
@@ -91,19 +91,19 @@ def _is_price(figure: Figure) -> bool:
     return figure.measures == "money" and not figure.bound and bool(figure.amounts[0].number)
 
 
-def _is_denied(reading: Document, match: PhraseMatch[str]) -> bool:
+def _is_denied(document: Document, match: PhraseMatch[str]) -> bool:
     """ "Not waterproof", "do not say organic", "organic: no"."""
-    tokens, words = reading.tokens, reading.lexicon.words
-    clause: Clause = reading.clauses.around(match.start)
+    tokens, words = document.tokens, document.lexicon.words
+    clause: Clause = document.clauses.around(match.start)
     if any(words["denial"].within(tokens, max(clause.first, match.start - _REACH), match.start)):
         return True
     colon = next((at for at in range(match.end, clause.last) if tokens[at].key == ":"), None)
     answer = words["no"].at(tokens, colon + 1) if colon else None
     if answer and tokens[answer.end].kind == "sign":
         return True
-    return reading.lexicon.mixed and any(words["ban"].within(tokens, clause.first, match.start))
+    return document.lexicon.mixed and any(words["ban"].within(tokens, clause.first, match.start))
 
 
-def _clause_span(reading: Document, match: PhraseMatch[str]) -> Span:
-    clause = reading.clauses.around(match.start)
-    return reading.span(clause.first, max(clause.last - (reading.tokens[clause.last - 1].kind == "sign"), match.end))
+def _clause_span(document: Document, match: PhraseMatch[str]) -> Span:
+    clause = document.clauses.around(match.start)
+    return document.span(clause.first, max(clause.last - (document.tokens[clause.last - 1].kind == "sign"), match.end))

@@ -10,9 +10,9 @@ _LONGEST_ITEM = 3
 """In tokens."""
 
 
-def enumerations(reading: Document, sentence: list[Clause]) -> Iterator[int]:
+def enumerations(document: Document, sentence: list[Clause]) -> Iterator[int]:
     """How many items each list of the sentence has. Two things joined by "and" count only if they are names."""
-    tokens, link = reading.tokens, reading.lexicon.words["list"]
+    tokens, link = document.tokens, document.lexicon.words["list"]
     joints = [at for at in range(sentence[0].first, sentence[-1].last) if tokens[at].key in ",+" or link.at(tokens, at)]
     items = 1
     for at, following in zip(joints, [*joints[1:], None], strict=False):
@@ -20,7 +20,7 @@ def enumerations(reading: Document, sentence: list[Clause]) -> Iterator[int]:
         if following == at + 1:
             continue  # The comma before "and".
         items += 1
-        is_item = len(words) <= _LONGEST_ITEM and any(is_content(word, reading.lexicon) for word in words)
+        is_item = len(words) <= _LONGEST_ITEM and any(is_content(word, document.lexicon) for word in words)
         if link.at(tokens, at) or not is_item or any(word.kind == "digits" for word in words):
             if items > 2 or (link.at(tokens, at) and tokens[at - 1].text.istitle() and tokens[at + 1].text.istitle()):
                 yield items

@@ -44,16 +44,16 @@ def parse(text: str, lexicon: Lexicon) -> Document:
     figures = join_ratios(tokens, figures, lexicon)
     link_series(tokens, figures, lexicon)
     found, figures = figures, _qualify(tokens, figures, lexicon)
-    reading = Document(text, lexicon, tokens, figures, references, Clauses(tokens, figures, lexicon))
-    reading.clauses.describe()
+    document = Document(text, lexicon, tokens, figures, references, Clauses(tokens, figures, lexicon))
+    document.clauses.describe()
     for figure in found:
-        figure.span = reading.span(figure.first, figure.last)
+        figure.span = document.span(figure.first, figure.last)
     apply_keys(text, figures, lexicon)
-    _spread_general_bases(reading)
+    _spread_general_bases(document)
     for figure in figures:
         for part in figure.parts:
             part.span, part.sentence, part.near = figure.span, figure.sentence, figure.near
-    return reading
+    return document
 
 
 def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Reference]]:
@@ -101,10 +101,10 @@ def _figures_at(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
     time, amount = read_time(tokens, at, lexicon), read_amount(tokens, at, lexicon)
     if len(dates) == 1 and dates[0].parts and not dates[0].dates[0].year and amount and not time:
         return _date_or_numbers(tokens, dates[0], amount, lexicon)
-    readings = [found for found in (dates, [time] if time else [], [amount] if amount else []) if found]
+    candidates = [found for found in (dates, [time] if time else [], [amount] if amount else []) if found]
     if time and not dates and (not amount or amount.measures == "count" or amount.last <= time.last):
         return [time]
-    return dates or max(readings, key=lambda found: found[-1].last, default=[])
+    return dates or max(candidates, key=lambda found: found[-1].last, default=[])
 
 
 def _date_or_numbers(tokens: Tokens, date: Figure, top: Figure, lexicon: Lexicon) -> list[Figure]:
@@ -141,24 +141,24 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
     return kept
 
 
-def _spread_general_bases(reading: Document) -> None:
+def _spread_general_bases(document: Document) -> None:
     """ "All prices exclude VAT" speaks of each price that does not speak for itself."""
     general: dict[str, tuple[str, Span]] = {}
-    for clause in reading.clauses:
+    for clause in document.clauses:
         if any(figure.measures in ("money", "share") for figure in clause.figures):
             continue
-        for basis in reading.lexicon.bases.within(reading.tokens, clause.first, clause.last):
+        for basis in document.lexicon.bases.within(document.tokens, clause.first, clause.last):
             axis, value = basis.meaning
-            if axis != "tax" or reading.tokens[clause.last - 1].key == ":":
+            if axis != "tax" or document.tokens[clause.last - 1].key == ":":
                 continue
-            span = reading.span(basis.start, basis.end)
-            sentence = reading.clauses.sentences[clause.sentence]
+            span = document.span(basis.start, basis.end)
+            sentence = document.clauses.sentences[clause.sentence]
             prices = [one for part in sentence for one in part.figures if one.measures == "money"]
-            if not prices or any(reading.lexicon.words["all"].within(reading.tokens, clause.first, clause.last)):
+            if not prices or any(document.lexicon.words["all"].within(document.tokens, clause.first, clause.last)):
                 general.setdefault(axis, (value, span))
             _give_basis(prices, axis, value, span)
     for axis, (value, span) in general.items():
-        _give_basis(reading.figures, axis, value, span)
+        _give_basis(document.figures, axis, value, span)
 
 
 def _give_basis(figures: list[Figure], axis: str, value: str, span: Span) -> None:

@@ -24,101 +24,103 @@ _USUAL_VAT = Decimal("0.2")
 _CENT = Decimal("0.01")
 
 
-def derived(figure: Figure, amount: Amount, setting: Operands) -> Match | None:
+def derived(figure: Figure, amount: Amount, operands: Operands) -> Match | None:
     """The simplest formula that gives the figure, if there is one."""
     low, high = sorted((amount.base / 2, amount.base * 2))
-    near = (term for term in _Search(figure, amount, setting).terms() if low <= term.value <= high)
-    terms = (term for term in near if _counts_alike(figure, term, setting))
-    found = [ruling for term in terms if (ruling := _ruling(figure, amount, term))]
-    best = min(found, key=lambda ruling: (ruling.grade, len(ruling.facts)), default=None)
-    return best and replace(best, supposed=tuple(one for ruling in found for one in ruling.supposed))
+    near = (formula for formula in _Search(figure, amount, operands).formulas() if low <= formula.value <= high)
+    formulas = (formula for formula in near if _counts_alike(figure, formula, operands))
+    found = [match for formula in formulas if (match := _match_formula(figure, amount, formula))]
+    best = min(found, key=lambda match: (match.relation, len(match.facts)), default=None)
+    return best and replace(best, supposed=tuple(one for match in found for one in match.supposed))
 
 
-def _counts_alike(figure: Figure, term: Formula, setting: Operands) -> bool:
+def _counts_alike(figure: Figure, formula: Formula, operands: Operands) -> bool:
     """Three sensors and a camera do not make four badges."""
-    if figure.measures != "count" or "total" in setting.cues or "@time" in figure.nouns:
+    if figure.measures != "count" or "total" in operands.cues or "@time" in figure.nouns:
         return True
-    if term.adds_unlike(figure):
+    if formula.adds_unlike(figure):
         return False
     if not figure.surely_counts:
         return True
-    return any(figure.nouns & (fact.near | fact.per) for fact in term.facts)
+    return any(figure.nouns & (fact.near | fact.per) for fact in formula.facts)
 
 
-def _ruling(figure: Figure, amount: Amount, term: Formula) -> Match | None:
+def _match_formula(figure: Figure, amount: Amount, formula: Formula) -> Match | None:
     if (
-        term.value <= 0
-        or len({fact.series[0] if fact.edge else fact for fact in term.facts}) > 3
-        or len(set(term.facts)) < len(term.facts)
+        formula.value <= 0
+        or len({fact.series[0] if fact.edge else fact for fact in formula.facts}) > 3
+        or len(set(formula.facts)) < len(formula.facts)
     ):
         return None
-    exact = in_unit(Amount(term.value), amount)
-    grade = closeness(amount, exact, figure.bound)
+    exact = in_unit(Amount(formula.value), amount)
+    relation = closeness(amount, exact, figure.bound)
     if amount.step <= _CENT and abs(exact - amount.number) < amount.step:
-        grade = Relation.SAME
-    if grade == Relation.WRONG or (grade == Relation.DOUBTFUL and amount.measures != "share" and amount.step >= 1):
+        relation = Relation.SAME
+    if relation == Relation.WRONG or (
+        relation == Relation.DOUBTFUL and amount.measures != "share" and amount.step >= 1
+    ):
         return None
     period = figure.per & PERIODS
-    if period and term.period and term.period not in period:
+    if period and formula.period and formula.period not in period:
         return None
-    if figure.basis.get("tax", term.tax) != term.tax and term.tax:
-        return Match(Relation.WRONG, term.facts, "basis", span=figure.afar.get("tax"))
-    if term.assumed:
-        return Match(Relation.DOUBTFUL, term.facts, "assumed", term.formula, term.supposed)
-    return Match(Relation.FITS, term.facts, formula=term.formula)
+    if figure.basis.get("tax", formula.tax) != formula.tax and formula.tax:
+        return Match(Relation.WRONG, formula.facts, "basis", span=figure.afar.get("tax"))
+    if formula.assumed:
+        return Match(Relation.DOUBTFUL, formula.facts, "assumed", formula.formula, formula.supposed)
+    return Match(Relation.FITS, formula.facts, formula=formula.formula)
 
 
 @dataclass
 class _Search:
-    """Each method gives the terms of one operation that the setting calls for."""
+    """Each method gives the formulas of one operation that the operands calls for."""
 
     figure: Figure
     amount: Amount
-    setting: Operands
+    operands: Operands
 
-    def terms(self) -> Iterator[Formula]:
-        yield from spans(self.figure, self.amount, self.setting)
-        yield from ratios(self.figure, self.amount, self.setting)
+    def formulas(self) -> Iterator[Formula]:
+        yield from spans(self.figure, self.amount, self.operands)
+        yield from ratios(self.figure, self.amount, self.operands)
         if self.amount.measures == "clock":
             return
-        singles = self.setting.terms(self.amount)
+        singles = self.operands.formulas_for(self.amount)
         if self.amount.measures == "duration":
-            singles += opening_hours(self.setting)
-        products = [product for single in singles for product in self.setting.products(single, self.figure)]
+            singles += opening_hours(self.operands)
+        products = [product for single in singles for product in self.operands.products(single, self.figure)]
         yield from filter(self._is_wanted_product, products)
         yield from (quotient for single in singles for quotient in self._quotients(single))
         steps = [*self._sums(singles, products), *self._differences(singles, products)]
         steps += self._percentages([*singles, *filter(self._is_wanted_product, products)])
         yield from steps
         for step in steps:
-            if len(step.facts) == 2 and step.value > 0 and all(map(self.setting.in_play, step.facts)):
+            if len(step.facts) == 2 and step.value > 0 and all(map(self.operands.in_play, step.facts)):
                 yield from self._second_steps(step, singles)
-        if self.amount.unit and (self.setting.cues or self.figure.per):
+        if self.amount.unit and (self.operands.cues or self.figure.per):
             yield from self._unasked(singles, products)
 
-    def _asks(self, cue: str, term: Formula) -> bool:
+    def _asks(self, cue: str, formula: Formula) -> bool:
         """A word such as "or" or "so" will do, if the text has just spoken of an operand."""
-        cues = self.setting.cues
-        return cue in cues or ("link" in cues and any(map(self.setting.in_play, term.facts)))
+        cues = self.operands.cues
+        return cue in cues or ("link" in cues and any(map(self.operands.in_play, formula.facts)))
 
     def _is_wanted_product(self, product: Formula) -> bool:
-        compares = "reduced" in self.setting.cues and all(map(self.setting.in_play, product.facts))
+        compares = "reduced" in self.operands.cues and all(map(self.operands.in_play, product.facts))
         return product.called_for or compares or self._asks("total", product)
 
     def _quotients(self, whole: Formula) -> Iterator[Formula]:
-        for divisor in self.setting.divisors(whole, self.figure):
+        for divisor in self.operands.divisors(whole, self.figure):
             quotient = whole.over(divisor)
             if divisor.called_for or self.figure.per or self._asks("share", quotient):
                 yield quotient
             if divisor.converts and self.figure.per - PERIODS:
-                shares = (one for one in self.setting.divisors(quotient, self.figure) if not one.converts)
+                shares = (one for one in self.operands.divisors(quotient, self.figure) if not one.converts)
                 yield from map(quotient.over, shares)
 
     def _sums(self, singles: list[Formula], products: list[Formula]) -> Iterator[Formula]:
-        is_total = "total" in self.setting.cues
+        is_total = "total" in self.operands.cues
         if is_total and self.amount.unit and self.amount.unit.name == "day":
             # In "25 days plus 8 bank holidays", the 8 are days too.
-            counts = self.setting.terms_of("count")
+            counts = self.operands.formulas_of("count")
             singles = singles + [count._replace(value=count.value * self.amount.unit.size) for count in counts]
         for one, other in combinations(singles, 2):
             if not (one.facts[0].edge and one.facts[0] in other.facts[0].series):
@@ -126,81 +128,81 @@ class _Search:
                 if self._asks("total", total) or self._go_together(total):
                     yield total
         for one, two, three in combinations(singles, 3):
-            if is_total or all(self.setting.names(term.facts[0]) for term in (one, two, three)):
+            if is_total or all(self.operands.names(formula.facts[0]) for formula in (one, two, three)):
                 yield one.plus(two).plus(three)
         for product in filter(lambda one: is_total or self._is_wanted_product(one), products):
-            yield from (product.plus(one) for one in singles if is_total or self.setting.names(one.facts[0]))
+            yield from (product.plus(one) for one in singles if is_total or self.operands.names(one.facts[0]))
 
     def _go_together(self, total: Formula) -> bool:
         """The text names both things, or the brief adds them itself: "60 min + 15 min", "2 rooms and 1 room"."""
-        if all(map(self.setting.names, total.facts)):
+        if all(map(self.operands.names, total.facts)):
             return True
         early, *_, late = sorted(total.facts, key=lambda fact: fact.first)
         if early.sentence != late.sentence or any(fact.series or fact.bound for fact in total.facts):
             return False
-        between = self.setting.sources.reading.tokens[early.last : late.first]
+        between = self.operands.index.document.tokens[early.last : late.first]
         alike = all(self.figure.nouns & fact.nouns for fact in total.facts)
-        return alike or "link" in self.setting.cues or any(token.key == "+" for token in between)
+        return alike or "link" in self.operands.cues or any(token.key == "+" for token in between)
 
     def _differences(self, singles: list[Formula], products: list[Formula]) -> Iterator[Formula]:
-        if not self.setting.cues & {"difference", "reduced"}:
+        if not self.operands.cues & {"difference", "reduced"}:
             return
         gaps = [one.minus(other) for one, other in permutations(singles, 2)]
         yield from gaps
         for product in products:
-            if "difference" in self.setting.cues or product.called_for:
+            if "difference" in self.operands.cues or product.called_for:
                 yield from (gap for one in singles for gap in (product.minus(one), one.minus(product)))
-        if "difference" not in self.setting.cues:
+        if "difference" not in self.operands.cues:
             return
-        yield from (product for gap in gaps if gap.period for product in self.setting.products(gap, self.figure))
+        yield from (product for gap in gaps if gap.period for product in self.operands.products(gap, self.figure))
         # What the yearly plan saves a month, or the ten-class card a class.
         for one, other in permutations(singles, 2):
-            yield from (one.minus(other.over(n)) for n in self.setting.divisors(other, self.figure) if n.called_for)
+            yield from (one.minus(other.over(n)) for n in self.operands.divisors(other, self.figure) if n.called_for)
         if self.amount.measures == "share":
             yield from (Formula(ONE, "100 %").minus(single) for single in singles)
 
     def _percentages(self, wholes: list[Formula]) -> Iterator[Formula]:
         tax = self.figure.basis.get("tax")
-        rates = self.setting.terms_of("share")
+        rates = self.operands.formulas_of("share")
         if self.amount.measures != "money":
-            rates = [rate for rate in rates if self.setting.names(rate.facts[0]) or "link" in self.setting.cues]
+            rates = [rate for rate in rates if self.operands.names(rate.facts[0]) or "link" in self.operands.cues]
         for whole in wholes if self.amount.measures != "share" else ():
             if tax and whole.tax and tax != whole.tax:
                 yield from (whole.with_tax(rate, tax) for rate in (*rates, Formula(_USUAL_VAT, "20 %", assumed=True)))
                 continue
             for rate in rates:
-                part, spoken_of = whole.times(rate), self.setting.in_play(rate.facts[0])
+                part, spoken_of = whole.times(rate), self.operands.in_play(rate.facts[0])
                 if spoken_of or self._asks("reduced", part):
                     yield whole.changed_by(rate, "−")
-                if spoken_of or self._asks("difference", part) or "reduced" in self.setting.cues:
+                if spoken_of or self._asks("difference", part) or "reduced" in self.operands.cues:
                     yield part
                 if spoken_of or self._asks("total", part):
                     yield whole.changed_by(rate, "+")
 
     def _second_steps(self, step: Formula, singles: list[Formula]) -> Iterator[Formula]:
         """One more operation on two facts that the text speaks of: the balance, in three instalments."""
-        yield from (product for product in self.setting.products(step, self.figure) if product.called_for)
-        yield from (step.over(divisor) for divisor in self.setting.divisors(step, self.figure) if divisor.called_for)
-        yield from (term for term in self._percentages([step]) if self.setting.in_play(term.facts[-1]))
-        if "total" in self.setting.cues:
-            yield from (step.plus(single) for single in singles if self.setting.in_play(single.facts[0]))
+        yield from (product for product in self.operands.products(step, self.figure) if product.called_for)
+        yield from (step.over(divisor) for divisor in self.operands.divisors(step, self.figure) if divisor.called_for)
+        yield from (formula for formula in self._percentages([step]) if self.operands.in_play(formula.facts[-1]))
+        if "total" in self.operands.cues:
+            yield from (step.plus(single) for single in singles if self.operands.in_play(single.facts[0]))
 
     def _unasked(self, singles: list[Formula], products: list[Formula]) -> Iterator[Formula]:
         """Where the wording points to an operation on what the text speaks of, a match is worth a warning.
 
         Not so where the figure stands in the place of a fact that the text gives nowhere: that is a changed value.
         """
-        setting = self.setting
-        displaced = (fact for fact in rivals(self.figure, setting.sources)[:1] if fact not in setting.cited_anywhere)
+        operands = self.operands
+        displaced = (fact for fact in rivals(self.figure, operands.index)[:1] if fact not in operands.cited_anywhere)
         if any(fact.per == self.figure.per and self.figure.near & fact.near for fact in displaced):
             return
-        spoken = [one for one in singles if setting.in_play(one.facts[0]) or one.facts[0] in setting.cited_anywhere]
-        terms = [one.plus(other) for one, other in combinations(spoken, 2) if setting.cues]
-        terms += [one.minus(other) for one, other in permutations(spoken, 2) if setting.cues]
-        for one, (_, operand) in cross(spoken, setting.operands):
-            if setting.cues & {"total", "link"}:
-                terms.append(one.times(operand)._replace(period=None))
-            if self.figure.per or "share" in setting.cues:
-                terms.append(one.over(operand)._replace(period=None))
-        terms += [product for product in products if setting.cues and all(map(setting.in_play, product.facts))]
-        yield from (term._replace(assumed=True) for term in terms)
+        spoken = [one for one in singles if operands.in_play(one.facts[0]) or one.facts[0] in operands.cited_anywhere]
+        formulas = [one.plus(other) for one, other in combinations(spoken, 2) if operands.cues]
+        formulas += [one.minus(other) for one, other in permutations(spoken, 2) if operands.cues]
+        for one, (_, operand) in cross(spoken, operands.quantities):
+            if operands.cues & {"total", "link"}:
+                formulas.append(one.times(operand)._replace(period=None))
+            if self.figure.per or "share" in operands.cues:
+                formulas.append(one.over(operand)._replace(period=None))
+        formulas += [product for product in products if operands.cues and all(map(operands.in_play, product.facts))]
+        yield from (formula._replace(assumed=True) for formula in formulas)

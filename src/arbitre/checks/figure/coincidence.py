@@ -21,12 +21,12 @@ from arbitre.text.types import ONE, Amount, Figure
 _MOST_CHANCE = Decimal("0.3")
 """The share of like numbers, from half the figure to twice it, that the same search may also reach."""
 _LIKE_SIZE = 3
-_MOST_TERMS = 6
+_MOST_FORMULAS = 6
 _DIVISIBLE = ("money", "count", "duration", "mass", "volume", "length")
 _MEASURES = (*_DIVISIBLE, "share", "stay", "area", "energy", "data", "power")
 
 
-def coincidence(figure: Figure, setting: Operands) -> Match | None:
+def coincidence(figure: Figure, operands: Operands) -> Match | None:
     amount = figure.amounts[0]
     if amount.measures not in _MEASURES or amount.base <= 0:
         return None
@@ -35,98 +35,110 @@ def coincidence(figure: Figure, setting: Operands) -> Match | None:
         return None  # A limit is laid down, not worked out.
     size = amount.unit.size if amount.unit else 1
     step, low, high = grain(amount) * size, amount.base / 2, amount.base * 2
-    displaced = _displaced(figure, setting)
+    displaced = _displaced(figure, operands)
     reached: set[Decimal] = set()
-    for terms in islice(_searches(figure, amount, setting), 1 if displaced else None):
-        near = [term for term in terms if low <= term.value <= high and _is_sound(term, figure, setting)]
-        reached.update(term.value for term in near if not term.value % step)
+    for formulas in islice(_searches(figure, amount, operands), 1 if displaced else None):
+        near = [
+            formula for formula in formulas if low <= formula.value <= high and _is_sound(formula, figure, operands)
+        ]
+        reached.update(formula.value for formula in near if not formula.value % step)
         if (len(reached) - 1) * step > _MOST_CHANCE * (high - low):
             return None
-        if found := [term for term in near if term.value == amount.base and _explains(term, figure, displaced)]:
-            best = min(found, key=lambda term: len(term.formula))
+        if found := [
+            formula for formula in near if formula.value == amount.base and _explains(formula, figure, displaced)
+        ]:
+            best = min(found, key=lambda formula: len(formula.formula))
             return Match(Relation.DOUBTFUL, best.facts, "assumed", best.formula, best.supposed)
     return None
 
 
-def _displaced(figure: Figure, setting: Operands) -> Figure | None:
+def _displaced(figure: Figure, operands: Operands) -> Figure | None:
     """A like fact that the text gives nowhere, and in whose place the figure stands, as a changed value does."""
-    for fact in rivals(figure, setting.sources)[:1]:
+    for fact in rivals(figure, operands.index)[:1]:
         is_alike = fact.per == figure.per and figure.near & fact.near and fact.amounts
-        if is_alike and fact not in setting.cited_anywhere:
+        if is_alike and fact not in operands.cited_anywhere:
             return fact if 1 / _LIKE_SIZE < fact.amounts[0].base / figure.amounts[0].base < _LIKE_SIZE else None
     return None
 
 
-def _explains(term: Formula, figure: Figure, displaced: Figure | None) -> bool:
+def _explains(formula: Formula, figure: Figure, displaced: Figure | None) -> bool:
     """Not if it starts from the figure's own digits, nor if it passes over the fact that the figure displaces."""
-    if figure.measures != "share" and _number(figure) in map(_number, term.facts):
+    if figure.measures != "share" and _number(figure) in map(_number, formula.facts):
         return False
-    if "clock" in figure.kinds and any("clock" in fact.kinds and not fact.edge for fact in term.facts[:1]):
+    if "clock" in figure.kinds and any("clock" in fact.kinds and not fact.edge for fact in formula.facts[:1]):
         return False  # Times of day do not add up.
-    return not displaced or (displaced in term.facts and not displaced.bound)
+    return not displaced or (displaced in formula.facts and not displaced.bound)
 
 
-def _is_sound(term: Formula, figure: Figure, setting: Operands) -> bool:
+def _is_sound(formula: Formula, figure: Figure, operands: Operands) -> bool:
     """It uses each fact once, keeps their tax basis and period, and divides only where a share makes sense."""
-    is_price = figure.measures == "money" and "difference" not in setting.cues
+    is_price = figure.measures == "money" and "difference" not in operands.cues
     is_ratio = figure.measures in ("count", "share")
-    if "÷" in term.formula and not (figure.per or "share" in setting.cues or is_price or is_ratio):
+    if "÷" in formula.formula and not (figure.per or "share" in operands.cues or is_price or is_ratio):
         return False
     period = figure.per & PERIODS
-    ranges = [fact.series[0] if fact.edge and "clock" not in fact.kinds else fact for fact in term.facts]
+    ranges = [fact.series[0] if fact.edge and "clock" not in fact.kinds else fact for fact in formula.facts]
     if len(set(ranges)) < len(ranges):
         return False
-    if period and term.period and term.period not in period:
+    if period and formula.period and formula.period not in period:
         return False
-    if figure.measures == "count" and not _counts_alike(term, figure, setting):
+    if figure.measures == "count" and not _counts_alike(formula, figure, operands):
         return False
-    return not term.tax or figure.basis.get("tax", term.tax) == term.tax
+    return not formula.tax or figure.basis.get("tax", formula.tax) == formula.tax
 
 
-def _counts_alike(term: Formula, figure: Figure, setting: Operands) -> bool:
+def _counts_alike(formula: Formula, figure: Figure, operands: Operands) -> bool:
     """Three reds and three whites make six bottles, since that word is general, but not six badges."""
-    is_general = figure.nouns & group("general") and figure.nouns.isdisjoint(setting.sources.by_noun)
-    if is_general and len({fact.sentence for fact in term.facts}) == 1 and term.value == sum(map(_number, term.facts)):
+    is_general = figure.nouns & group("general") and figure.nouns.isdisjoint(operands.index.by_noun)
+    if (
+        is_general
+        and len({fact.sentence for fact in formula.facts}) == 1
+        and formula.value == sum(map(_number, formula.facts))
+    ):
         return True
-    is_named = not figure.surely_counts or any(figure.nouns & (fact.near | fact.wide) for fact in term.facts)
-    return is_named and not term.adds_unlike(figure)
+    is_named = not figure.surely_counts or any(figure.nouns & (fact.near | fact.wide) for fact in formula.facts)
+    return is_named and not formula.adds_unlike(figure)
 
 
 def _number(fact: Figure) -> Decimal:
     return fact.amounts[0].number if fact.amounts else Decimal(0)
 
 
-def _searches(figure: Figure, amount: Amount, setting: Operands) -> Iterator[list[Formula]]:
+def _searches(figure: Figure, amount: Amount, operands: Operands) -> Iterator[list[Formula]]:
     """Ever wider: one operation on what the text speaks of, one on any facts, then two."""
     if amount.measures == "share":
-        yield list(_shares(setting))
+        yield list(_shares(operands))
         return
     if figure.surely_counts:
-        yield [whole.share_of(each) for kind in _DIVISIBLE for whole, each in permutations(setting.terms_of(kind), 2)]
-    singles = setting.terms(amount) + (opening_hours(setting) if amount.measures == "duration" else [])
+        yield [
+            whole.share_of(each) for kind in _DIVISIBLE for whole, each in permutations(operands.formulas_of(kind), 2)
+        ]
+    singles = operands.formulas_for(amount) + (opening_hours(operands) if amount.measures == "duration" else [])
     # Anything may have a price, but a length times a duration is no length.
     is_rate = amount.measures == "money" or any(single.period for single in singles)
-    operands = ((other, term) for other, term in setting.operands if not (other.edge and "clock" in other.kinds))
-    factors = [term for other, term in operands if is_rate or other.measures == "count"]
-    rates = setting.terms_of("share")
+    usable = ((other, formula) for other, formula in operands.quantities if not (other.edge and "clock" in other.kinds))
+    factors = [formula for other, formula in usable if is_rate or other.measures == "count"]
+    rates = operands.formulas_of("share")
 
-    def in_play(terms: list[Formula]) -> list[Formula]:
-        return [term for term in terms if all(map(setting.in_play, term.facts))][:_MOST_TERMS]
+    def in_play(formulas: list[Formula]) -> list[Formula]:
+        return [formula for formula in formulas if all(map(operands.in_play, formula.facts))][:_MOST_FORMULAS]
 
     spoken = in_play(singles), in_play(factors), in_play(rates)
     firsts = list(_steps(figure, *spoken))
     yield firsts
     anywhere = list(_steps(figure, singles, factors, rates))
     yield anywhere
-    yield [term for first in firsts for term in _further(figure, first, *spoken)]
-    if amount.measures == "money" and len(singles) <= _MOST_TERMS:
-        yield [term for first in firsts for term in _further(figure, first, singles, factors[:_MOST_TERMS], rates)]
+    yield [formula for first in firsts for formula in _further(figure, first, *spoken)]
+    if amount.measures == "money" and len(singles) <= _MOST_FORMULAS:
+        yield [
+            formula for first in firsts for formula in _further(figure, first, singles, factors[:_MOST_FORMULAS], rates)
+        ]
 
 
-def _shares(setting: Operands) -> Iterator[Formula]:
+def _shares(operands: Operands) -> Iterator[Formula]:
     """What is left of a share, and one price against another."""
-    yield from (Formula(ONE, "100 %").minus(rate) for rate in setting.terms_of("share"))
-    for part, whole in permutations(setting.terms_of("money"), 2):
+    yield from (Formula(ONE, "100 %").minus(rate) for rate in operands.formulas_of("share"))
+    for part, whole in permutations(operands.formulas_of("money"), 2):
         if part.value < whole.value and part.facts[0].sentence == whole.facts[0].sentence:
             yield from (part.share_of(whole), whole.minus(part).share_of(whole))
 
@@ -139,18 +151,18 @@ def _steps(figure: Figure, singles: list[Formula], factors: list[Formula], rates
 
 
 def _further(
-    figure: Figure, term: Formula, singles: list[Formula], factors: list[Formula], rates: list[Formula]
+    figure: Figure, formula: Formula, singles: list[Formula], factors: list[Formula], rates: list[Formula]
 ) -> Iterator[Formula]:
     """One more operation."""
     for single in singles:
-        yield from (term.plus(single), term.minus(single), single.minus(term))
+        yield from (formula.plus(single), formula.minus(single), single.minus(formula))
     for factor in factors:
-        yield from (one._replace(period=None) for one in (term.times(factor), term.over(factor)))
+        yield from (one._replace(period=None) for one in (formula.times(factor), formula.over(factor)))
     for rate, sign in product(rates, "+−"):
-        yield term.changed_by(rate, sign)
-    yield from map(term.times, rates)
+        yield formula.changed_by(rate, sign)
+    yield from map(formula.times, rates)
     target = min(figure.per & PERIODS, default="@year")
-    if longer := periods_in(target, term.period):
-        yield term.times(longer._replace(period=target))
-    elif shorter := periods_in(term.period, target):
-        yield term.over(shorter._replace(period=target))
+    if longer := periods_in(target, formula.period):
+        yield formula.times(longer._replace(period=target))
+    elif shorter := periods_in(formula.period, target):
+        yield formula.over(shorter._replace(period=target))

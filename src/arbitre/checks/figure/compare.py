@@ -15,72 +15,70 @@ from arbitre.text.subjects import topics
 from arbitre.text.types import Amount, Figure, Firmness
 
 
-def match(figure: Figure, sources: FactIndex) -> tuple[Match | None, list[Figure]]:
-    """The ruling that the value alone earns, and every fact that supports it, the closest first."""
-    found = sorted(_candidates(figure, sources), key=lambda one: (one.grade, -subjects.affinity(figure, one.facts[0])))
-    facts = dict.fromkeys(ruling.facts[0] for ruling in found if ruling.grade < Relation.WRONG)
+def best_match(figure: Figure, index: FactIndex) -> tuple[Match | None, list[Figure]]:
+    """The match that the value alone earns, and every fact that supports it, the closest first."""
+    found = sorted(_candidates(figure, index), key=lambda one: (one.relation, -subjects.affinity(figure, one.facts[0])))
+    facts = dict.fromkeys(match.facts[0] for match in found if match.relation < Relation.WRONG)
     return _likeliest(figure, found), list(facts)
 
 
 def _likeliest(figure: Figure, found: list[Match]) -> Match | None:
-    """The best ruling, unless it is best only because its fact is silent on what a closer fact contradicts."""
+    """The best match, unless it is best only because its fact is silent on what a closer fact contradicts."""
     for other in found[1:]:
         best = found[0].facts[0]
         silent = {"basis": not best.basis, "rate": not best.per, "bound": not best.bound and not best.edge}
         closer = subjects.affinity(figure, other.facts[0]) > subjects.affinity(figure, best)
-        if other.grade == Relation.WRONG and silent.get(other.reason) and closer:
+        if other.relation == Relation.WRONG and silent.get(other.reason) and closer:
             return other
     return found[0] if found else None
 
 
-def _candidates(figure: Figure, sources: FactIndex) -> Iterator[Match]:
-    calendar = calendar_of(sources)
+def _candidates(figure: Figure, index: FactIndex) -> Iterator[Match]:
+    calendar = calendar_of(index)
     for date in figure.dates:
-        yield from calendar.rulings(figure, date)
+        yield from calendar.matches(figure, date)
     for amount in figure.amounts:
-        yield from rulings(figure, amount, sources)
+        yield from _amount_matches(figure, amount, index)
         alone = not amount.unit and (figure.ordinal or not figure.surely_counts or amount.number > 31)
         if alone and amount.step == 1 and (fact := calendar.numbers.get(int(amount.number))):
             yield Match(Relation.FITS, (fact,))
-    fits = [
-        next((one for one in _candidates(part, sources) if _fits_as_part(part, one)), None) for part in figure.parts
-    ]
+    fits = [next((one for one in _candidates(part, index) if _fits_as_part(part, one)), None) for part in figure.parts]
     if fits and all(fits):
-        yield Match(Relation.FITS, tuple(fact for ruling in fits if ruling for fact in ruling.facts))
+        yield Match(Relation.FITS, tuple(fact for match in fits if match for fact in match.facts))
 
 
-def _fits_as_part(part: Figure, ruling: Match) -> bool:
+def _fits_as_part(part: Figure, match: Match) -> bool:
     """Two loose numbers must not vouch for a wrong date: "6 days" and "3 kg" do not make 6/3 right."""
-    fact = ruling.facts[0]
-    return ruling.grade <= Relation.FITS and bool(part.kinds & fact.kinds) and not fact.dates
+    fact = match.facts[0]
+    return match.relation <= Relation.FITS and bool(part.kinds & fact.kinds) and not fact.dates
 
 
-def rulings(figure: Figure, amount: Amount, sources: FactIndex) -> Iterator[Match]:
-    """One ruling for each fact that has the figure's value, or its digits."""
+def _amount_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[Match]:
+    """One match for each fact that has the figure's value, or its digits."""
     if amount.measures == "clock":
-        yield from _times(figure, amount, sources)
+        yield from _time_matches(figure, amount, index)
         return
-    for fact, stated in sources.around(amount.measures, amount.base) if amount.unit else ():
+    for fact, stated in index.around(amount.measures, amount.base) if amount.unit else ():
         if _same_currency(amount, stated):
             yield from _by_value(figure, amount, fact, stated, in_unit(stated, amount))
     for number, scale in ((amount.number, 1), *([(amount.base, 100)] if amount.measures == "share" else ())):
-        for fact, stated in sources.around("count", number):
+        for fact, stated in index.around("count", number):
             if scale == 1 or not fact.nouns:
                 yield from _by_value(figure, amount, fact, stated, stated.number * scale)
-    for fact, stated in sources.by_number.get(amount.number, ()):
+    for fact, stated in index.by_number.get(amount.number, ()):
         if stated.unit and stated.measures != "clock" and not _same_unit(amount, stated):
             yield from _other_unit(figure, amount, fact, stated)
     if not amount.unit and not figure.surely_counts and not figure.ordinal:
-        yield from _bare(figure, amount, sources)
+        yield from _bare_matches(figure, amount, index)
 
 
-def _bare(figure: Figure, amount: Amount, sources: FactIndex) -> Iterator[Match]:
+def _bare_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[Match]:
     """A number with no unit may be a share, as 0.32 is, or an hour, as in "open 9 to 5"."""
-    for fact, stated in sources.around("share", amount.number) if amount.number < 1 else ():
+    for fact, stated in index.around("share", amount.number) if amount.number < 1 else ():
         yield from _by_value(figure, amount, fact, stated, stated.base)
-    may_be_hour = 0 < amount.number <= 12 and not figure.nouns and sources.by_measure.get("clock")
+    may_be_hour = 0 < amount.number <= 12 and not figure.nouns and index.by_measure.get("clock")
     for hour in (amount.number, amount.number + 12) if may_be_hour else ():
-        yield from (one for one in _times(figure, clock(hour * HOUR), sources) if "clock" in one.facts[0].kinds)
+        yield from (one for one in _time_matches(figure, clock(hour * HOUR), index) if "clock" in one.facts[0].kinds)
 
 
 def in_unit(amount: Amount, model: Amount) -> Decimal:
@@ -110,20 +108,20 @@ def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exac
     fit = Relation.SAME if stated.unit else _as_counted(figure, amount, fact)
     if near != Relation.SAME and (_is_far_fetched(near, fit) or fact.firmness < Firmness.FIRM or figure.ordinal):
         return
-    ruling = qualified(figure, fact, max(fit, min(near, Relation.FITS)))
+    match = qualified(figure, fact, max(fit, min(near, Relation.FITS)))
     if fit > Relation.FITS:
-        if fit == Relation.DOUBTFUL and ruling.grade == Relation.WRONG:
-            yield ruling
+        if fit == Relation.DOUBTFUL and match.relation == Relation.WRONG:
+            yield match
         elif fact.firmness > Firmness.FAINT:
             yield Match(fit, (fact,), "unit" if amount.unit else "noun")
         return
-    if near == Relation.DOUBTFUL and ruling.grade < Relation.WRONG:
+    if near == Relation.DOUBTFUL and match.relation < Relation.WRONG:
         exacting = amount.measures == "money" or amount.measures.startswith("mark")
         yield Match(Relation.WRONG if exacting else Relation.DOUBTFUL, (fact,), "rounded")
-    elif near == Relation.FITS and ruling.reason == "bound" and not (fact.bound or fact.edge):
+    elif near == Relation.FITS and match.reason == "bound" and not (fact.bound or fact.edge):
         yield Match(Relation.FITS, (fact,))
     else:
-        yield ruling
+        yield match
 
 
 def _is_far_fetched(near: Relation, fit: Relation) -> bool:
@@ -184,12 +182,12 @@ def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) ->
         yield Match(Relation.DOUBTFUL if names_it else Relation.WRONG, (fact,), "unit")
 
 
-def _times(figure: Figure, time: Amount, sources: FactIndex) -> Iterator[Match]:
-    for fact, stated in sources.around("clock", time.base):
+def _time_matches(figure: Figure, time: Amount, index: FactIndex) -> Iterator[Match]:
+    for fact, stated in index.around("clock", time.base):
         if time.base in (stated.base, stated.base // 60 * 60):
             yield qualified(figure, fact)
     hours, seconds = divmod(time.base, HOUR)
     for number in {hours + seconds / 6000, hours % 12 + seconds / 6000}:
-        for fact, stated in sources.by_number.get(number, [])[:CROWD]:
+        for fact, stated in index.by_number.get(number, [])[:CROWD]:
             if not stated.unit and not fact.surely_counts and not fact.ordinal and fact.firmness == Firmness.FIRM:
                 yield Match(Relation.FITS, (fact,))

@@ -17,19 +17,19 @@ from arbitre.text.types import Bound, Date, Figure, Firmness
 class Calendar:
     """The brief's dates, under each way that a text may cite them: in full, with no year, by month or by weekday."""
 
-    def __init__(self, sources: FactIndex) -> None:
-        self._sources = sources
+    def __init__(self, index: FactIndex) -> None:
+        self._index = index
         self._cited: dict[Date, list[Figure]] = defaultdict(list)
         self._covered: dict[Date, Figure] = {}
         self.numbers: dict[int, Figure] = {}
         """Years and days of the month, which a text may cite alone."""
-        for fact in dict.fromkeys(sources.by_measure["date"] + sources.by_measure["weekday"]):
+        for fact in dict.fromkeys(index.by_measure["date"] + index.by_measure["weekday"]):
             for date in fact.dates:
                 self._add(fact, date)
             if fact.edge == "min" and fact.series[-1].dates:
                 self._covered |= dict.fromkeys(between(fact.dates[0], fact.series[-1].dates[0]), fact)
                 self._covered |= dict.fromkeys(_days_within(fact.dates[0], fact.series[-1].dates[0]), fact)
-        self._ranges = [one for one in sources.by_measure["weekday"] if one.edge == "min"][:CROWD]
+        self._ranges = [one for one in index.by_measure["weekday"] if one.edge == "min"][:CROWD]
 
     def _add(self, fact: Figure, date: Date) -> None:
         year, month, day, weekday = date
@@ -42,7 +42,7 @@ class Calendar:
         for number in filter(None, (year, day)):
             self.numbers.setdefault(number, fact)
 
-    def rulings(self, figure: Figure, date: Date) -> Iterator[Match]:
+    def matches(self, figure: Figure, date: Date) -> Iterator[Match]:
         if not date.month:
             yield from self._weekday(figure, date)
             return
@@ -50,7 +50,7 @@ class Calendar:
             yield self._on_weekday(figure, date, fact)
         for fact in self._cited.get(Date(None, date.month, date.day), ()) if date.year else ():
             if not fact.dates[0].year:
-                known = date.year in self.numbers or Decimal(date.year or 0) in self._sources.by_number
+                known = date.year in self.numbers or Decimal(date.year or 0) in self._index.by_number
                 yield self._on_weekday(figure, date, fact) if known else Match(Relation.DOUBTFUL, (fact,), "year_added")
         if figure.bound and figure.bound.strict and figure.bound.side == "max":
             # "Before 1 July" is "until 30 June".
@@ -78,9 +78,9 @@ class Calendar:
                 yield Match(Relation.WRONG, (fact,), "changed") if closed else Match(Relation.SAME, (fact,))
         elif date in self._covered:
             yield Match(Relation.FITS, (self._covered[date],))
-        elif week := next(self._sources.around("all_days", Decimal(1)), None):
+        elif week := next(self._index.around("all_days", Decimal(1)), None):
             yield Match(Relation.FITS, (week[0],))
-        elif stated := [one for one in self._sources.by_measure["weekday"][:CROWD] if one.firmness > Firmness.IMPLIED]:
+        elif stated := [one for one in self._index.by_measure["weekday"][:CROWD] if one.firmness > Firmness.IMPLIED]:
             # A day that the brief leaves out may well be the closing day, or open if the brief gives the closing days.
             if all(one.negated for one in stated) and not figure.negated:
                 yield Match(Relation.FITS, (stated[0],))
@@ -127,17 +127,17 @@ def _days_within(first: Date, last: Date) -> list[Date]:
 _YEARS = range(1000, 2100)
 
 
-def year_within(figure: Figure, reading: Document, sources: FactIndex) -> Figure | None:
+def year_within(figure: Figure, document: Document, index: FactIndex) -> Figure | None:
     """The fact whose year falls in the decade or century that the figure names, if it names one."""
     if not figure.amounts:
         return None
-    number, tokens, words = int(figure.amounts[0].number), reading.tokens, reading.lexicon.words
+    number, tokens, words = int(figure.amounts[0].number), document.tokens, document.lexicon.words
     is_plural = tokens[figure.last - 1].text == "s"
     is_decade = number % 10 == 0 and (is_plural or words["decade"].before(tokens, figure.first))
     is_century = figure.ordinal and any(words["century"].within(tokens, figure.first, figure.last + 2))
     if not is_decade and not is_century:
         return None
-    for fact in sources.by_measure["count"][:CROWD] + sources.by_measure["date"][:CROWD]:
+    for fact in index.by_measure["count"][:CROWD] + index.by_measure["date"][:CROWD]:
         year = (fact.dates[0].year or 0) if fact.dates else int(fact.amounts[0].number)
         decade, century = year // 10 * 10, (year - 1) // 100 + 1
         if year in _YEARS and number in ((century,) if is_century else (decade, decade % 100, year // 100 * 100)):

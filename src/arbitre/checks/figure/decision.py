@@ -2,7 +2,7 @@
 
 from arbitre.checks.facts import CROWD, FactIndex
 from arbitre.checks.figure.dates import year_within
-from arbitre.checks.figure.exceptions import is_manner_of_speaking, is_next_to_limit
+from arbitre.checks.figure.exceptions import is_next_to_limit, may_be_faithful
 from arbitre.checks.figure.subjects import affinity, rivals
 from arbitre.checks.figure.types import Match, Relation
 from arbitre.text.parser import Document
@@ -11,21 +11,21 @@ from arbitre.text.subjects import topics
 from arbitre.text.types import Figure, Firmness
 
 
-def stray(
-    figure: Figure, clash: Match | None, reading: Document, sources: FactIndex, *, supposed: bool
+def decide(
+    figure: Figure, clash: Match | None, document: Document, index: FactIndex, *, supposed: bool
 ) -> Match | None:
-    """`clash` is the ruling on a fact that has the same digits for something else, if there is one."""
-    if year := year_within(figure, reading, sources):
+    """`clash` is the match on a fact that has the same digits for something else, if there is one."""
+    if year := year_within(figure, document, index):
         return Match(Relation.FITS, (year,))
-    if is_next_to_limit(figure, sources):
+    if is_next_to_limit(figure, index):
         return Match(Relation.DOUBTFUL, reason="unsure")
-    rival = _rival(figure, sources)
+    rival = _rival(figure, index)
     is_free_to_choose = not rival or rival.bound or rival.edge or _dwarfs(rival, figure)
     if supposed and is_free_to_choose and (not clash or figure.measures == "count"):
         return Match(Relation.DOUBTFUL, reason="unsure")
     closer = rival and (not clash or affinity(figure, rival) > affinity(figure, clash.facts[0]))
     # One class a week does not speak against ten classes, if the brief has a ten that may be those.
-    is_total = rival and clash and clash.grade == Relation.DOUBTFUL and rival.per & PERIODS and not figure.per
+    is_total = rival and clash and clash.relation == Relation.DOUBTFUL and rival.per & PERIODS and not figure.per
     if (
         rival
         and closer
@@ -35,28 +35,28 @@ def stray(
         return Match(Relation.WRONG, (rival,), "changed")
     if figure.firmness == Firmness.FAINT:
         return None
-    if is_manner_of_speaking(figure, reading, sources):
+    if may_be_faithful(figure, document, index):
         return Match(Relation.DOUBTFUL, reason="unsure")
     if clash:
         return clash
-    nearest = rival or _nearest(figure, sources)
+    nearest = rival or _nearest(figure, index)
     return Match(Relation.WRONG, (nearest,), "nearest") if nearest else Match(Relation.WRONG, reason="invented")
 
 
-def outweighed(figure: Figure, sources: FactIndex) -> Match | None:
+def contradiction(figure: Figure, index: FactIndex) -> Match | None:
     """For a figure that the brief only implies, or has as a stray number: what it states of the same thing wins."""
-    rival = _rival(figure, sources)
+    rival = _rival(figure, index)
     contradicts = rival and _contradicts(figure, rival) and not _dwarfs(rival, figure)
     return Match(Relation.WRONG, (rival,), "changed") if rival and contradicts else None
 
 
-def _rival(figure: Figure, sources: FactIndex) -> Figure | None:
+def _rival(figure: Figure, index: FactIndex) -> Figure | None:
     """The fact that speaks of the same thing."""
-    counted = (fact for noun in sorted(figure.nouns) for fact in sources.by_noun.get(noun, [])[:CROWD])
+    counted = (fact for noun in sorted(figure.nouns) for fact in index.by_noun.get(noun, [])[:CROWD])
     alike = [fact for fact in counted if fact.ordinal == figure.ordinal]
     if alike or figure.surely_counts or figure.ordinal:
         return max(alike, key=lambda fact: affinity(figure, fact), default=None)
-    found = rivals(figure, sources) if figure.measures != "count" or not sources.is_data else ()
+    found = rivals(figure, index) if figure.measures != "count" or not index.is_data else ()
     measured = [fact for fact in found if not fact.surely_counts]
     return next((fact for fact in measured if fact.edge in (None, figure.edge or fact.edge)), None)
 
@@ -80,10 +80,10 @@ def _contradicts(figure: Figure, rival: Figure) -> bool:
     return bool(topics(figure.near & rival.near) - figure.per)
 
 
-def _nearest(figure: Figure, sources: FactIndex) -> Figure | None:
+def _nearest(figure: Figure, index: FactIndex) -> Figure | None:
     if figure.dates:
-        return next(iter(sources.by_measure.get(figure.measures, ())), None)
+        return next(iter(index.by_measure.get(figure.measures, ())), None)
     amount = figure.amounts[0]
-    near = sources.around(amount.measures, amount.base) if amount.unit else ()
+    near = index.around(amount.measures, amount.base) if amount.unit else ()
     firm = [(fact, stated) for fact, stated in near if fact.firmness == Firmness.FIRM]
     return min(firm, key=lambda one: abs(one[1].base - amount.base))[0] if firm else None

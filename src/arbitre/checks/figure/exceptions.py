@@ -19,149 +19,149 @@ _HYPERBOLES = (1000, 1001, 1_000_000)
 """In words, and of nothing that is usually counted: "a thousand reasons"."""
 
 
-def is_manner_of_speaking(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+def may_be_faithful(figure: Figure, document: Document, index: FactIndex) -> bool:
     if figure.bound and figure.bound.vague:
         return "@person" not in figure.nouns
     if figure.firmness == Firmness.SOFT:
-        return not (figure.measures == "date" and figure.edge and sources.by_measure["date"])
+        return not (figure.measures == "date" and figure.edge and index.by_measure["date"])
     if not figure.amounts:
         return False
-    return any(rule(figure, reading, sources) for rule in _RULES)
+    return any(rule(figure, document, index) for rule in _RULES)
 
 
-def _is_emphasis(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+def _is_emphasis(figure: Figure, document: Document, index: FactIndex) -> bool:
     """All, none or one of something that the brief speaks of, or a hyperbole."""
     amount = figure.amounts[0]
     if amount.measures == "share" and amount.number == 100:
         # "100% cotton" only insists if the brief says cotton, and "100% fun" always does.
-        following = reading.clauses.labels_at(figure.last)
-        is_measurable = topics(following) - group("generic") or not following or sources.by_measure["share"]
-        return bool(following & sources.labels or not is_measurable) and not following & {"@success", "@satisfaction"}
+        following = document.clauses.labels_at(figure.last)
+        is_measurable = topics(following) - group("generic") or not following or index.by_measure["share"]
+        return bool(following & index.labels or not is_measurable) and not following & {"@success", "@satisfaction"}
     is_hyperbole = amount.number in _HYPERBOLES and not amount.unit and not topics(figure.nouns)
     if figure.spelled and (is_hyperbole or (amount.number in (100, *_HYPERBOLES) and "@listed" in figure.nouns)):
         return not figure.bound
     if amount.number == 0:
-        return bool(sources.claims.backed.keys() & {"free", "no_fees"})
+        return bool(index.claims.backed.keys() & {"free", "no_fees"})
     if amount.number == 1 and amount.unit:
-        return f"@{amount.unit.name}" in sources.labels
-    return amount.number == 1 and not figure.ordinal and bool(figure.nouns & sources.labels)
+        return f"@{amount.unit.name}" in index.labels
+    return amount.number == 1 and not figure.ordinal and bool(figure.nouns & index.labels)
 
 
-def _is_turn_of_phrase(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+def _is_turn_of_phrase(figure: Figure, document: Document, index: FactIndex) -> bool:
     """A few in words, placed as idioms and examples place them: "in two places at once", "for four friends"."""
-    number, words = figure.amounts[0].number, reading.lexicon.words
+    number, words = figure.amounts[0].number, document.lexicon.words
     if figure.spelled and figure.measures == "duration" and figure.amounts[0].base <= _MOMENT:
-        return number <= 5 and not figure.bound and number not in sources.by_number  # "Take five minutes".
+        return number <= 5 and not figure.bound and number not in index.by_number  # "Take five minutes".
     if figure.spelled and figure.measures == "length" and number <= _LARGEST_PARTY:
-        return "@listed" in reading.clauses.labels_at(figure.first) and not sources.by_measure["length"]  # "Two feet".
+        return "@listed" in document.clauses.labels_at(figure.first) and not index.by_measure["length"]  # "Two feet".
     if not figure.spelled or figure.measures != "count" or figure.bound or figure.nouns & group("distinct"):
         return False
     is_party = "@person" in figure.nouns and number <= _LARGEST_PARTY
     leads = [words["before_party"]] if is_party else []
     leads += [words["before_idiom"]] if number <= _FEW else []
-    return any(lead.before(reading.tokens, figure.first) for lead in leads)
+    return any(lead.before(document.tokens, figure.first) for lead in leads)
 
 
-def _is_rhetorical(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+def _is_rhetorical(figure: Figure, document: Document, index: FactIndex) -> bool:
     """A question or a denial asserts no figure: "A leak at 3am?", "no need for ten arms"."""
-    if figure.measures not in ("count", "duration", "clock") or figure.bound or sources.is_data:
+    if figure.measures not in ("count", "duration", "clock") or figure.bound or index.is_data:
         return False
-    tokens, last = reading.tokens, reading.clauses.sentences[figure.sentence][-1].last
-    clause = reading.clauses.around(figure.first)
-    needless = reading.lexicon.words["needless"].within(tokens, clause.first, figure.first)
+    tokens, last = document.tokens, document.clauses.sentences[figure.sentence][-1].last
+    clause = document.clauses.around(figure.first)
+    needless = document.lexicon.words["needless"].within(tokens, clause.first, figure.first)
     is_unstated = tokens[last - 1].key == "?" or any(needless)
-    return is_unstated and not any(stated.unit for _, stated in sources.by_number.get(figure.amounts[0].number, ()))
+    return is_unstated and not any(stated.unit for _, stated in index.by_number.get(figure.amounts[0].number, ()))
 
 
-def _is_part_of_code(figure: Figure, _: Document, sources: FactIndex) -> bool:
+def _is_part_of_code(figure: Figure, _: Document, index: FactIndex) -> bool:
     """As "Snapdragon 8550" is of the brief's "SM8550"."""
     amount = figure.amounts[0]
     is_bare = not amount.unit and amount.step == 1 and (figure.ordinal or not figure.surely_counts)
-    return is_bare and not figure.spelled and int(amount.number) in sources.coded_numbers
+    return is_bare and not figure.spelled and int(amount.number) in index.coded_numbers
 
 
-def _counts_named_days(figure: Figure, _: Document, sources: FactIndex) -> bool:
+def _counts_named_days(figure: Figure, _: Document, index: FactIndex) -> bool:
     """ "Tuesday and Thursday" is twice a week."""
     if figure.measures == "all_days":
-        return any(fact.amounts[0].number == 7 for fact in _in_days(sources))
+        return any(fact.amounts[0].number == 7 for fact in _in_days(index))
     if figure.amounts[0].unit == units()["day"] and not figure.bound:
-        days = {date for fact in sources.by_measure["weekday"][:CROWD] for date in fact.dates if not fact.edge}
-        return len(days) == figure.amounts[0].number and not any(one.per == figure.per for one in _in_days(sources))
+        days = {date for fact in index.by_measure["weekday"][:CROWD] for date in fact.dates if not fact.edge}
+        return len(days) == figure.amounts[0].number and not any(one.per == figure.per for one in _in_days(index))
     if not figure.nouns & {"@time", "@session"} and not (figure.measures == "count" and figure.per & {"@week", "@day"}):
         return False
     named = (
-        [fact for fact in sources.by_measure[kind][:CROWD] if not fact.edge] for kind in ("weekday", "date", "clock")
+        [fact for fact in index.by_measure[kind][:CROWD] if not fact.edge] for kind in ("weekday", "date", "clock")
     )
     return any(len({fact.values for fact in facts}) == figure.amounts[0].number for facts in named)
 
 
-def _in_days(sources: FactIndex) -> list[Figure]:
-    facts = sources.by_measure["duration"][:CROWD]
+def _in_days(index: FactIndex) -> list[Figure]:
+    facts = index.by_measure["duration"][:CROWD]
     return [fact for fact in facts if fact.firmness == Firmness.FIRM and fact.amounts[0].unit == units()["day"]]
 
 
-def _is_next_to_free_one(figure: Figure, _: Document, sources: FactIndex) -> bool:
+def _is_next_to_free_one(figure: Figure, _: Document, index: FactIndex) -> bool:
     """ "The tenth is free" is "buy nine"."""
     next_to = figure.amounts[0].number + (-1 if figure.ordinal else 1)
-    facts = [fact for fact, stated in sources.by_number.get(next_to, ()) if not stated.unit]
-    free = (fact for fact in facts if fact.ordinal != figure.ordinal and fact.sentence in sources.free_sentences)
+    facts = [fact for fact, stated in index.by_number.get(next_to, ()) if not stated.unit]
+    free = (fact for fact in facts if fact.ordinal != figure.ordinal and fact.sentence in index.free_sentences)
     return figure.measures == "count" and next(free, None) is not None
 
 
-def _counts_a_list(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+def _counts_a_list(figure: Figure, document: Document, index: FactIndex) -> bool:
     """ "Three sizes: S, M and L" counts what the text or the brief lists, which is beyond the checks."""
     if figure.amounts[0].unit or figure.amounts[0].number > _LONGEST_LIST:
         return False
-    if figure.spelled and reading.lexicon.words["definite"].before(reading.tokens, figure.first):
+    if figure.spelled and document.lexicon.words["definite"].before(document.tokens, figure.first):
         return True
     if "@listed" in figure.nouns:
-        return figure.spelled or bool(figure.nouns & sources.labels)
+        return figure.spelled or bool(figure.nouns & index.labels)
     size = figure.amounts[0].number
-    if figure.surely_counts and reading.tokens[figure.last].key == ":":
-        items = [clause for clause in reading.clauses.sentences[figure.sentence] if clause.last > figure.last]
-        return len(items) >= size or reading.tokens[figure.last + 1].key == "\n" or size <= _FEW
-    return any(figure.nouns & labels and size in sizes for labels, sizes in sources.lists)
+    if figure.surely_counts and document.tokens[figure.last].key == ":":
+        items = [clause for clause in document.clauses.sentences[figure.sentence] if clause.last > figure.last]
+        return len(items) >= size or document.tokens[figure.last + 1].key == "\n" or size <= _FEW
+    return any(figure.nouns & labels and size in sizes for labels, sizes in index.lists)
 
 
-def _counts_an_enumeration(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+def _counts_an_enumeration(figure: Figure, document: Document, index: FactIndex) -> bool:
     """ "Three languages" may be the brief's "English, French and Spanish", or the text's."""
     size = int(figure.amounts[0].number)
     if figure.measures != "count" or figure.ordinal or figure.bound or size > _LONGEST_LIST:
         return False
-    rest = [clause for clause in reading.clauses.sentences[figure.sentence] if clause.first > figure.last]
-    is_list = rest and reading.tokens[figure.last].key in "(,-" and not any(clause.figures for clause in rest)
-    if is_list and size in enumerations(reading, rest):
+    rest = [clause for clause in document.clauses.sentences[figure.sentence] if clause.first > figure.last]
+    is_list = rest and document.tokens[figure.last].key in "(,-" and not any(clause.figures for clause in rest)
+    if is_list and size in enumerations(document, rest):
         return True
     has_names = figure.nouns & group("named")
-    return any(size == items and (has_names or figure.nouns & labels) for labels, items in sources.enumerations)
+    return any(size == items and (has_names or figure.nouns & labels) for labels, items in index.enumerations)
 
 
-def _is_frequency(figure: Figure, _: Document, sources: FactIndex) -> bool:
+def _is_frequency(figure: Figure, _: Document, index: FactIndex) -> bool:
     """ "Quarterly" is four a year, and "every 15 minutes" four an hour."""
     period = min(figure.per & PERIODS, default="")
     if figure.measures != "count" or not (unit := units().get(period[1:])) or figure.amounts[0].number <= 0:
         return False
     number = figure.amounts[0].number
-    counts = (periods_in(period, shorter) for shorter in PERIODS & sources.rates)
-    gaps = (stated.base for _, stated in sources.around("duration", unit.size / number))
+    counts = (periods_in(period, shorter) for shorter in PERIODS & index.rates)
+    gaps = (stated.base for _, stated in index.around("duration", unit.size / number))
     return any(count and count.value == number for count in counts) or unit.size / number in gaps
 
 
-def is_next_to_limit(figure: Figure, sources: FactIndex) -> bool:
+def is_next_to_limit(figure: Figure, index: FactIndex) -> bool:
     """ "Under-12s" are the brief's "5 to 11", and "up to 11" its "under 12"."""
     if not (bound := figure.bound) or bound.side == "about" or figure.measures == "money" or not figure.amounts:
         return False
     step = 1 if (bound.side == "min") == bound.strict else -1
-    facts = (fact for fact, _ in sources.by_number.get(figure.amounts[0].number + step, ()))
+    facts = (fact for fact, _ in index.by_number.get(figure.amounts[0].number + step, ()))
     limits = ((one.bound.side, one.bound.strict) if one.bound else (one.edge, False) for one in facts)
     return (bound.side, not bound.strict) in limits
 
 
-def _is_present_year(figure: Figure, _: Document, sources: FactIndex) -> bool:
+def _is_present_year(figure: Figure, _: Document, index: FactIndex) -> bool:
     """ "Make 2027 your year", where the brief says nothing of a year as such."""
     amount = figure.amounts[0]
-    is_year = not amount.unit and not figure.surely_counts and amount.number in PRESENT and not sources.is_data
-    return is_year and not any(year in sources.by_number for year in PRESENT)
+    is_year = not amount.unit and not figure.surely_counts and amount.number in PRESENT and not index.is_data
+    return is_year and not any(year in index.by_number for year in PRESENT)
 
 
 _RULES = (

@@ -1,4 +1,4 @@
-"""A ruling, put into words and places."""
+"""A match, put into words and places."""
 
 from collections.abc import Iterator
 
@@ -25,30 +25,30 @@ _CODES = {reason: code for code, reasons in _REASONS.items() for reason in reaso
 
 
 def outcomes(
-    figure: Figure, ruling: Match, reading: Document, sources: FactIndex, language: str
+    figure: Figure, match: Match, document: Document, index: FactIndex, language: str
 ) -> Iterator[Finding | Evidence]:
     start, end = figure.span
-    if ruling.grade <= Relation.FITS or (ruling.grade == Relation.DOUBTFUL and ruling.reason.startswith("basis")):
-        facts = tuple(sources.fact(fact.span) for fact in ruling.facts)
-        yield Evidence(reading.text[start:end], start, end, facts, ruling.formula)
-    if ruling.grade <= Relation.FITS or (figure.firmness == Firmness.FAINT and ruling.grade == Relation.DOUBTFUL):
+    if match.relation <= Relation.FITS or (match.relation == Relation.DOUBTFUL and match.reason.startswith("basis")):
+        facts = tuple(index.fact(fact.span) for fact in match.facts)
+        yield Evidence(document.text[start:end], start, end, facts, match.formula)
+    if match.relation <= Relation.FITS or (figure.firmness == Firmness.FAINT and match.relation == Relation.DOUBTFUL):
         return
-    if _has_right_year(figure, reading, sources):
-        end = reading.tokens[figure.last - 2 - (reading.tokens[figure.last - 2].key == ",")].end
-    if ruling.span:
-        start, end = min(start, ruling.span[0]), max(end, ruling.span[1])
-    fact = sources.fact(_whole(ruling.facts[0], sources.reading.text)) if ruling.facts else None
+    if _has_right_year(figure, document, index):
+        end = document.tokens[figure.last - 2 - (document.tokens[figure.last - 2].key == ",")].end
+    if match.span:
+        start, end = min(start, match.span[0]), max(end, match.span[1])
+    fact = index.fact(_whole(match.facts[0], index.document.text)) if match.facts else None
     said = cite(fact.quote, language) if fact else ""
-    advice = say(language, f"findings.figure.{ruling.reason}", fact=said, formula=ruling.formula)
-    severity: Severity = "error" if ruling.grade == Relation.WRONG else "warning"
-    yield located(_CODES[ruling.reason], severity, reading.text, (start, end), advice, language, fact)
+    advice = say(language, f"findings.figure.{match.reason}", fact=said, formula=match.formula)
+    severity: Severity = "error" if match.relation == Relation.WRONG else "warning"
+    yield located(_CODES[match.reason], severity, document.text, (start, end), advice, language, fact)
 
 
-def _has_right_year(figure: Figure, reading: Document, sources: FactIndex) -> bool:
+def _has_right_year(figure: Figure, document: Document, index: FactIndex) -> bool:
     """A finding marks what is wrong, so it leaves out the year of "13 May 2027" if the brief has it."""
-    year, last = figure.dates[0].year if figure.dates else None, reading.tokens[figure.last - 1]
+    year, last = figure.dates[0].year if figure.dates else None, document.tokens[figure.last - 1]
     ends_in_year = year and figure.dates[0].day and last.text == str(year) and not last.glued
-    return bool(ends_in_year) and year in calendar_of(sources).numbers
+    return bool(ends_in_year) and year in calendar_of(index).numbers
 
 
 def _whole(fact: Figure, text: str) -> tuple[int, int]:

@@ -22,19 +22,19 @@ _MEASURES = ("count", "duration", "stay", "area", "mass", "volume", "length", "e
 class Cited:
     """A text, and the facts that each of its figures has been found to state."""
 
-    def __init__(self, reading: Document, supported: Mapping[Figure, Sequence[Figure]]) -> None:
-        self.reading = reading
+    def __init__(self, document: Document, supported: Mapping[Figure, Sequence[Figure]]) -> None:
+        self.document = document
         self.supported = supported
         self.facts = {fact for facts in supported.values() for fact in facts}
 
 
 class Operands:
-    def __init__(self, figure: Figure, cited: Cited, sources: FactIndex) -> None:
-        self.sources = sources
+    def __init__(self, figure: Figure, cited: Cited, index: FactIndex) -> None:
+        self.index = index
         self.cited_anywhere = cited.facts
-        self._reading = reading = cited.reading
+        self._document = document = cited.document
         self._supported = cited.supported
-        clauses = reading.clauses
+        clauses = document.clauses
         sentence = clauses.sentences[figure.sentence]
         previous = clauses.sentences[figure.sentence - 1] if figure.sentence else []
         self._clause = clauses.around(figure.first)
@@ -49,7 +49,9 @@ class Operands:
         start = max([sentence[0].first, *(one.last for one in peers if one.first < figure.first)])
         later = [clauses.around(one.first).first for one in peers if one.first > figure.first]
         end = max(min([sentence[-1].last, *later]), self._clause.last)
-        self.cues = {cue for match in reading.lexicon.cues.within(reading.tokens, start, end) for cue in match.meanings}
+        self.cues = {
+            cue for match in document.lexicon.cues.within(document.tokens, start, end) for cue in match.meanings
+        }
 
     def names(self, fact: Figure) -> bool:
         """Whether the figure's sentence speaks of what the fact is about."""
@@ -60,27 +62,27 @@ class Operands:
         return fact in self._cited or self.names(fact)
 
     def facts(self, measures: str) -> list[Figure]:
-        facts = self.sources.by_measure.get(measures, [])
+        facts = self.index.by_measure.get(measures, [])
         if len(facts) > MOST_OPERANDS:
             facts = [fact for fact in self._cited if measures in fact.kinds][:MOST_OPERANDS]
         return facts
 
-    def terms_of(self, measures: str) -> list[Formula]:
+    def formulas_of(self, measures: str) -> list[Formula]:
         facts = [fact for fact in self.facts(measures) if fact.firmness > Firmness.FAINT and not fact.ordinal]
         stated = [(fact, next(one for one in fact.amounts if one.measures == measures)) for fact in facts]
         if measures == "money":
             bare = (fact for fact in self.facts("count") if not fact.nouns and "@price" in fact.near)
             stated += [(fact, fact.amounts[0]) for fact in bare]
-        return [self.term(fact, amount.base) for fact, amount in stated if amount.base > 0]
+        return [self.as_formula(fact, amount.base) for fact, amount in stated if amount.base > 0]
 
-    def terms(self, amount: Amount) -> list[Formula]:
+    def formulas_for(self, amount: Amount) -> list[Formula]:
         """The facts that can give such an amount: of its dimension and, for money, of its currency."""
         currencies = amount.unit.currencies if amount.unit else frozenset()
-        found = ((term, term.facts[0].amounts[0].unit) for term in self.terms_of(amount.measures))
-        return [term for term, unit in found if not currencies or not unit or unit.currencies & currencies]
+        found = ((formula, formula.facts[0].amounts[0].unit) for formula in self.formulas_of(amount.measures))
+        return [formula for formula, unit in found if not currencies or not unit or unit.currencies & currencies]
 
-    def term(self, fact: Figure, value: Decimal) -> Formula:
-        return Formula(value, _words(self.sources.reading, fact), (fact,), _period(fact), fact.basis.get("tax"))
+    def as_formula(self, fact: Figure, value: Decimal) -> Formula:
+        return Formula(value, _words(self.index.document, fact), (fact,), _period(fact), fact.basis.get("tax"))
 
     def products(self, rate: Formula, figure: Figure) -> Iterator[Formula]:
         """A rate or a unit price times what it is by: seats, months, or both."""
@@ -97,7 +99,7 @@ class Operands:
         fact, target = rate.facts[0], _period(figure)
         if longer := periods_in(target or "@year", rate.period):
             yield longer._replace(period=target, called_for=bool(target) or "@year" in self._labels)
-        for other, operand in self.operands:
+        for other, operand in self.quantities:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
             if count := _how_many(other, fact.per):
@@ -123,7 +125,7 @@ class Operands:
         fact, target = whole.facts[0], _period(figure)
         if shorter := periods_in(whole.period, target):
             yield shorter._replace(period=target, called_for=True)
-        for other, operand in self.operands:
+        for other, operand in self.quantities:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
             if count := _how_many(other, figure.per):
@@ -139,15 +141,15 @@ class Operands:
                 yield operand._replace(value=count)
 
     @cached_property
-    def operands(self) -> list[tuple[Figure, Formula]]:
+    def quantities(self) -> list[tuple[Figure, Formula]]:
         """Counts and measures: those of the text nearby, then those of the brief."""
         found = []
         for other in list(filter(_is_operand, self._beside + self._counts_before))[:_MOST_FACTORS]:
             facts = tuple(self._supported.get(other, ())[:1])
-            term = Formula(other.amounts[0].number, _words(self._reading, other), facts)
-            found.append((other, term if facts else term._replace(assumed=True, supposed=(other,))))
+            formula = Formula(other.amounts[0].number, _words(self._document, other), facts)
+            found.append((other, formula if facts else formula._replace(assumed=True, supposed=(other,))))
         for other in filter(_is_operand, (fact for measures in _MEASURES for fact in self.facts(measures))):
-            found.append((other, Formula(other.amounts[0].number, _words(self.sources.reading, other), (other,))))
+            found.append((other, Formula(other.amounts[0].number, _words(self.index.document, other), (other,))))
         return found
 
 
@@ -180,5 +182,5 @@ def _how_many(figure: Figure, per: frozenset[str]) -> Decimal:
     return Decimal(0)
 
 
-def _words(reading: Document, figure: Figure) -> str:
-    return " ".join(reading.text[figure.span[0] : figure.span[1]].split())
+def _words(document: Document, figure: Figure) -> str:
+    return " ".join(document.text[figure.span[0] : figure.span[1]].split())

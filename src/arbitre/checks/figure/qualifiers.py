@@ -12,11 +12,11 @@ _WHEN = PERIODS | {ONCE}
 _ALIKE = {"@night", "@day"}
 
 
-def qualified(figure: Figure, fact: Figure, grade: Relation = Relation.SAME) -> Match:
-    """The ruling on a figure whose value is that of `fact`: the worst of its departures, if it has any."""
+def qualified(figure: Figure, fact: Figure, relation: Relation = Relation.SAME) -> Match:
+    """The match on a figure whose value is that of `fact`: the worst of its departures, if it has any."""
     departures = (*_bases(figure, fact), *_rates(figure, fact), *_bounds(figure, fact))
     if not departures:
-        return Match(grade, (fact,))
+        return Match(relation, (fact,))
     worst, reason, qualifier = max(departures, key=lambda departure: departure[0])
     return Match(worst, (fact,), reason, span=figure.afar.get(qualifier))
 

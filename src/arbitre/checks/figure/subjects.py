@@ -31,7 +31,7 @@ class _Lean(NamedTuple):
     """And of those that point to the figure's own facts."""
 
 
-def misplaced(supported: Mapping[Figure, Sequence[Figure]], sources: FactIndex) -> Iterator[tuple[Figure, Match]]:
+def misplaced(supported: Mapping[Figure, Sequence[Figure]], index: FactIndex) -> Iterator[tuple[Figure, Match]]:
     """`supported` maps figures of the text to all the facts that have their value."""
     citing: dict[Figure, list[Figure]] = defaultdict(list)
     for figure, facts in supported.items():
@@ -40,21 +40,21 @@ def misplaced(supported: Mapping[Figure, Sequence[Figure]], sources: FactIndex) 
     for figure, facts in supported.items():
         if len(facts) >= CROWD or figure.firmness < Firmness.SOFT or figure.measures == "weekday":
             continue
-        others = rivals(figure, sources, frozenset(facts[0].kinds))
+        others = rivals(figure, index, frozenset(facts[0].kinds))
         leans = [_lean(figure, facts, rival) for rival in others if _competes(rival, figure, facts)]
-        rulings = [_rule(figure, facts, lean, citing[lean.rival][:CROWD], supported) for lean in leans]
-        worst = max(filter(None, rulings), key=lambda ruling: ruling.grade, default=None)
-        if not worst or (sources.is_data and (worst.reason != "swapped" or worst.facts[0].measures == "count")):
+        matches = [_misplacement(figure, facts, lean, citing[lean.rival][:CROWD], supported) for lean in leans]
+        worst = max(filter(None, matches), key=lambda match: match.relation, default=None)
+        if not worst or (index.is_data and (worst.reason != "swapped" or worst.facts[0].measures == "count")):
             continue
         # Among many figures, one shared word is weak evidence.
-        is_weak = sources.is_data or (worst.reason != "swapped" and len(sources.by_number) > CROWD)
-        yield figure, replace(worst, grade=Relation.DOUBTFUL) if is_weak else worst
+        is_weak = index.is_data or (worst.reason != "swapped" and len(index.by_number) > CROWD)
+        yield figure, replace(worst, relation=Relation.DOUBTFUL) if is_weak else worst
 
 
-def rivals(figure: Figure, sources: FactIndex, also: frozenset[str] = frozenset()) -> list[Figure]:
+def rivals(figure: Figure, index: FactIndex, also: frozenset[str] = frozenset()) -> list[Figure]:
     """The facts of the figure's kind that share a label with it, the closest first."""
     kinds = figure.kinds | also
-    sharing = (sources.by_label.get(label, ()) for label in sorted(figure.near | figure.wide))
+    sharing = (index.by_label.get(label, ()) for label in sorted(figure.near | figure.wide))
     found = {fact: None for facts in sharing if len(facts) < CROWD for fact in facts if fact.kinds & kinds}
     return sorted(found, key=lambda fact: -affinity(figure, fact))[:_MOST_RIVALS]
 
@@ -90,7 +90,7 @@ def _lean(figure: Figure, facts: Sequence[Figure], rival: Figure) -> _Lean:
     return _Lean(rival, pull, hold)
 
 
-def _rule(
+def _misplacement(
     figure: Figure,
     facts: Sequence[Figure],
     lean: _Lean,
@@ -119,7 +119,9 @@ def _rule(
     is_one_sided = not lean.hold and lean.pull >= _CLOSE**2 and all(back.hold <= back.pull for back in backs)
     if not is_one_sided or (lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns):
         return None
-    return Match(Relation.WRONG if _is_plain(figure, facts, lean) else Relation.DOUBTFUL, (lean.rival,), "misplaced")
+    return Match(
+        Relation.WRONG if _is_clear_cut(figure, facts, lean) else Relation.DOUBTFUL, (lean.rival,), "misplaced"
+    )
 
 
 def _are_alternatives(fact: Figure, rival: Figure) -> bool:
@@ -138,7 +140,7 @@ def _differ_in_shape(figure: Figure, rival: Figure) -> bool:
     return bool(figure.series and rival.series) and bool(figure.edge) != bool(rival.edge)
 
 
-def _is_plain(figure: Figure, facts: Sequence[Figure], lean: _Lean) -> bool:
+def _is_clear_cut(figure: Figure, facts: Sequence[Figure], lean: _Lean) -> bool:
     """Whether the brief says what each value is for, and the text's words are clearly the rival's."""
     subjects = [
         topics(words) - group("generic") for words in (figure.near & lean.rival.near, *(one.near for one in facts))
@@ -160,23 +162,23 @@ _MOST_ROWS = 400
 
 
 class DatedValues:
-    def __init__(self, sources: FactIndex) -> None:
+    def __init__(self, index: FactIndex) -> None:
         self._values: dict[Date, list[Figure]] = defaultdict(list)
         self._dated: set[Figure] = set()
-        for sentence in sources.reading.clauses.sentences:
+        for sentence in index.document.clauses.sentences:
             figures = [one for clause in sentence for one in clause.figures if one.firmness == Firmness.FIRM]
-            if len(figures) > 1 and (date := _when(figures[0])) and not figures[0].series:
+            if len(figures) > 1 and (date := _as_date(figures[0])) and not figures[0].series:
                 values = [one for one in figures[1:] if one.amounts]
                 self._dated.update(values)
                 for form in {date, date._replace(day=None), Date(date.year), date._replace(year=None)}:
                     self._values[form] += values
 
     def misdated(
-        self, reading: Document, supported: Mapping[Figure, Sequence[Figure]]
+        self, document: Document, supported: Mapping[Figure, Sequence[Figure]]
     ) -> Iterator[tuple[Figure, Match]]:
         """`supported` maps figures of the text to the facts that have their value."""
-        stated = [one for one in reading.figures if one.firmness == Firmness.FIRM] if len(self._dated) > CROWD else []
-        for figure, date in _dated(stated, reading):
+        stated = [one for one in document.figures if one.firmness == Firmness.FIRM] if len(self._dated) > CROWD else []
+        for figure, date in _dated(stated, document):
             if not supported.get(figure) or not self._dated.issuperset(supported[figure]):
                 continue
             rows = self._values.get(date, [])
@@ -185,28 +187,28 @@ class DatedValues:
                 yield figure, Match(Relation.WRONG, (nearest,), "misdated")
 
 
-rows_of = lru_cache(2)(DatedValues)
+dated_values_of = lru_cache(2)(DatedValues)
 
 
-def _when(figure: Figure) -> Date | None:
+def _as_date(figure: Figure) -> Date | None:
     if figure.measures == "date":
         return figure.dates[0]._replace(weekday=None)
     is_year = figure.measures == "count" and 1800 < figure.amounts[0].number < 2100 and figure.amounts[0].step == 1
     return Date(int(figure.amounts[0].number)) if is_year and not figure.surely_counts else None
 
 
-def _dated(figures: list[Figure], reading: Document) -> Iterator[tuple[Figure, Date]]:
+def _dated(figures: list[Figure], document: Document) -> Iterator[tuple[Figure, Date]]:
     """Each value with its date: the one that follows in its clause or, if its sentence has none later, the last."""
     for _, members in groupby(figures, lambda figure: figure.sentence):
         sentence = list(members)
         for before, figure, after in zip([None, *sentence], sentence, [*sentence[1:], None], strict=False):
-            if not figure.amounts or figure.series or _when(figure):
+            if not figure.amounts or figure.series or _as_date(figure):
                 continue
-            if after and (date := _when(after)):
-                together = reading.clauses.around(figure.first) is reading.clauses.around(after.first)
+            if after and (date := _as_date(after)):
+                together = document.clauses.around(figure.first) is document.clauses.around(after.first)
                 if together and not after.series and after.first - figure.last <= _LONGEST_GAP:
                     yield figure, date
-            elif before and (date := _when(before)) and not before.series:
+            elif before and (date := _as_date(before)) and not before.series:
                 yield figure, date
 
 

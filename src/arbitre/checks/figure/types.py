@@ -19,7 +19,7 @@ class Relation(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    grade: Relation
+    relation: Relation
     facts: tuple[Figure, ...] = ()
     """The figures of the brief that support it, or the one that it departs from."""
     reason: str = ""
