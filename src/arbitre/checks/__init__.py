@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Context, localcontext
-from itertools import chain
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
@@ -65,11 +64,9 @@ def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Fi
     yield from mention.findings([text], part.must_include, brief.language)
     yield from forbidden.findings(text, part.must_avoid, brief.language)
     yield from format.findings(text, part.format == "markdown", index.document.text, brief.language)
-    outcomes = chain(
-        figure.judge(document, index, brief.language, derive=derive),
-        reference.judge(document, index, brief.language),
-        claim.findings(document, index, brief.language),
-    )
+    outcomes = list(figure.judge(document, index, brief.language, derive=derive))
+    outcomes += reference.judge(document, index, brief.language)
+    outcomes += claim.findings(document, index, brief.language)
     # Notes are read more freely than prose, so the two readings of the very same words may differ.
     is_the_facts = text.strip() == brief.facts_text.strip()
     yield from (one for one in outcomes if isinstance(one, Evidence) or not is_the_facts)

@@ -35,9 +35,8 @@ def _reworded(finding: Finding, language: str) -> Finding:
         return finding
     fact = cite(finding.fact.quote, language) if finding.fact else ""
     advice = say(language, f"assistant.findings.{'nearest' if fact else 'unsupported'}", fact=fact)
-    return replace(
-        finding, message=say(language, "findings.located", quote=cite(finding.quote, language), advice=advice)
-    )
+    message = say(language, "findings.located", quote=cite(finding.quote, language), advice=advice)
+    return replace(finding, message=message)
 
 
 def _as_fact(result: Json, language: str) -> Json:

@@ -26,8 +26,8 @@ CROWD = 24
 _NEIGHBOURS = 3
 _LONGEST_HEADING = 3
 _CACHED_BRIEFS = 64
-_LARGEST_CACHED = 20_000
-"""In characters. Of larger briefs only the latest is kept, since a document is many times their size."""
+_MOST_CACHED_CHARACTERS = 20_000
+"""Of larger briefs only the latest is kept, since an index is many times their size."""
 
 _DIGITS = re.compile(r"\d{1,9}")
 
@@ -162,16 +162,14 @@ class FactIndex:
                 items = len(sentence) + sum(token.key == "/" for token in document.tokens[colon:last])
                 found.append((frozenset(labels(document.tokens, first, colon, document.lexicon)), range(2, items + 1)))
         for key, size in islice(list_sizes(document.text), CROWD):
-            found.append(
-                (frozenset(read_header(key, document.lexicon).labels | group("records")), range(size, size + 1))
-            )
+            found.append((read_header(key, document.lexicon).labels | group("records"), range(size, size + 1)))
         return found
 
 
 def index_of(brief: Brief) -> FactIndex:
     parts: list[Brief | Field] = [brief, *brief.fields.values()]
     asked = "\n".join(line for part in parts for line in (part.task, *part.must_include) if line)
-    small = len(brief.facts_text) + len(asked) <= _LARGEST_CACHED
+    small = len(brief.facts_text) + len(asked) <= _MOST_CACHED_CHARACTERS
     return (_cached_small if small else _cached_large)(brief.facts_text, asked, brief.language)
 
 

@@ -26,7 +26,9 @@ def _problems(brief: Brief) -> Iterator[str]:
     for name, part in fields.items():
         prefix = f"fields.{name}: " if name else ""
         yield from (prefix + problem for problem in _clashes(part, part.must_include, brief))
-    for mention in brief.must_include if brief.fields else ():
+    if not brief.fields:
+        return
+    for mention in brief.must_include:
         clashes = [next(_clashes(part, [*part.must_include, mention], brief), None) for part in fields.values()]
         if all(clashes):
             yield f"no field can hold {mention!r}: {clashes[0]}"

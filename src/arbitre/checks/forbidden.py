@@ -25,7 +25,9 @@ def occurrences(text: str, terms: Sequence[str], language: str) -> list[tuple[Sp
 
 def _find(pieces: Pieces, term: str, language: str) -> Iterator[Span]:
     words = [word for word in Pieces(term).written if plain(word) != "-"]
-    for form in forms(words[0], language) if words else ():
+    if not words:
+        return
+    for form in forms(words[0], language):
         for first in pieces.places.get(form, ()):
             if (last := _match(pieces.written, first, words, language)) is not None:
                 yield pieces.span(first, last)

@@ -19,7 +19,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
-_REACH = 400
+_CHAT_REACH = 400
 """Chat stands within this many characters of either end of the text."""
 
 
@@ -38,9 +38,9 @@ def findings(text: str, markdown: bool, brief_text: str, language: str) -> Itera
 
 def chat(text: str) -> Iterator[Span]:
     start = len(text) - len(text.lstrip())
-    opening = languages.pattern("chat", "opening").match(text, start, start + _REACH)
+    opening = languages.pattern("chat", "opening").match(text, start, start + _CHAT_REACH)
     if opening:
         yield opening.span()
     after = opening.end() if opening else 0
-    if closing := languages.pattern("chat", "closing").search(text, max(len(text) - _REACH, after)):
+    if closing := languages.pattern("chat", "closing").search(text, max(len(text) - _CHAT_REACH, after)):
         yield closing.span()

@@ -53,12 +53,9 @@ def _support(reference: Reference, index: FactIndex) -> Span | None:
 
 def _as_count(code: str, index: FactIndex) -> Span | None:
     """ "T3" is a flat of three rooms."""
-    tokens = index.document.lexicon.coded_counts
-    if noun := tokens.get(code.rstrip("0123456789")):
-        for fact in index.by_noun.get(noun, [])[:_MOST_COMPARED]:
-            if code.endswith(str(fact.amounts[0].number)):
-                return fact.span
-    return None
+    noun = index.document.lexicon.coded_counts.get(code.rstrip("0123456789"), "")
+    facts = index.by_noun.get(noun, [])[:_MOST_COMPARED]
+    return next((fact.span for fact in facts if code.endswith(str(fact.amounts[0].number))), None)
 
 
 def _nearest(reference: Reference, index: FactIndex) -> Reference | None:

@@ -1,9 +1,7 @@
 """Commitments made in words: free delivery, money back, certified."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from arbitre.text.clauses import Clause
 from arbitre.text.lexicon import group
 from arbitre.text.normalize import Span
 from arbitre.text.parser import Document
@@ -12,8 +10,7 @@ from arbitre.text.subjects import labels, topics
 from arbitre.text.tokens import is_hyphen
 from arbitre.text.types import Figure
 
-_REACH = 4
-"""In tokens: how far before a claim a negation may stand."""
+_MOST_TOKENS_TO_DENIAL = 4
 
 
 class Claim(NamedTuple):
@@ -30,8 +27,7 @@ class Claim(NamedTuple):
     """Labels of the words just before it."""
 
 
-@dataclass(frozen=True)
-class Claims:
+class Claims(NamedTuple):
     backed: dict[str, list[Claim]]
     """By family, the claims of a brief and the other words that back them."""
     denied: dict[str, Span]
@@ -65,9 +61,8 @@ def read_claims(document: Document) -> Claims:
             about = figure.near | figure.wide
             if figure.measures == "money" or "@price" in about:
                 for family in ("free", "no_fees"):
-                    claims.backed.setdefault(family, []).append(
-                        Claim(family, figure.span, about, about, figure.sentence)
-                    )
+                    claim = Claim(family, figure.span, about, about, figure.sentence)
+                    claims.backed.setdefault(family, []).append(claim)
     return claims
 
 
@@ -94,8 +89,8 @@ def _is_price(figure: Figure) -> bool:
 def _is_denied(document: Document, match: PhraseMatch[str]) -> bool:
     """ "Not waterproof", "do not say organic", "organic: no"."""
     tokens, words = document.tokens, document.lexicon.words
-    clause: Clause = document.clauses.around(match.start)
-    if any(words["denial"].within(tokens, max(clause.first, match.start - _REACH), match.start)):
+    clause = document.clauses.around(match.start)
+    if any(words["denial"].within(tokens, max(clause.first, match.start - _MOST_TOKENS_TO_DENIAL), match.start)):
         return True
     colon = next((at for at in range(match.end, clause.last) if tokens[at].key == ":"), None)
     answer = words["no"].at(tokens, colon + 1) if colon else None

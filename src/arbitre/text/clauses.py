@@ -17,9 +17,9 @@ _STOPS = STOPS | frozenset(";|•·")
 _PAUSES = frozenset(",()")
 _MOST_FIGURES = 12
 _BOUND_REACH = 5
-_LONGEST_CLAUSE = 40
-_LONGEST_SENTENCE = 12
-"""In tokens, and in clauses. Longer ones are cut, so that the work for one figure is bounded."""
+_MOST_TOKENS = 40
+_MOST_CLAUSES = 12
+"""A clause or a sentence is cut at these sizes, so that the work for one figure is bounded."""
 
 
 @dataclass(slots=True)
@@ -85,8 +85,7 @@ class Clauses(list[Clause]):
             return is_denied or any(words["not"].within(tokens, clause.first, figure.first))
         members = figure.series or (figure,)
         start, end = self.around(members[0].first).first, self.around(members[-1].first).last
-        denials = (one for role in ("not", "closed") for one in words[role].within(tokens, start, end))
-        return any(denials)
+        return any(any(words[role].within(tokens, start, end)) for role in ("not", "closed"))
 
     def _between(self, start: int, end: int, figure: Figure) -> frozenset[str]:
         tokens, lexicon = self._tokens, self._lexicon
@@ -108,11 +107,13 @@ class Clauses(list[Clause]):
         after, before = (members[-1].last, end), (start, members[0].first)
         self._bound_from_afar(figure, after, before)
         for low, high in (after, before) if priced or start == clause.first else (after,):
-            for basis in lexicon.bases.within(tokens, low, high) if priced else ():
-                if basis.meaning[0] not in figure.basis and basis.meaning[0] != "days":
+            for basis in lexicon.bases.within(tokens, low, high):
+                if priced and basis.meaning[0] not in figure.basis and basis.meaning[0] != "days":
                     figure.basis[basis.meaning[0]] = basis.meaning[1]
                     figure.afar[basis.meaning[0]] = tokens[basis.start].start, tokens[basis.end - 1].end
-            for rate in lexicon.rates.within(tokens, low, high) if priced or not any(map(_is_price, others)) else ():
+            if not priced and any(map(_is_price, others)):
+                continue  # The rate is that of the price.
+            for rate in lexicon.rates.within(tokens, low, high):
                 if rate.meaning in PERIODS | {ONCE} and not figure.per & (PERIODS | {ONCE}):
                     figure.per |= {rate.meaning}
                     figure.near |= {rate.meaning}
@@ -141,7 +142,7 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
     for at in range(tokens.size):
         token = tokens[at]
         if at in inside:
-            if at in starts and (at - first > _LONGEST_CLAUSE or _is_crowded(starts, first, at)):
+            if at in starts and (at - first > _MOST_TOKENS or _is_crowded(starts, first, at)):
                 yield Clause(first, at, sentence, [], False)
                 first, sentence, count = at, sentence + 1, 0
             continue
@@ -150,12 +151,12 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
         pauses = token.key in _PAUSES or (token.key in "-+" and spaced) or token.key in joints.firsts
         if token.kind == "word" and at == first:
             continue
-        if stops or pauses or at - first > _LONGEST_CLAUSE:
+        if stops or pauses or at - first > _MOST_TOKENS:
             # A word that joins two clauses opens the second.
             end = at + (token.kind == "sign")
             yield Clause(first, end, sentence, [], tokens[first - 1].key == "(")
             first, count = end, count + 1
-            if stops or count >= _LONGEST_SENTENCE:
+            if stops or count >= _MOST_CLAUSES:
                 sentence, count = sentence + 1, 0
     yield Clause(first, tokens.size, sentence, [], False)
 

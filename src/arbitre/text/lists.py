@@ -6,8 +6,7 @@ from arbitre.text.clauses import Clause
 from arbitre.text.parser import Document
 from arbitre.text.subjects import is_content
 
-_LONGEST_ITEM = 3
-"""In tokens."""
+_MOST_ITEM_TOKENS = 3
 
 
 def enumerations(document: Document, sentence: list[Clause]) -> Iterator[int]:
@@ -20,7 +19,7 @@ def enumerations(document: Document, sentence: list[Clause]) -> Iterator[int]:
         if following == at + 1:
             continue  # The comma before "and".
         items += 1
-        is_item = len(words) <= _LONGEST_ITEM and any(is_content(word, document.lexicon) for word in words)
+        is_item = len(words) <= _MOST_ITEM_TOKENS and any(is_content(word, document.lexicon) for word in words)
         if link.at(tokens, at) or not is_item or any(word.kind == "digits" for word in words):
             if items > 2 or (link.at(tokens, at) and tokens[at - 1].text.istitle() and tokens[at + 1].text.istitle()):
                 yield items

@@ -49,7 +49,7 @@ def parse(text: str, lexicon: Lexicon) -> Document:
     for figure in found:
         figure.span = document.span(figure.first, figure.last)
     apply_keys(text, figures, lexicon)
-    _spread_general_bases(document)
+    _spread_tax_notes(document)
     for figure in figures:
         for part in figure.parts:
             part.span, part.sentence, part.near = figure.span, figure.sentence, figure.near
@@ -131,9 +131,8 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
                 qualifiers.read_before(tokens, figure, floor, lexicon)
             qualifiers.read_after(tokens, figure, lexicon)
             floor = figure.last
-            is_bounded = (
-                figure.bound and figure.bound.side != "about" and not (figure.bound.vague or figure.bound.loose)
-            )
+            bound = figure.bound
+            is_bounded = bound and bound.side != "about" and not (bound.vague or bound.loose)
             if is_bounded and figure.firmness == Firmness.SOFT and figure.measures == "count" and not figure.ordinal:
                 figure.firmness = Firmness.FIRM  # "Ten or fewer" is no manner of speaking.
         kept.append(figure)
@@ -141,9 +140,9 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
     return kept
 
 
-def _spread_general_bases(document: Document) -> None:
+def _spread_tax_notes(document: Document) -> None:
     """ "All prices exclude VAT" speaks of each price that does not speak for itself."""
-    general: dict[str, tuple[str, Span]] = {}
+    general: tuple[str, Span] | None = None
     for clause in document.clauses:
         if any(figure.measures in ("money", "share") for figure in clause.figures):
             continue
@@ -155,13 +154,13 @@ def _spread_general_bases(document: Document) -> None:
             sentence = document.clauses.sentences[clause.sentence]
             prices = [one for part in sentence for one in part.figures if one.measures == "money"]
             if not prices or any(document.lexicon.words["all"].within(document.tokens, clause.first, clause.last)):
-                general.setdefault(axis, (value, span))
-            _give_basis(prices, axis, value, span)
-    for axis, (value, span) in general.items():
-        _give_basis(document.figures, axis, value, span)
+                general = general or (value, span)
+            _give_tax(prices, value, span)
+    if general:
+        _give_tax(document.figures, *general)
 
 
-def _give_basis(figures: list[Figure], axis: str, value: str, span: Span) -> None:
+def _give_tax(figures: list[Figure], value: str, span: Span) -> None:
     for figure in figures:
-        if figure.measures == "money" and axis not in figure.basis:
-            figure.basis[axis], figure.afar[axis] = value, span
+        if figure.measures == "money" and "tax" not in figure.basis:
+            figure.basis["tax"], figure.afar["tax"] = value, span

@@ -20,11 +20,8 @@ def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) ->
     is_time = any(value.measures in ("date", "weekday", "clock") for value in figure.values)
     for end in dict.fromkeys((figure.first, at)):
         bound = lexicon.bounds_before.before(tokens, end)
-        if (
-            is_time
-            and (timely := lexicon.time_bounds.before(tokens, end))
-            and not (bound and bound.start < timely.start)
-        ):
+        timely = lexicon.time_bounds.before(tokens, end) if is_time else None
+        if timely and not (bound and bound.start < timely.start):
             bound = timely
         # In "£70 less than two wills", the words compare: they bound nothing.
         compares = bound and bound.start == floor > 0 and bound.meaning.strict and tokens[floor - 1].kind == "digits"
@@ -45,8 +42,9 @@ def _as_meant(bound: Bound, tokens: Tokens, at: int, figure: Figure, lexicon: Le
 
 def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
     """Take in the qualifiers after the figure, in any order: "HT par poste et par mois", "(inc. VAT)"."""
-    for basis in lexicon.bases.within(tokens, figure.first, figure.last) if figure.measures != "count" else ():
-        figure.basis[basis.meaning[0]] = basis.meaning[1]
+    if figure.measures != "count":
+        for basis in lexicon.bases.within(tokens, figure.first, figure.last):
+            figure.basis[basis.meaning[0]] = basis.meaning[1]
     for _ in range(_MOST_QUALIFIERS):
         at = figure.last
         opens = tokens[at].key in ("(", ",") or (bool(figure.per) and bool(lexicon.words["and"].at(tokens, at)))
@@ -64,7 +62,7 @@ def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apa
         figure.basis.setdefault(*basis.meaning)
         return basis.end
     bound = None if apart and figure.bound else lexicon.bounds_after.at(tokens, at)
-    if bound and not opens_next(tokens, at, bound.end, lexicon):
+    if bound and not _opens_next(tokens, at, bound.end, lexicon):
         figure.bound = bound.meaning
         return bound.end
     if figure.measures in ("date", "weekday") or figure.ordinal or figure.firmness == Firmness.IMPLIED:
@@ -78,7 +76,7 @@ def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apa
     return rate[1]
 
 
-def opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
+def _opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
     """In "2 days, max 12" and "£5 or more than", the bound is the next figure's."""
     if (before := lexicon.bounds_before.at(tokens, end - 1)) and before.end > end:
         return bool(tokens[before.end].number or lexicon.unit_prefixes.at(tokens, before.end))
@@ -107,10 +105,8 @@ def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tup
     if not noun and is_content(tokens[start], lexicon) and not lexicon.words["per_means"].at(tokens, start):
         noun = None if weak else lexicon.counted.at(tokens, start + 1)
         # "6 € le numéro" is a rate where "6 € la nouvelle édition" only names the thing.
-        is_rate = not weak or (
-            priced and bool(lexicon.words["per_any"].at(tokens, at)) and not is_content(tokens[start + 1], lexicon)
-        )
-        if not noun and is_rate:
+        takes_any = priced and lexicon.words["per_any"].at(tokens, at) and not is_content(tokens[start + 1], lexicon)
+        if not noun and (not weak or takes_any):
             return frozenset(labels(tokens, start, start + 1, lexicon)), start + 1
     if not noun or (weak and not priced and "@night" not in noun.meanings):
         return None

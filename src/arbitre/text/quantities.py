@@ -12,7 +12,10 @@ from arbitre.text.numbers import FINEST, Numeral, opens_compound, read_numeral, 
 from arbitre.text.phrase_table import PhraseMatch
 from arbitre.text.subjects import is_content, labels
 from arbitre.text.tokens import Tokens, is_hyphen
-from arbitre.text.types import FRACTION_STEP, ONE, PERCENT, Amount, Bound, Figure, Firmness, Unit
+from arbitre.text.types import FRACTION_STEP, PERCENT, Amount, Bound, Figure, Firmness, Unit
+
+_MOST_NOUN_WORDS = 3
+_YEAR = re.compile(r"1[89]\d\d|20\d\d")
 
 
 def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
@@ -43,7 +46,7 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
         _add_remainder(tokens, figure, lexicon)
         _add_time_of_day(tokens, figure, lexicon)
         figure.firmness = _firmness_with_unit(tokens, figure, numeral, lexicon)
-    elif not read_noun(tokens, figure, numeral, lexicon):
+    elif not _read_noun(tokens, figure, numeral, lexicon):
         return None
     if not unit and tokens[numeral.end - 1].key == "k":
         figure.values += (Amount(number.value / 1000, units()["kilometre"]),)  # "A 10k race".
@@ -108,21 +111,18 @@ def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
     unit = _unit_at(tokens, at + 1, lexicon)
     if unit and unit.meaning.measures == whole.measures and 0 < rest.value * unit.meaning.size < whole.unit.size:
         if whole.unit.name not in ("hour", "minute") and whole.measures != "money":
-            figure.parts = (
-                Figure(figure.first, figure.last, figure.values),
-                Figure(at, unit.end, (Amount(rest.value, unit.meaning),)),
-            )
-        total = Amount(whole.base + rest.value * unit.meaning.size, whole.unit, ONE)
-        figure.values, figure.last = (Amount(total.number / unit.meaning.size, unit.meaning),), unit.end
+            remainder = Figure(at, unit.end, (Amount(rest.value, unit.meaning),))
+            figure.parts = (Figure(figure.first, figure.last, figure.values), remainder)
+        total = whole.base + rest.value * unit.meaning.size
+        figure.values, figure.last = (Amount(total / unit.meaning.size, unit.meaning),), unit.end
         if whole.measures == "money":
-            figure.values = (Amount(total.number, whole.unit, FINEST),)
+            figure.values = (Amount(total, whole.unit, FINEST),)
     elif at == figure.last and rest.value < whole.unit.parts and _is_bare_remainder(tokens, at, whole.unit, lexicon):
         number = whole.number + rest.value / whole.unit.parts
         figure.values, figure.last = (Amount(number, whole.unit, FINEST),), at + 1
         if whole.unit.parts == 60:
-            figure.values = (
-                Amount(whole.number * 60 + rest.value, units()["minute" if whole.unit.name == "hour" else "second"]),
-            )
+            smaller = units()["minute" if whole.unit.name == "hour" else "second"]
+            figure.values = (Amount(whole.number * 60 + rest.value, smaller),)
 
 
 def _is_bare_remainder(tokens: Tokens, at: int, unit: Unit, lexicon: Lexicon) -> bool:
@@ -185,11 +185,7 @@ def _add_sign(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
             figure.bound = Bound("max", strict=True, loose=True) if figure.measures == "duration" else figure.bound
 
 
-_LONGEST_NOUN = 3
-_YEAR = re.compile(r"1[89]\d\d|20\d\d")
-
-
-def read_noun(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon) -> bool:
+def _read_noun(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon) -> bool:
     """Give a number with no unit its noun. False if it turns out to be no number at all."""
     figure.firmness = numeral.firmness
     amount = figure.amounts[0]
@@ -203,25 +199,22 @@ def read_noun(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon
         figure.last = start
     if lexicon.words["lone_scales"].before(tokens, figure.last) or (figure.bound and figure.bound.vague):
         start = lexicon.words["of"].skip(tokens, start)
-    end = _noun_end(tokens, start, figure, lexicon)
+    end = _noun_end(tokens, start, lexicon)
     if end > start:
         figure.nouns = frozenset(labels(tokens, start, end, lexicon))
         words = [token for token in tokens[start:end] if token.kind == "word" and len(token.key) > 3]
         # What follows a year or a name is more likely a verb: "2026 marks", "the Fellway 28 carries".
-        is_name = tokens[figure.first - 1].text.istitle() and is_content(tokens[figure.first - 1], lexicon)
-        is_name = (is_name and tokens[figure.first - 2].kind != "sign") or bool(
-            _YEAR.fullmatch(tokens[figure.first].text)
-        )
-        plural = not is_name and any(word.key.endswith(lexicon.plural_endings) for word in words)
+        before = tokens[figure.first - 1]
+        is_name = before.text.istitle() and is_content(before, lexicon) and tokens[figure.first - 2].kind != "sign"
+        is_year = _YEAR.fullmatch(tokens[figure.first].text)
+        plural = not (is_name or is_year) and any(word.key.endswith(lexicon.plural_endings) for word in words)
         known = any(lexicon.counted.within(tokens, start, end))
         figure.surely_counts = bool(figure.nouns) and (plural or known or is_hyphen(tokens, start - 1))
         figure.last = end
         _add_late_unit(tokens, figure, start, lexicon)
     elif tokens[figure.first - 1].key == "x" and (noun := lexicon.counted.before(tokens, figure.first - 1)):
-        figure.nouns, figure.surely_counts = (
-            frozenset(labels(tokens, noun.start, noun.end, lexicon)),
-            True,
-        )  # "Beds x2".
+        figure.nouns = frozenset(labels(tokens, noun.start, noun.end, lexicon))  # The noun comes first in "beds x2".
+        figure.surely_counts = True
     elif figure.spelled and figure.firmness == Firmness.FIRM and amount.number <= 10:
         figure.firmness = Firmness.FIRM if lexicon.words["headcount"].before(tokens, figure.first) else Firmness.SOFT
     if lexicon.words["homonyms"].at(tokens, figure.first) and not figure.surely_counts:
@@ -233,17 +226,19 @@ def _add_late_unit(tokens: Tokens, figure: Figure, start: int, lexicon: Lexicon)
     """ "5 meeting-room hours" counts hours, and a brief's "1st month free" is one month."""
     if figure.ordinal and (unit := lexicon.units.at(tokens, start)) and unit.meaning.measures in ("duration", "stay"):
         figure.values += (figure.amounts[0]._replace(unit=unit.meaning),) * lexicon.mixed
-    for at in range(start + 1, figure.last + 1) if not figure.ordinal and figure.firmness > Firmness.IMPLIED else ():
+    if figure.ordinal or figure.firmness == Firmness.IMPLIED:
+        return
+    for at in range(start + 1, figure.last + 1):
         unit = lexicon.units.at(tokens, at)
         if unit and unit.meaning.measures in ("duration", "stay") and len(tokens[at].key) > 3:
             figure.values += (figure.amounts[0]._replace(unit=unit.meaning),)
             return
 
 
-def _noun_end(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> int:
+def _noun_end(tokens: Tokens, at: int, lexicon: Lexicon) -> int:
     """Where the words end that say what is counted. They stop at a known noun, or before a qualifier."""
     start = at
-    for _ in range(_LONGEST_NOUN):
+    for _ in range(_MOST_NOUN_WORDS):
         token = tokens[at]
         if token.key == "x" and (tokens[at + 1].number or lexicon.unit_prefixes.at(tokens, at + 1)):
             break
@@ -264,6 +259,5 @@ def _noun_end(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon) -> int:
 def _is_calendar_word(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
     if lexicon.calendar["short_weekday"].at(tokens, at):
         return tokens[at + 1].key == "-" or tokens[at].text.istitle()
-    return any(
-        table.at(tokens, at) for table in (lexicon.calendar["weekday"], lexicon.calendar["month"], lexicon.day_sets)
-    )
+    tables = (lexicon.calendar["weekday"], lexicon.calendar["month"], lexicon.day_sets)
+    return any(table.at(tokens, at) for table in tables)

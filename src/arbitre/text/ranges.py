@@ -8,7 +8,7 @@ from arbitre.text.lexicon import Lexicon
 from arbitre.text.tokens import Tokens
 from arbitre.text.types import FRACTION_STEP, PERCENT, Amount, Figure, Firmness, Unit
 
-_LONGEST = 12
+_LONGEST = 12  # Figures in one series.
 _MARKS = {scale: Unit("mark", f"mark out of {scale}") for scale in (5, 10, 20, 100)}
 """What marks and ratings are out of."""
 
@@ -89,7 +89,7 @@ def _share_year(left: Figure, right: Figure) -> None:
         left.values = (early._replace(year=late.year), *left.values[1:])
 
 
-def _share_unit(left: Figure, right: Figure, link: str | None, *, certain: bool) -> None:
+def _share_unit(left: Figure, right: Figure, link: str, *, certain: bool) -> None:
     """Unless it is `certain`, the bare reading stays: "a box of 6 for 12 €" reads like a range in French."""
     low, high = left.amounts[0], right.amounts[0]
     if link == "to" and low.measures == "clock" and not high.unit and not right.surely_counts:
@@ -100,7 +100,7 @@ def _share_unit(left: Figure, right: Figure, link: str | None, *, certain: bool)
         right.values, right.nouns, right.surely_counts = (high,), frozenset(), False
     if low.unit and not high.unit and not right.nouns and (link != "by" or low.measures == "length"):
         if link == "by" or (link == "to" and high.number > low.number):
-            right.values = (*(high._replace(unit=low.unit),), *(() if certain else right.values))
+            right.values = (high._replace(unit=low.unit), *(() if certain else right.values))
         return
     if link == "by" and high.measures == "money" and not low.unit and not left.nouns:
         left.nouns = frozenset(["@time"])

@@ -10,6 +10,7 @@ from arbitre.text.normalize import MARKS, Span, bare, plain
 
 _RUN = re.compile(r"[^\s\u200b]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_PIECE = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{MARKS}])*|\d+|[^\s\u200b\ufeff{MARKS}]")
 
 
 def count_words(text: str) -> int:
@@ -20,9 +21,6 @@ def count_words(text: str) -> int:
 def count_characters(text: str) -> int:
     """Spaces count, except at either end; an accented letter counts once, however it is encoded."""
     return len(unicodedata.normalize("NFC", text.strip()))
-
-
-_PIECE = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{MARKS}])*|\d+|[^\s\u200b\ufeff{MARKS}]")
 
 
 class Pieces:
@@ -41,7 +39,9 @@ class Pieces:
 
     def find(self, phrase: str) -> Iterator[Span]:
         wanted = _PIECE.findall(phrase)
-        for first in self.places.get(bare(wanted[0]), ()) if wanted else ():
+        if not wanted:
+            return
+        for first in self.places.get(bare(wanted[0]), ()):
             found = self.written[first : first + len(wanted)]
             if len(found) == len(wanted) and all(map(_same, found, wanted)):
                 yield self.span(first, first + len(wanted) - 1)

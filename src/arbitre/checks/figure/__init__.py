@@ -14,7 +14,6 @@ from arbitre.checks.figure.compare import best_match
 from arbitre.checks.figure.decision import contradiction, decide
 from arbitre.checks.figure.findings import outcomes
 from arbitre.checks.figure.operands import Cited, Operands
-from arbitre.checks.figure.subjects import dated_values_of
 from arbitre.checks.figure.types import Match, Relation
 from arbitre.text.parser import Document
 from arbitre.text.types import Figure, Firmness
@@ -44,10 +43,8 @@ def judge(document: Document, index: FactIndex, language: str, *, derive: bool) 
 
 def _mark_misplaced(matches: _Matches, cited: Cited, index: FactIndex) -> None:
     """A value that the brief has may still be that of another thing or date, or only implied against a stated one."""
-    objections = [
-        *subjects.misplaced(cited.supported, index),
-        *dated_values_of(index).misdated(cited.document, cited.supported),
-    ]
+    objections = list(subjects.misplaced(cited.supported, index))
+    objections += subjects.dated_values_of(index).misdated(cited.document, cited.supported)
     for figure, facts in cited.supported.items():
         is_implied = figure.amounts and all(fact.firmness == Firmness.IMPLIED for fact in facts)
         is_by_chance = not index.is_data and all(_is_unrelated(figure, fact) for fact in facts)
@@ -87,11 +84,8 @@ def _derive(matches: _Matches, cited: Cited, index: FactIndex) -> set[Figure]:
 
 def _may_be_derived(figure: Figure) -> bool:
     """The ends of "aged three to twelve" are given, not worked out."""
-    return (
-        bool(figure.amounts)
-        and not figure.ordinal
-        and not (figure.edge and figure.measures == "count" and not figure.nouns)
-    )
+    is_bare_end = figure.edge and figure.measures == "count" and not figure.nouns
+    return bool(figure.amounts) and not figure.ordinal and not is_bare_end
 
 
 def _would_be_refused(figure: Figure, match: Match | None) -> bool:

@@ -20,7 +20,7 @@ from arbitre.checks.figure.types import Match, Relation
 from arbitre.text.qualifiers import PERIODS
 from arbitre.text.types import ONE, Amount, Figure
 
-_USUAL_VAT = Decimal("0.2")
+_USUAL_VAT = Formula(Decimal("0.2"), "20 %", assumed=True)
 _CENT = Decimal("0.01")
 
 
@@ -38,27 +38,20 @@ def _counts_alike(figure: Figure, formula: Formula, operands: Operands) -> bool:
     """Three sensors and a camera do not make four badges."""
     if figure.measures != "count" or "total" in operands.cues or "@time" in figure.nouns:
         return True
-    if formula.adds_unlike(figure):
-        return False
-    if not figure.surely_counts:
-        return True
-    return any(figure.nouns & (fact.near | fact.per) for fact in formula.facts)
+    is_named = not figure.surely_counts or any(figure.nouns & (fact.near | fact.per) for fact in formula.facts)
+    return is_named and not formula.adds_unlike(figure)
 
 
 def _match_formula(figure: Figure, amount: Amount, formula: Formula) -> Match | None:
-    if (
-        formula.value <= 0
-        or len({fact.series[0] if fact.edge else fact for fact in formula.facts}) > 3
-        or len(set(formula.facts)) < len(formula.facts)
-    ):
+    distinct = {fact.series[0] if fact.edge else fact for fact in formula.facts}
+    if formula.value <= 0 or len(distinct) > 3 or len(set(formula.facts)) < len(formula.facts):
         return None
     exact = in_unit(Amount(formula.value), amount)
     relation = closeness(amount, exact, figure.bound)
     if amount.step <= _CENT and abs(exact - amount.number) < amount.step:
         relation = Relation.SAME
-    if relation == Relation.WRONG or (
-        relation == Relation.DOUBTFUL and amount.measures != "share" and amount.step >= 1
-    ):
+    must_be_exact = amount.measures != "share" and amount.step >= 1
+    if relation == Relation.WRONG or (relation == Relation.DOUBTFUL and must_be_exact):
         return None
     period = figure.per & PERIODS
     if period and formula.period and formula.period not in period:
@@ -162,13 +155,15 @@ class _Search:
             yield from (Formula(ONE, "100 %").minus(single) for single in singles)
 
     def _percentages(self, wholes: list[Formula]) -> Iterator[Formula]:
+        if self.amount.measures == "share":
+            return
         tax = self.figure.basis.get("tax")
         rates = self.operands.formulas_of("share")
         if self.amount.measures != "money":
             rates = [rate for rate in rates if self.operands.names(rate.facts[0]) or "link" in self.operands.cues]
-        for whole in wholes if self.amount.measures != "share" else ():
+        for whole in wholes:
             if tax and whole.tax and tax != whole.tax:
-                yield from (whole.with_tax(rate, tax) for rate in (*rates, Formula(_USUAL_VAT, "20 %", assumed=True)))
+                yield from (whole.with_tax(rate, tax) for rate in (*rates, _USUAL_VAT))
                 continue
             for rate in rates:
                 part, spoken_of = whole.times(rate), self.operands.in_play(rate.facts[0])

@@ -38,15 +38,11 @@ def coincidence(figure: Figure, operands: Operands) -> Match | None:
     displaced = _displaced(figure, operands)
     reached: set[Decimal] = set()
     for formulas in islice(_searches(figure, amount, operands), 1 if displaced else None):
-        near = [
-            formula for formula in formulas if low <= formula.value <= high and _is_sound(formula, figure, operands)
-        ]
+        near = [one for one in formulas if low <= one.value <= high and _is_sound(one, figure, operands)]
         reached.update(formula.value for formula in near if not formula.value % step)
         if (len(reached) - 1) * step > _MOST_CHANCE * (high - low):
             return None
-        if found := [
-            formula for formula in near if formula.value == amount.base and _explains(formula, figure, displaced)
-        ]:
+        if found := [one for one in near if one.value == amount.base and _explains(one, figure, displaced)]:
             best = min(found, key=lambda formula: len(formula.formula))
             return Match(Relation.DOUBTFUL, best.facts, "assumed", best.formula, best.supposed)
     return None
@@ -90,11 +86,8 @@ def _is_sound(formula: Formula, figure: Figure, operands: Operands) -> bool:
 def _counts_alike(formula: Formula, figure: Figure, operands: Operands) -> bool:
     """Three reds and three whites make six bottles, since that word is general, but not six badges."""
     is_general = figure.nouns & group("general") and figure.nouns.isdisjoint(operands.index.by_noun)
-    if (
-        is_general
-        and len({fact.sentence for fact in formula.facts}) == 1
-        and formula.value == sum(map(_number, formula.facts))
-    ):
+    in_one_sentence = len({fact.sentence for fact in formula.facts}) == 1
+    if is_general and in_one_sentence and formula.value == sum(map(_number, formula.facts)):
         return True
     is_named = not figure.surely_counts or any(figure.nouns & (fact.near | fact.wide) for fact in formula.facts)
     return is_named and not formula.adds_unlike(figure)
@@ -110,9 +103,8 @@ def _searches(figure: Figure, amount: Amount, operands: Operands) -> Iterator[li
         yield list(_shares(operands))
         return
     if figure.surely_counts:
-        yield [
-            whole.share_of(each) for kind in _DIVISIBLE for whole, each in permutations(operands.formulas_of(kind), 2)
-        ]
+        pairs = (pair for kind in _DIVISIBLE for pair in permutations(operands.formulas_of(kind), 2))
+        yield [whole.share_of(each) for whole, each in pairs]
     singles = operands.formulas_for(amount) + (opening_hours(operands) if amount.measures == "duration" else [])
     # Anything may have a price, but a length times a duration is no length.
     is_rate = amount.measures == "money" or any(single.period for single in singles)
@@ -126,13 +118,10 @@ def _searches(figure: Figure, amount: Amount, operands: Operands) -> Iterator[li
     spoken = in_play(singles), in_play(factors), in_play(rates)
     firsts = list(_steps(figure, *spoken))
     yield firsts
-    anywhere = list(_steps(figure, singles, factors, rates))
-    yield anywhere
+    yield list(_steps(figure, singles, factors, rates))
     yield [formula for first in firsts for formula in _further(figure, first, *spoken)]
     if amount.measures == "money" and len(singles) <= _MOST_FORMULAS:
-        yield [
-            formula for first in firsts for formula in _further(figure, first, singles, factors[:_MOST_FORMULAS], rates)
-        ]
+        yield [one for first in firsts for one in _further(figure, first, singles, factors[:_MOST_FORMULAS], rates)]
 
 
 def _shares(operands: Operands) -> Iterator[Formula]:

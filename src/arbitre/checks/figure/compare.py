@@ -58,13 +58,16 @@ def _amount_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterato
     if amount.measures == "clock":
         yield from _time_matches(figure, amount, index)
         return
-    for fact, stated in index.around(amount.measures, amount.base) if amount.unit else ():
-        if _same_currency(amount, stated):
-            yield from _by_value(figure, amount, fact, stated, in_unit(stated, amount))
-    for number, scale in ((amount.number, 1), *([(amount.base, 100)] if amount.measures == "share" else ())):
-        for fact, stated in index.around("count", number):
-            if scale == 1 or not fact.nouns:
-                yield from _by_value(figure, amount, fact, stated, stated.number * scale)
+    if amount.unit:
+        for fact, stated in index.around(amount.measures, amount.base):
+            if _same_currency(amount, stated):
+                yield from _by_value(figure, amount, fact, stated, in_unit(stated, amount))
+    for fact, stated in index.around("count", amount.number):
+        yield from _by_value(figure, amount, fact, stated, stated.number)
+    if amount.measures == "share":
+        for fact, stated in index.around("count", amount.base):
+            if not fact.nouns:
+                yield from _by_value(figure, amount, fact, stated, stated.number * 100)
     for fact, stated in index.by_number.get(amount.number, ()):
         if stated.unit and stated.measures != "clock" and not _same_unit(amount, stated):
             yield from _other_unit(figure, amount, fact, stated)
@@ -74,11 +77,12 @@ def _amount_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterato
 
 def _bare_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[Match]:
     """A number with no unit may be a share, as 0.32 is, or an hour, as in "open 9 to 5"."""
-    for fact, stated in index.around("share", amount.number) if amount.number < 1 else ():
-        yield from _by_value(figure, amount, fact, stated, stated.base)
-    may_be_hour = 0 < amount.number <= 12 and not figure.nouns and index.by_measure.get("clock")
-    for hour in (amount.number, amount.number + 12) if may_be_hour else ():
-        yield from (one for one in _time_matches(figure, clock(hour * HOUR), index) if "clock" in one.facts[0].kinds)
+    if amount.number < 1:
+        for fact, stated in index.around("share", amount.number):
+            yield from _by_value(figure, amount, fact, stated, stated.base)
+    if 0 < amount.number <= 12 and not figure.nouns and index.by_measure.get("clock"):
+        for time in (clock(amount.number * HOUR), clock((amount.number + 12) * HOUR)):
+            yield from (one for one in _time_matches(figure, time, index) if "clock" in one.facts[0].kinds)
 
 
 def in_unit(amount: Amount, model: Amount) -> Decimal:

@@ -13,6 +13,8 @@ from arbitre.text.dates import COMMON_YEAR, as_day
 from arbitre.text.parser import Document
 from arbitre.text.types import Bound, Date, Figure, Firmness
 
+_YEARS = range(1000, 2100)
+
 
 class Calendar:
     """The brief's dates, under each way that a text may cite them: in full, with no year, by month or by weekday."""
@@ -48,9 +50,9 @@ class Calendar:
             return
         for fact in self._cited.get(date._replace(weekday=None), ()):
             yield self._on_weekday(figure, date, fact)
-        for fact in self._cited.get(Date(None, date.month, date.day), ()) if date.year else ():
-            if not fact.dates[0].year:
-                known = date.year in self.numbers or Decimal(date.year or 0) in self._index.by_number
+        for fact in self._cited.get(Date(None, date.month, date.day), ()):
+            if date.year and not fact.dates[0].year:
+                known = date.year in self.numbers or Decimal(date.year) in self._index.by_number
                 yield self._on_weekday(figure, date, fact) if known else Match(Relation.DOUBTFUL, (fact,), "year_added")
         if figure.bound and figure.bound.strict and figure.bound.side == "max":
             # "Before 1 July" is "until 30 June".
@@ -122,9 +124,6 @@ def _days_within(first: Date, last: Date) -> list[Date]:
         return []
     days = [start + datetime.timedelta(step) for step in range(1, (end - start).days)]
     return [form for day in days for form in (Date(None, day.month, day.day), Date(weekday=day.weekday()))]
-
-
-_YEARS = range(1000, 2100)
 
 
 def year_within(figure: Figure, document: Document, index: FactIndex) -> Figure | None:

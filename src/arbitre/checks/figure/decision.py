@@ -26,12 +26,8 @@ def decide(
     closer = rival and (not clash or affinity(figure, rival) > affinity(figure, clash.facts[0]))
     # One class a week does not speak against ten classes, if the brief has a ten that may be those.
     is_total = rival and clash and clash.relation == Relation.DOUBTFUL and rival.per & PERIODS and not figure.per
-    if (
-        rival
-        and closer
-        and _contradicts(figure, rival)
-        and not (is_total or (figure.spelled and _dwarfs(rival, figure)))
-    ):
+    is_aside = is_total or (rival and figure.spelled and _dwarfs(rival, figure))
+    if rival and closer and _contradicts(figure, rival) and not is_aside:
         return Match(Relation.WRONG, (rival,), "changed")
     if figure.firmness == Firmness.FAINT:
         return None
@@ -56,8 +52,9 @@ def _rival(figure: Figure, index: FactIndex) -> Figure | None:
     alike = [fact for fact in counted if fact.ordinal == figure.ordinal]
     if alike or figure.surely_counts or figure.ordinal:
         return max(alike, key=lambda fact: affinity(figure, fact), default=None)
-    found = rivals(figure, index) if figure.measures != "count" or not index.is_data else ()
-    measured = [fact for fact in found if not fact.surely_counts]
+    if figure.measures == "count" and index.is_data:
+        return None
+    measured = [fact for fact in rivals(figure, index) if not fact.surely_counts]
     return next((fact for fact in measured if fact.edge in (None, figure.edge or fact.edge)), None)
 
 
@@ -84,6 +81,5 @@ def _nearest(figure: Figure, index: FactIndex) -> Figure | None:
     if figure.dates:
         return next(iter(index.by_measure.get(figure.measures, ())), None)
     amount = figure.amounts[0]
-    near = index.around(amount.measures, amount.base) if amount.unit else ()
-    firm = [(fact, stated) for fact, stated in near if fact.firmness == Firmness.FIRM]
-    return min(firm, key=lambda one: abs(one[1].base - amount.base))[0] if firm else None
+    firm = [one for one in index.around(amount.measures, amount.base) if one[0].firmness == Firmness.FIRM]
+    return min(firm, key=lambda one: abs(one[1].base - amount.base))[0] if firm and amount.unit else None

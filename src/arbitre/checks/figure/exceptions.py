@@ -12,8 +12,7 @@ from arbitre.text.types import Figure, Firmness
 
 _LONGEST_LIST = 8
 _FEW = 3
-_MOMENT = 300
-"""In seconds."""
+_MOMENT_SECONDS = 300
 _LARGEST_PARTY = 4
 _HYPERBOLES = (1000, 1001, 1_000_000)
 """In words, and of nothing that is usually counted: "a thousand reasons"."""
@@ -50,7 +49,7 @@ def _is_emphasis(figure: Figure, document: Document, index: FactIndex) -> bool:
 def _is_turn_of_phrase(figure: Figure, document: Document, index: FactIndex) -> bool:
     """A few in words, placed as idioms and examples place them: "in two places at once", "for four friends"."""
     number, words = figure.amounts[0].number, document.lexicon.words
-    if figure.spelled and figure.measures == "duration" and figure.amounts[0].base <= _MOMENT:
+    if figure.spelled and figure.measures == "duration" and figure.amounts[0].base <= _MOMENT_SECONDS:
         return number <= 5 and not figure.bound and number not in index.by_number  # "Take five minutes".
     if figure.spelled and figure.measures == "length" and number <= _LARGEST_PARTY:
         return "@listed" in document.clauses.labels_at(figure.first) and not index.by_measure["length"]  # "Two feet".
@@ -89,10 +88,8 @@ def _counts_named_days(figure: Figure, _: Document, index: FactIndex) -> bool:
         return len(days) == figure.amounts[0].number and not any(one.per == figure.per for one in _in_days(index))
     if not figure.nouns & {"@time", "@session"} and not (figure.measures == "count" and figure.per & {"@week", "@day"}):
         return False
-    named = (
-        [fact for fact in index.by_measure[kind][:CROWD] if not fact.edge] for kind in ("weekday", "date", "clock")
-    )
-    return any(len({fact.values for fact in facts}) == figure.amounts[0].number for facts in named)
+    kinds = (index.by_measure[kind][:CROWD] for kind in ("weekday", "date", "clock"))
+    return any(len({fact.values for fact in facts if not fact.edge}) == figure.amounts[0].number for facts in kinds)
 
 
 def _in_days(index: FactIndex) -> list[Figure]:

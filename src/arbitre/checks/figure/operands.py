@@ -1,18 +1,19 @@
 """What a figure of the text has around it: the words that call for an operation, and the facts in reach."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
 
 from arbitre.checks.facts import FactIndex
 from arbitre.checks.figure.formula import Formula, periods_in
+from arbitre.checks.figure.types import Support
 from arbitre.text.lexicon import group, units
 from arbitre.text.parser import Document
 from arbitre.text.qualifiers import PERIODS
 from arbitre.text.types import Amount, Figure, Firmness
 
-MOST_OPERANDS = 10
+_MOST_OPERANDS = 10
 """Of one dimension. From a brief that has more, only those that the text has just cited are used."""
 _MOST_FACTORS = 6
 _MEASURES = ("count", "duration", "stay", "area", "mass", "volume", "length", "energy")
@@ -22,7 +23,7 @@ _MEASURES = ("count", "duration", "stay", "area", "mass", "volume", "length", "e
 class Cited:
     """A text, and the facts that each of its figures has been found to state."""
 
-    def __init__(self, document: Document, supported: Mapping[Figure, Sequence[Figure]]) -> None:
+    def __init__(self, document: Document, supported: Support) -> None:
         self.document = document
         self.supported = supported
         self.facts = {fact for facts in supported.values() for fact in facts}
@@ -49,9 +50,7 @@ class Operands:
         start = max([sentence[0].first, *(one.last for one in peers if one.first < figure.first)])
         later = [clauses.around(one.first).first for one in peers if one.first > figure.first]
         end = max(min([sentence[-1].last, *later]), self._clause.last)
-        self.cues = {
-            cue for match in document.lexicon.cues.within(document.tokens, start, end) for cue in match.meanings
-        }
+        self.cues = {cue for one in document.lexicon.cues.within(document.tokens, start, end) for cue in one.meanings}
 
     def names(self, fact: Figure) -> bool:
         """Whether the figure's sentence speaks of what the fact is about."""
@@ -63,8 +62,8 @@ class Operands:
 
     def facts(self, measures: str) -> list[Figure]:
         facts = self.index.by_measure.get(measures, [])
-        if len(facts) > MOST_OPERANDS:
-            facts = [fact for fact in self._cited if measures in fact.kinds][:MOST_OPERANDS]
+        if len(facts) > _MOST_OPERANDS:
+            facts = [fact for fact in self._cited if measures in fact.kinds][:_MOST_OPERANDS]
         return facts
 
     def formulas_of(self, measures: str) -> list[Formula]:

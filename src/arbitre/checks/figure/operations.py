@@ -12,6 +12,7 @@ from arbitre.text.lexicon import units
 from arbitre.text.types import ONE, Amount, Date, Figure
 
 _DAY = 24 * HOUR
+_DIMENSIONS = ("money", "count", "duration", "mass", "volume", "length", "area", "data")
 PRESENT = range(2025, 2029)
 """A verdict may not depend on the clock, so an age counted from a year is only plausible: worth a warning."""
 
@@ -26,7 +27,8 @@ def spans(figure: Figure, amount: Amount, operands: Operands) -> Iterator[Formul
     elif amount.unit and amount.unit.name in ("year", "decade", "century"):
         yield from _ages(operands)
     elif amount.measures in ("duration", "stay"):
-        yield from _open_days(operands) if "@week" in figure.per else ()
+        if "@week" in figure.per:
+            yield from _open_days(operands)
         yield from _lengths(amount, operands)
         yield from _gaps(operands)
         yield from _working_weeks(amount, operands)
@@ -60,16 +62,18 @@ def _ages(operands: Operands) -> Iterator[Formula]:
     years = [(fact, fact.amounts[0].number) for fact in operands.facts("count") if not fact.surely_counts]
     years += [(fact, Decimal(fact.dates[0].year or 0)) for fact in operands.facts("date")]
     for fact, year in years:
-        for now in PRESENT if 1000 < year < PRESENT[0] else ():
-            written = f"{now} − {operands.as_formula(fact, year).formula}"
-            yield Formula((now - year) * units()["year"].size, written, (fact,), assumed=True)
+        if 1000 < year < PRESENT[0]:
+            for now in PRESENT:
+                written = f"{now} − {operands.as_formula(fact, year).formula}"
+                yield Formula((now - year) * units()["year"].size, written, (fact,), assumed=True)
 
 
 def _founding_years(operands: Operands) -> Iterator[Formula]:
     for age in operands.formulas_of("duration"):
         years = age.value / units()["year"].size
-        for now in PRESENT if years > 4 and age.facts[0].near & {"@experience", "@founding"} else ():
-            yield age._replace(value=now - years, formula=f"{now} − {age.formula}", assumed=True)
+        if years > 4 and age.facts[0].near & {"@experience", "@founding"}:
+            for now in PRESENT:
+                yield age._replace(value=now - years, formula=f"{now} − {age.formula}", assumed=True)
 
 
 def _days_and_nights(amount: Amount, operands: Operands) -> Iterator[Formula]:
@@ -100,18 +104,13 @@ def _open_days(operands: Operands) -> Iterator[Formula]:
         days[fact.negated].update(between(fact.dates[0], fact.series[1].dates[0]) if is_range else fact.dates)
     if facts:
         count = len({day.weekday for day in days[False] - days[True]}) or 7 - len(days[True])
-        yield Formula(
-            Decimal(count * _DAY), ", ".join(operands.as_formula(fact, ONE).formula for fact in facts), tuple(facts[:3])
-        )
+        written = ", ".join(operands.as_formula(fact, ONE).formula for fact in facts)
+        yield Formula(Decimal(count * _DAY), written, tuple(facts[:3]))
 
 
 def _gaps(operands: Operands) -> Iterator[Formula]:
     """From the doors' opening to the start of the show."""
-    times = [
-        formula
-        for formula in operands.formulas_of("clock")
-        if operands.in_play(formula.facts[0]) or not formula.facts[0].edge
-    ]
+    times = [one for one in operands.formulas_of("clock") if operands.in_play(one.facts[0]) or not one.facts[0].edge]
     for early, late in permutations(times, 2):
         if operands.in_play(early.facts[0]) and early.facts[0].sentence == late.facts[0].sentence:
             yield late.minus(early)._replace(assumed=True)
@@ -143,9 +142,6 @@ def _between(first: Figure, last: Figure, measures: str, amount: Amount) -> Iter
             yield Decimal(nights * _DAY if nights % 7 == 0 else 0)
 
 
-_DIMENSIONS = ("money", "count", "duration", "mass", "volume", "length", "area", "data")
-
-
 def ratios(figure: Figure, amount: Amount, operands: Operands) -> Iterator[Formula]:
     if amount.measures == "share":
         yield from _shares(figure, operands)
@@ -156,20 +152,19 @@ def ratios(figure: Figure, amount: Amount, operands: Operands) -> Iterator[Formu
 
 
 def _shares(figure: Figure, operands: Operands) -> Iterator[Formula]:
-    prices = operands.formulas_of("money")
-    products = (product for price in prices for product in operands.products(price, figure))
-    wholes = (
-        *prices,
-        *(one for one in products if one.facts[0] in operands.cited_anywhere or operands.in_play(one.facts[0])),
-    )
-    for whole in wholes if "difference" in operands.cues or figure.amounts[-1].number < 0 else ():
-        for other in prices:
-            if whole.value > other.value:
-                yield whole.minus(other).share_of(whole)
-            elif "rise" in operands.cues:
-                yield other.minus(whole).share_of(whole)
+    if "difference" in operands.cues or figure.amounts[-1].number < 0:
+        prices = operands.formulas_of("money")
+        products = (product for price in prices for product in operands.products(price, figure))
+        spoken = [one for one in products if one.facts[0] in operands.cited_anywhere or operands.in_play(one.facts[0])]
+        for whole in prices + spoken:
+            for other in prices:
+                if whole.value > other.value:
+                    yield whole.minus(other).share_of(whole)
+                elif "rise" in operands.cues:
+                    yield other.minus(whole).share_of(whole)
     for measures in _DIMENSIONS:
-        for part, whole in permutations(_in_play(measures, operands), 2):
+        spoken = [one for one in operands.formulas_of(measures) if operands.in_play(one.facts[0])]
+        for part, whole in permutations(spoken, 2):
             if part.value < whole.value:
                 yield part.share_of(whole)._replace(assumed="link" not in operands.cues)
                 if "difference" in operands.cues:
@@ -195,7 +190,3 @@ def _periods_paid(amount: Amount, operands: Operands) -> Iterator[Formula]:
             yield paid._replace(value=paid.value * amount.unit.size)
             if (whole.period, rate.period) == ("@year", "@month"):
                 yield Formula((12 - paid.value) * amount.unit.size, f"12 − {paid.formula}", paid.facts)
-
-
-def _in_play(measures: str, operands: Operands) -> list[Formula]:
-    return [formula for formula in operands.formulas_of(measures) if operands.in_play(formula.facts[0])]

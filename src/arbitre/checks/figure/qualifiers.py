@@ -11,6 +11,9 @@ from arbitre.text.types import Figure
 _WHEN = PERIODS | {ONCE}
 _ALIKE = {"@night", "@day"}
 
+_Departure = tuple[Relation, str, str]
+"""A way in which a figure differs from its fact: how grave it is, its reason, and the qualifier at fault."""
+
 
 def qualified(figure: Figure, fact: Figure, relation: Relation = Relation.SAME) -> Match:
     """The match on a figure whose value is that of `fact`: the worst of its departures, if it has any."""
@@ -19,10 +22,6 @@ def qualified(figure: Figure, fact: Figure, relation: Relation = Relation.SAME) 
         return Match(relation, (fact,))
     worst, reason, qualifier = max(departures, key=lambda departure: departure[0])
     return Match(worst, (fact,), reason, span=figure.afar.get(qualifier))
-
-
-_Departure = tuple[Relation, str, str]
-"""How grave it is, its reason, and the qualifier at fault."""
 
 
 def _bases(figure: Figure, fact: Figure) -> Iterator[_Departure]:
@@ -81,16 +80,9 @@ def _bounds(figure: Figure, fact: Figure) -> Iterator[_Departure]:
 def _is_other_side(figure: Figure, fact: Figure) -> bool:
     """Whether the text may speak of what lies past the limit: "free from £50" allows "under £50, it is £4"."""
     charged, free = (_values(one.near) for one in (figure, fact))
-    if (
-        figure.measures == "money"
-        and figure.bound
-        and figure.bound.strict
-        and charged
-        and not free
-        and fact.wide >= charged
-    ):
-        return True
     is_strict = [bool(one.bound and one.bound.strict) for one in (figure, fact)]
+    if figure.measures == "money" and is_strict[0] and charged and not free and fact.wide >= charged:
+        return True
     if is_strict[0] == is_strict[1]:
         return False
     written, stated = (_values(one.near | one.wide) for one in (figure, fact))

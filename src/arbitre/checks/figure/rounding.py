@@ -50,22 +50,13 @@ def _marked(written: Amount, exact: Decimal, bound: Bound) -> Relation | None:
     if _roundness(number) <= _roundness(exact) and written.step != FRACTION_STEP:
         return None
     if bound.side == "about":
-        near = share <= _ABOUT or 2 * gap <= min(_roundness(number), Decimal(1))
-        return (
-            Relation.FITS
-            if near
-            else Relation.DOUBTFUL
-            if 2 * gap < _power_of_ten(number) and share < _MORE_THAN
-            else None
-        )
+        if share <= _ABOUT or 2 * gap <= min(_roundness(number), Decimal(1)):
+            return Relation.FITS
+        return Relation.DOUBTFUL if 2 * gap < _power_of_ten(number) and share < _MORE_THAN else None
     if bound.strict:
-        return (
-            Relation.FITS
-            if share <= _MORE_THAN or gap < 1
-            else Relation.DOUBTFUL
-            if gap < _power_of_ten(number)
-            else None
-        )
+        if share <= _MORE_THAN or gap < 1:
+            return Relation.FITS
+        return Relation.DOUBTFUL if gap < _power_of_ten(number) else None
     return Relation.DOUBTFUL if share <= _ZEROS else None
 
 

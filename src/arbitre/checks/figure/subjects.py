@@ -4,7 +4,7 @@ A figure leans to another fact when the words around it are that fact's and not 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from arbitre.checks.facts import CROWD, FactIndex
 from arbitre.checks.figure.rounding import closeness
-from arbitre.checks.figure.types import Match, Relation
+from arbitre.checks.figure.types import Match, Relation, Support
 from arbitre.text.lexicon import group
 from arbitre.text.parser import Document
 from arbitre.text.subjects import topics
@@ -21,6 +21,9 @@ from arbitre.text.types import Date, Figure, Firmness
 _MOST_RIVALS = 8
 _CLOSE = 2
 """The weight of a word in the figure's own clause; one elsewhere in its sentence weighs 1."""
+_MOST_TOKENS_TO_DATE = 7
+_MOST_ROWS = 400
+"""Most values compared under one date. A year of daily values fits."""
 
 
 class _Lean(NamedTuple):
@@ -31,7 +34,7 @@ class _Lean(NamedTuple):
     """And of those that point to the figure's own facts."""
 
 
-def misplaced(supported: Mapping[Figure, Sequence[Figure]], index: FactIndex) -> Iterator[tuple[Figure, Match]]:
+def misplaced(supported: Support, index: FactIndex) -> Iterator[tuple[Figure, Match]]:
     """`supported` maps figures of the text to all the facts that have their value."""
     citing: dict[Figure, list[Figure]] = defaultdict(list)
     for figure, facts in supported.items():
@@ -91,11 +94,7 @@ def _lean(figure: Figure, facts: Sequence[Figure], rival: Figure) -> _Lean:
 
 
 def _misplacement(
-    figure: Figure,
-    facts: Sequence[Figure],
-    lean: _Lean,
-    others: Sequence[Figure],
-    supported: Mapping[Figure, Sequence[Figure]],
+    figure: Figure, facts: Sequence[Figure], lean: _Lean, others: Sequence[Figure], supported: Support
 ) -> Match | None:
     """`others` are the figures of the text that have the rival's value."""
     if figure in others or _are_alternatives(facts[0], lean.rival) or set(lean.rival.values) & set(facts[0].values):
@@ -119,9 +118,8 @@ def _misplacement(
     is_one_sided = not lean.hold and lean.pull >= _CLOSE**2 and all(back.hold <= back.pull for back in backs)
     if not is_one_sided or (lean.rival.measures == "count" and not figure.nouns & lean.rival.nouns):
         return None
-    return Match(
-        Relation.WRONG if _is_clear_cut(figure, facts, lean) else Relation.DOUBTFUL, (lean.rival,), "misplaced"
-    )
+    relation = Relation.WRONG if _is_clear_cut(figure, facts, lean) else Relation.DOUBTFUL
+    return Match(relation, (lean.rival,), "misplaced")
 
 
 def _are_alternatives(fact: Figure, rival: Figure) -> bool:
@@ -142,23 +140,16 @@ def _differ_in_shape(figure: Figure, rival: Figure) -> bool:
 
 def _is_clear_cut(figure: Figure, facts: Sequence[Figure], lean: _Lean) -> bool:
     """Whether the brief says what each value is for, and the text's words are clearly the rival's."""
-    subjects = [
-        topics(words) - group("generic") for words in (figure.near & lean.rival.near, *(one.near for one in facts))
-    ]
+    words = (figure.near & lean.rival.near, *(fact.near for fact in facts))
     if lean.rival.bound and not figure.bound and not any(fact.bound for fact in facts):
         return False  # A price does not take the place of a threshold.
-    return all(subjects) or (any(fact.near for fact in facts) and lean.pull > _CLOSE**2)
+    has_topics = all(topics(one) - group("generic") for one in words)
+    return has_topics or (any(fact.near for fact in facts) and lean.pull > _CLOSE**2)
 
 
 def _counts_same(figure: Figure, fact: Figure) -> bool:
     """By the very word: a synonym is too loose to convict on."""
     return bool(figure.nouns & fact.nouns - topics(figure.nouns)) and figure.ordinal == fact.ordinal
-
-
-_LONGEST_GAP = 7
-"""In tokens, from a value to its date."""
-_MOST_ROWS = 400
-"""Under one date. A year of daily values fits."""
 
 
 class DatedValues:
@@ -173,9 +164,7 @@ class DatedValues:
                 for form in {date, date._replace(day=None), Date(date.year), date._replace(year=None)}:
                     self._values[form] += values
 
-    def misdated(
-        self, document: Document, supported: Mapping[Figure, Sequence[Figure]]
-    ) -> Iterator[tuple[Figure, Match]]:
+    def misdated(self, document: Document, supported: Support) -> Iterator[tuple[Figure, Match]]:
         """`supported` maps figures of the text to the facts that have their value."""
         stated = [one for one in document.figures if one.firmness == Firmness.FIRM] if len(self._dated) > CROWD else []
         for figure, date in _dated(stated, document):
@@ -206,7 +195,7 @@ def _dated(figures: list[Figure], document: Document) -> Iterator[tuple[Figure, 
                 continue
             if after and (date := _as_date(after)):
                 together = document.clauses.around(figure.first) is document.clauses.around(after.first)
-                if together and not after.series and after.first - figure.last <= _LONGEST_GAP:
+                if together and not after.series and after.first - figure.last <= _MOST_TOKENS_TO_DATE:
                     yield figure, date
             elif before and (date := _as_date(before)) and not before.series:
                 yield figure, date

@@ -1,10 +1,14 @@
 """What the arbiter makes of one figure."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
 from arbitre.text.normalize import Span
 from arbitre.text.types import Figure
+
+Support = Mapping[Figure, Sequence[Figure]]
+"""For figures of the text, all the facts that have their value, the closest first."""
 
 
 class Relation(IntEnum):
