@@ -18,21 +18,20 @@ VERSION = 2
 """Raise this whenever a verdict can change: an audit recomputes only the verdicts made under its own version."""
 
 MAX_CHARACTERS = 200_000
-"""Of a text, all its fields together."""
 MAX_FIGURES = 5_000
-"""Likewise, counted as numbers in digits or words. Each costs about a millisecond."""
+"""Both limits count all the fields of a text together. Each figure costs about a millisecond."""
 
 _EXACT = Context(prec=200)
-"""Holds the longest number that the reader takes, whatever the caller's own decimal context."""
+"""This precision holds the longest number that the parser takes, whatever the caller's own decimal context."""
 
 
 def check(text: str | Mapping[str, str], brief: Brief) -> Verdict:
-    """Hold a text against its brief. With a brief that has fields, `text` maps each field's name to its text."""
+    """Return the verdict on a text. With a brief that has fields, `text` maps each field's name to its text."""
     return _verdict(text, brief, derive=True)
 
 
 def check_stated(text: str | Mapping[str, str], brief: Brief) -> Verdict:
-    """Like `check`, but each figure must stand in the brief: one that only follows from it is refused."""
+    """Return the verdict as `check` does, but refuse a figure that only follows from the brief by arithmetic."""
     return _verdict(text, brief, derive=False)
 
 
@@ -67,24 +66,24 @@ def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Fi
     outcomes = list(figure.judge(document, index, brief.language, derive=derive))
     outcomes += reference.judge(document, index, brief.language)
     outcomes += claim.findings(document, index, brief.language)
-    # Notes are read more freely than prose, so the two readings of the very same words may differ.
+    # A brief is parsed more freely than a text, so a text that copies the facts could otherwise be refused.
     is_the_facts = text.strip() == brief.facts_text.strip()
     yield from (one for one in outcomes if isinstance(one, Evidence) or not is_the_facts)
 
 
 def _language_of(text: str, brief: Brief) -> str:
-    """The brief's, unless the text is plainly in another: a brief's language is often only that of its facts."""
+    """Return the brief's language, unless the text is plainly in another: a brief's is often only that of its facts."""
     return detect(text[:600], prefer=brief.language, at_least=2)
 
 
 def _with_severity(finding: Finding, brief: Brief) -> list[Finding]:
-    """The brief may lower a rule's severity. Its default, "error", leaves a doubt a warning."""
+    """Return the finding at the severity that the brief sets for its rule, or nothing if the rule is off."""
     level = brief.severity.get(finding.rule)
     return [] if level == "off" else [replace(finding, severity="warning") if level == "warning" else finding]
 
 
 def _missing_text(name: str | None, given: bool, language: str) -> Finding:
-    """An error whatever the brief's severities: no text is never a good text."""
+    """Return the finding for an empty or missing text, which is an error whatever the brief's severities."""
     key = "empty" if given else "missing_field"
     message = say(language, f"findings.length.{key}", name=quoted(language, name or ""))
     return Finding("length", "error", message, field=name, code="length.empty")
@@ -105,7 +104,7 @@ def _texts(text: object, brief: object) -> dict[str | None, str]:
 
 
 def excess(text: str, brief: Brief) -> str | None:
-    """The limit that `text` is past, if any."""
+    """Return the size limit that `text` is past, in words, or None."""
     if len(text) > MAX_CHARACTERS:
         return f"longer than {MAX_CHARACTERS:,} characters"
     tokens = tokenize(text, lexicon(_language_of(text, brief))) if len(text) > 2 * MAX_FIGURES else ()

@@ -16,7 +16,7 @@ _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 
 
 def check_answer(text: str, *, question: str, language: str, results: Iterable[object]) -> Verdict:
-    """`results` are those of the calls whose status is `ok`, in order, as returned or as a trace holds them.
+    """Return the verdict on an answer. `results` are those of the calls whose status is `ok`, in order.
 
     A figure that only follows from them is refused: the model's own arithmetic is not to be trusted.
     """
@@ -30,7 +30,7 @@ def check_answer(text: str, *, question: str, language: str, results: Iterable[o
 
 
 def _reworded(finding: Finding, language: str) -> Finding:
-    """The checks speak of a brief, and an answer has none."""
+    """Return the finding with a message that speaks of no brief, since an answer has none."""
     if finding.quote is None:
         return finding
     fact = cite(finding.fact.quote, language) if finding.fact else ""
@@ -44,6 +44,6 @@ def _as_fact(result: Json, language: str) -> Json:
         # "Two courses" only reports the result. With its noun, the count supports no price or duration.
         return [say(language, "assistant.counted", count=len(result)), *result]
     if isinstance(result, str) and _THREE_DECIMALS.fullmatch(result):
-        # In a brief, 1.125 might be a thousand and more. From the calculator it never is.
+        # In a brief, 1.125 might mean 1125. From the calculator it never does, and 1.1250 cannot.
         return f"{result}0"
     return result

@@ -27,12 +27,12 @@ def _severity(claim: Claim, index: FactIndex) -> Severity | None:
     if claim.family == "included":
         return "error" if claim.subject & group("extras") - index.labels else None
     if claim.family not in index.claims.backed:
-        # A quote binds nobody, whether or not the brief says so.
+        # A price estimate binds nobody, whether or not the brief says so.
         is_loose = claim.loose or (claim.family == "no_commitment" and "@estimate" in claim.wide)
         return "warning" if is_loose and claim.family not in index.claims.denied else "error"
     if claim.family != "free":
         return None
-    # One thing given free does not make another so.
+    # The brief must give this very thing free: free delivery does not back free returns.
     if services := claim.near & group("services"):
         is_other_word = services <= group("first_contact") and not services & index.labels
         if services & index.free or is_other_word:

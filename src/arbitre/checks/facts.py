@@ -1,4 +1,4 @@
-"""A brief, read once and indexed, so that judging a figure does not depend on how long the brief is."""
+"""A brief, parsed once and indexed, so that judging a figure does not depend on how long the brief is."""
 
 import re
 from bisect import bisect_left
@@ -22,7 +22,7 @@ from arbitre.text.types import Amount, Figure, Firmness, Reference
 from arbitre.verdict import Fact
 
 CROWD = 24
-"""Past this many figures with one value or one label, the rest tell nothing new."""
+"""Most facts compared for one value or one label; more would cost time and tell nothing new."""
 _NEIGHBOURS = 3
 _LONGEST_HEADING = 3
 _CACHED_BRIEFS = 64
@@ -35,7 +35,7 @@ Stated = tuple[Figure, Amount]
 
 
 class FactIndex:
-    """What a brief states: its facts, then the words of its tasks and mentions."""
+    """What a brief states in its facts, tasks and mentions. In the checks, each of its figures is called a fact."""
 
     def __init__(self, facts: str, asked: str, language: str) -> None:
         self._facts_end = len(facts)
@@ -50,7 +50,7 @@ class FactIndex:
             self._add_figure(figure)
         bare = [one for one in self.by_measure["count"] if not one.surely_counts]
         self.is_data = len(bare) > CROWD
-        """Raw data rather than notes: its numbers are many, and the words beside them say little."""
+        """Whether the brief is raw data, not notes: it has many numbers, and the words beside them say little."""
         self._bases = {measures: sorted(table) for measures, table in self._by_base.items()}
 
     def _add_figure(self, figure: Figure) -> None:
@@ -68,7 +68,7 @@ class FactIndex:
                 _add_amount(self._by_base[amount.measures][amount.base], one, amount)
 
     def around(self, measures: str, base: Decimal) -> Iterator[Stated]:
-        """The amounts of a dimension that are nearest to `base`, on both sides."""
+        """Yield the facts of a dimension whose amounts are nearest to `base`, on both sides."""
         bases = self._bases.get(measures, [])
         at = bisect_left(bases, base)
         for near in bases[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
@@ -80,14 +80,14 @@ class FactIndex:
 
     @cached_property
     def labels(self) -> frozenset[str]:
-        """Of every word of the brief."""
+        """Return the labels of every word of the brief."""
         clauses = self.document.clauses
         nouns = (figure.nouns | figure.per for figure in self.document.figures)
         return frozenset().union(*map(clauses.labels, clauses), *nouns)
 
     @cached_property
     def runs(self) -> dict[str, Span]:
-        """Each token, alone and run together with those after it, so that "A 22" is found as "A22"."""
+        """Return where each token stands, alone and joined to the next ones, so that "A 22" is found as "A22"."""
         tokens = [token for token in self.document.tokens if token.kind != "sign"]
         found: dict[str, Span] = {}
         for at, first in enumerate(tokens):
@@ -99,7 +99,7 @@ class FactIndex:
 
     @cached_property
     def coded_numbers(self) -> dict[int, Span]:
-        """The numbers inside codes and keys: the 3 of "period3"."""
+        """Return the numbers inside codes and keys, such as the 3 of "period3"."""
         codes = self.references.get("code", {})
         return {int(digits): one.span for key, one in codes.items() for digits in _DIGITS.findall(key)}
 
@@ -109,7 +109,7 @@ class FactIndex:
 
     @cached_property
     def free(self) -> frozenset[str]:
-        """Labels of what the brief gives free."""
+        """Return the labels of what the brief gives free."""
         return frozenset().union(*(claim.wide for claim in self.claims.backed.get("free", ())))
 
     @cached_property
@@ -118,7 +118,7 @@ class FactIndex:
 
     @cached_property
     def references(self) -> dict[str, dict[str, Reference]]:
-        """By kind, then by key."""
+        """Return the brief's references by kind, then by key."""
         found: dict[str, dict[str, Reference]] = {}
         for reference in self.document.references:
             found.setdefault(reference.kind, {}).setdefault(reference.key, reference)
@@ -126,7 +126,7 @@ class FactIndex:
 
     @cached_property
     def phones(self) -> dict[str, list[Reference]]:
-        """By their last seven digits, which every way of writing a number keeps."""
+        """Return the phone numbers by their last seven digits, which every way of writing a number keeps."""
         found = defaultdict(list)
         for key, phone in self.references.get("phone", {}).items():
             found[key[-7:]].append(phone)
@@ -139,20 +139,20 @@ class FactIndex:
 
     @cached_property
     def rates(self) -> frozenset[str]:
-        """Labels of the rates that the brief speaks of, with or without a figure."""
+        """Return the labels of the rates that the brief speaks of, with or without a figure."""
         tokens = self.document.tokens
         return frozenset(rate.meaning for rate in self.document.lexicon.rates.within(tokens, 0, tokens.size))
 
     @cached_property
     def enumerations(self) -> list[tuple[frozenset[str], int]]:
-        """For each list in running words, the labels of its sentence and the number of its items."""
+        """Return, for each list in prose, the labels of its sentence and the number of its items."""
         clauses = self.document.clauses
         found = ((one, items) for one in clauses.sentences for items in enumerations(self.document, one))
         return [(frozenset().union(*map(clauses.labels, one)), items) for one, items in islice(found, CROWD)]
 
     @cached_property
     def lists(self) -> list[tuple[frozenset[str], range]]:
-        """For each sentence that may be a list, the labels of its heading and how many items it may have."""
+        """Return, for each list under a heading or a key, the heading's labels and how many items it may have."""
         document = self.document
         found: list[tuple[frozenset[str], range]] = []
         for sentence in document.clauses.sentences:
@@ -178,7 +178,7 @@ _cached_large = lru_cache(1)(FactIndex)
 
 
 def _add_amount(stated: list[Stated], figure: Figure, amount: Amount) -> None:
-    """In a crowd, keep only what differs from the figures already there."""
+    """Add a fact to those with its value. Past CROWD of them, add only one that means something new."""
     if len(stated) >= 4 * CROWD:
         return
     if len(stated) < CROWD or _meaning(figure, amount) not in (_meaning(*one) for one in stated):

@@ -61,7 +61,7 @@ def _length_clashes(part: Field) -> Iterator[str]:
 
 
 def _least_size(mentions: Sequence[str]) -> tuple[int, int]:
-    """The fewest words and characters that hold every mention. Mentions may overlap, so what they share counts once."""
+    """Return the fewest words and characters that hold every mention. What two mentions share counts once."""
     if not mentions:
         return 0, 0
     words = {bare(word) for mention in mentions for word in mention.split() if word.isalpha()}

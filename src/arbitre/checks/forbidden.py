@@ -16,7 +16,7 @@ def findings(text: str, terms: Sequence[str], language: str) -> Iterator[Finding
 
 
 def occurrences(text: str, terms: Sequence[str], language: str) -> list[tuple[Span, str]]:
-    """Each place where one of `terms` stands, with that term."""
+    """Return each place where one of `terms` stands, with that term."""
     if not terms:
         return []
     pieces = pieces_of(text)
@@ -34,7 +34,7 @@ def _find(pieces: Pieces, term: str, language: str) -> Iterator[Span]:
 
 
 def _match(written: list[str], at: int, words: list[str], language: str) -> int | None:
-    """The index of the last word, if `words` stand from `at` on. A hyphen is as good as a space."""
+    """Return the index of the last word, if `words` stand from `at` on. A hyphen counts as a space."""
     for word in words:
         at += at < len(written) and plain(written[at]) == "-"
         if at >= len(written) or not _is_form(written[at], word, language):
@@ -44,7 +44,7 @@ def _match(written: list[str], at: int, words: list[str], language: str) -> int 
 
 
 def _is_form(written: str, word: str, language: str) -> bool:
-    """Accents are forgiven, but for the last of a short word: that one makes another word ("sale", "salé")."""
+    """Return whether `written` is a form of `word`. Only a short word's last accent counts: "sale" is not "salé"."""
     if len(word) <= 4 and bare(written) == bare(word) and not written.isupper():
         return plain(written)[-1:] == plain(word)[-1:]
     return bare(written) in forms(word, language)

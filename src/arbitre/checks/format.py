@@ -24,7 +24,7 @@ _CHAT_REACH = 400
 
 
 def findings(text: str, markdown: bool, brief_text: str, language: str) -> Iterator[Finding]:
-    """What `brief_text` itself holds, such as the [Prénom] of a mail merge, is meant."""
+    """Yield each fault of format. What the brief itself holds, such as the [Prénom] of a mail merge, is allowed."""
     faults: list[tuple[Code, Span]] = [("format.chat", span) for span in chat(text)]
     faults += [("format.placeholder", match.span()) for match in _PLACEHOLDER.finditer(text)]
     if not markdown:

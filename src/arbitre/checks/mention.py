@@ -8,7 +8,7 @@ from arbitre.verdict import Fact, Finding
 
 
 def findings(texts: Iterable[str], mentions: Sequence[str], language: str) -> Iterator[Finding]:
-    """A mention may stand in any of `texts`."""
+    """Yield a finding for each mention that stands in none of `texts`."""
     indexed = [pieces_of(text) for text in texts] if mentions else []
     for mention in mentions:
         if not any(next(pieces.find(mention), None) for pieces in indexed):

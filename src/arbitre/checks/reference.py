@@ -41,7 +41,7 @@ def _support(reference: Reference, index: FactIndex) -> Span | None:
         span = index.runs.get(key)
         return span if span and (index.fact(span).quote.isupper() or "promo" not in index.references) else None
     if kind in _CODES:
-        # Its plural, or a version that the brief writes with no "v".
+        # The text may put the code in the plural, or add a "v" to a version number.
         forms = (key, key.removesuffix("s"), key.removeprefix("v") if key[1:].isdigit() else key)
         return next(filter(None, map(index.runs.get, forms)), None) or _as_count(key, index)
     if kind == "phone":
@@ -52,7 +52,7 @@ def _support(reference: Reference, index: FactIndex) -> Span | None:
 
 
 def _as_count(code: str, index: FactIndex) -> Span | None:
-    """ "T3" is a flat of three rooms."""
+    """Return where the brief gives the count that a code stands for, as "3 pièces" for the French "T3"."""
     noun = index.document.lexicon.coded_counts.get(code.rstrip("0123456789"), "")
     facts = index.by_noun.get(noun, [])[:_MOST_COMPARED]
     return next((fact.span for fact in facts if code.endswith(str(fact.amounts[0].number))), None)

@@ -19,7 +19,7 @@ class Claim(NamedTuple):
     near: frozenset[str]
     """Labels of its clause."""
     wide: frozenset[str]
-    """And of its sentence, less the clauses that have a price of their own."""
+    """Labels of its sentence, less the clauses that have a price of their own."""
     sentence: int
     loose: bool = False
     """Its words often mean something else."""
@@ -34,6 +34,7 @@ class Claims(NamedTuple):
 
 
 def claims_made(document: Document) -> list[Claim]:
+    """Return the claims that a text makes, leaving out those that it denies."""
     matches = document.lexicon.claims.within(document.tokens, 0, document.tokens.size)
     made = (match for match in matches if match.meaning != "none" and not _is_denied(document, match))
     made = (match for match in made if not _ends_compound(document, match))
@@ -41,13 +42,14 @@ def claims_made(document: Document) -> list[Claim]:
 
 
 def _ends_compound(document: Document, match: PhraseMatch[str]) -> bool:
-    """ "Splinter-free" gives nothing away, whereas "rent-free" does."""
+    """Return whether "free" only means "without", as in "splinter-free" and not in "rent-free"."""
     if match.meaning != "free" or not is_hyphen(document.tokens, match.start - 1):
         return False
     return not topics(frozenset(labels(document.tokens, match.start - 2, match.start - 1, document.lexicon)))
 
 
 def read_claims(document: Document) -> Claims:
+    """Return the claims that a brief backs and those that it rules out."""
     claims = Claims({}, {})
     for vocabulary in (document.lexicon.claims, document.lexicon.backing):
         for match in vocabulary.within(document.tokens, 0, document.tokens.size):
@@ -87,7 +89,7 @@ def _is_price(figure: Figure) -> bool:
 
 
 def _is_denied(document: Document, match: PhraseMatch[str]) -> bool:
-    """ "Not waterproof", "do not say organic", "organic: no"."""
+    """Return whether the claim is denied, as in "not waterproof", "do not say organic" or "organic: no"."""
     tokens, words = document.tokens, document.lexicon.words
     clause = document.clauses.around(match.start)
     if any(words["denial"].within(tokens, max(clause.first, match.start - _MOST_TOKENS_TO_DENIAL), match.start)):

@@ -13,7 +13,7 @@ from arbitre.text.tokens import Tokens
 from arbitre.text.types import Date, Figure, Firmness
 
 _STOPS = STOPS | frozenset(";|•·")
-"""Notes are parted by these signs as prose is by full stops."""
+"""In notes, these signs end a sentence as a full stop does in prose."""
 _PAUSES = frozenset(",()")
 _MOST_FIGURES = 12
 _BOUND_REACH = 5
@@ -48,7 +48,7 @@ class Clauses(list[Clause]):
         return self[bisect_right(self._firsts, at) - 1]
 
     def labels(self, clause: Clause) -> frozenset[str]:
-        """Of its words, its figures left out."""
+        """Return the labels of the clause's words, leaving out its figures."""
         if clause._labels is None:
             stated = [one for one in clause.figures if one.firmness > Firmness.FAINT]
             starts = [clause.first, *(figure.last for figure in stated)]
@@ -58,7 +58,7 @@ class Clauses(list[Clause]):
         return clause._labels
 
     def labels_at(self, at: int) -> frozenset[str]:
-        """Of the first words from `at` on."""
+        """Return the labels of the first three tokens from `at` on, within their clause."""
         return frozenset(labels(self._tokens, at, min(at + 3, self.around(at).last), self._lexicon))
 
     def describe(self) -> None:
@@ -76,7 +76,7 @@ class Clauses(list[Clause]):
                     self._qualify_from_afar(figure, clause)
 
     def _is_negated(self, figure: Figure, clause: Clause) -> bool:
-        """A weekday may be shut out from either side: "any day but Monday", "Monday is our day off"."""
+        """Return whether the figure is denied. A weekday may be from either side: "not Monday", "Monday is shut"."""
         tokens, words = self._tokens, self._lexicon.words
         if figure.measures != "weekday":
             # A limit may be denied afterwards: "orders under ten are not taken".
@@ -95,7 +95,7 @@ class Clauses(list[Clause]):
         return self.labels(clause).union(*map(_as_labels, clause.figures))
 
     def _qualify_from_afar(self, figure: Figure, clause: Clause) -> None:
-        """ "The annual salary is £34,000", "5 hours of meeting room each month"."""
+        """Give the figure the qualifiers elsewhere in its clause, as "annual" in "the annual salary is £34,000"."""
         if figure.measures not in ("money", "duration", "count", "data", "length") or figure.ordinal:
             return
         tokens, lexicon = self._tokens, self._lexicon
@@ -120,7 +120,7 @@ class Clauses(list[Clause]):
                     figure.afar["per"] = tokens[rate.start].start, tokens[rate.end - 1].end
 
     def _bound_from_afar(self, figure: Figure, after: tuple[int, int], before: tuple[int, int]) -> None:
-        """ "400 edited photos at most", "the minimum order is £20"."""
+        """Give the figure a bound that stands a few words away, as in "the minimum order is £20"."""
         tokens, lexicon = self._tokens, self._lexicon
         later = lexicon.bounds_after.within(tokens, after[0], min(after[1], after[0] + _BOUND_REACH))
         closing = (one for one in later if tokens[one.end].kind == "sign" and one.meaning.side != "about")
@@ -174,7 +174,7 @@ def _alike(one: Figure, other: Figure) -> bool:
 
 
 def _reach(clause: Clause, figure: Figure, tokens: Tokens) -> tuple[int, int]:
-    """The part of the clause that speaks of the figure, where others of its kind share the clause.
+    """Return the part of the clause that speaks of the figure, where others of its kind share the clause.
 
     Words between two figures go with the later one if the clause opens with words, else with the earlier.
     """
@@ -191,7 +191,7 @@ def _reach(clause: Clause, figure: Figure, tokens: Tokens) -> tuple[int, int]:
 
 
 def _neighbours(sentence: list[Clause], index: int, figure: Figure) -> Iterator[Clause]:
-    """The clauses with no such figure of their own that lead up to this one, or that end the sentence."""
+    """Yield the other clauses that speak of the figure: those around it that have no figure of its kind."""
 
     def is_taken(clause: Clause) -> bool:
         return any(_alike(one, figure) for one in clause.figures)
@@ -208,7 +208,7 @@ def _neighbours(sentence: list[Clause], index: int, figure: Figure) -> Iterator[
 
 
 def _as_labels(figure: Figure) -> frozenset[str]:
-    """One figure may say what another is about: "Tuesday 7 pm", "10 classes for £150"."""
+    """Return the labels by which a figure says what another is about, as "Tuesday" does in "Tuesday 7 pm"."""
     if figure.firmness == Firmness.IMPLIED:
         return figure.nouns
     value = figure.values[0]

@@ -1,4 +1,4 @@
-"""Lists in running words: "red, blue or green"."""
+"""Lists in prose, such as "red, blue or green"."""
 
 from collections.abc import Iterator
 
@@ -10,14 +10,14 @@ _MOST_ITEM_TOKENS = 3
 
 
 def enumerations(document: Document, sentence: list[Clause]) -> Iterator[int]:
-    """How many items each list of the sentence has. Two things joined by "and" count only if they are names."""
+    """Yield how many items each list of the sentence has. Two things joined by "and" count only if they are names."""
     tokens, link = document.tokens, document.lexicon.words["list"]
     joints = [at for at in range(sentence[0].first, sentence[-1].last) if tokens[at].key in ",+" or link.at(tokens, at)]
     items = 1
     for at, following in zip(joints, [*joints[1:], None], strict=False):
         words = tokens[at + 1 : following] if following else []
         if following == at + 1:
-            continue  # The comma before "and".
+            continue  # A comma before "and" parts no new item.
         items += 1
         is_item = len(words) <= _MOST_ITEM_TOKENS and any(is_content(word, document.lexicon) for word in words)
         if link.at(tokens, at) or not is_item or any(word.kind == "digits" for word in words):

@@ -1,6 +1,6 @@
-"""The one reader, for briefs and texts alike.
+"""The parser, for briefs and texts alike.
 
-    text -> tokens -> figures and references -> series -> qualifiers -> clauses -> keys
+    text -> tokens -> figures and references -> ranges -> qualifiers -> clauses -> headers
 
 Each step is one module of this package, and every word that they know comes from the `Lexicon`.
 """
@@ -84,7 +84,7 @@ def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Referenc
 
 
 def _numbers_a_line(tokens: Tokens, at: int) -> bool:
-    """The "2." that opens an item of a list."""
+    """Return whether the token is the number of an item in a list, as the "2." that opens a line is."""
     mark, following = tokens[at + 1], tokens[at + 2]
     is_marked = mark.key in (".", ")") and mark.glued and following.key != "\n" and not following.glued
     # A text may open with a figure, as "42. That is all" does, but no list opens past 1.
@@ -108,7 +108,7 @@ def _figures_at(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
 
 
 def _date_or_numbers(tokens: Tokens, date: Figure, top: Figure, lexicon: Lexicon) -> list[Figure]:
-    """ "4/5" is a day, a mark or a fraction."""
+    """Return a figure such as "4/5" with each of its meanings: a mark, a fraction and a day."""
     bottom = read_amount(tokens, date.last - 1, lexicon)
     joined = join_ratios(tokens, [top, bottom], lexicon) if bottom else []
     if len(joined) == 1 and not any(token.text[0] == "0" for token in tokens[date.first : date.last]):
@@ -118,7 +118,7 @@ def _date_or_numbers(tokens: Tokens, date: Figure, top: Figure, lexicon: Lexicon
 
 
 def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Figure]:
-    """A figure that turns out to be another's qualifier goes: the "a month" of "£45 a month"."""
+    """Return the figures with their qualifiers, less those that are one, as "a month" is in "£45 a month"."""
     kept: list[Figure] = []
     floor = 0
     for figure in figures:
@@ -134,14 +134,14 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
             bound = figure.bound
             is_bounded = bound and bound.side != "about" and not (bound.vague or bound.loose)
             if is_bounded and figure.firmness == Firmness.SOFT and figure.measures == "count" and not figure.ordinal:
-                figure.firmness = Firmness.FIRM  # "Ten or fewer" is no manner of speaking.
+                figure.firmness = Firmness.FIRM  # With a bound, as in "ten or fewer", a number is no idiom.
         kept.append(figure)
     qualifiers.spread(kept)
     return kept
 
 
 def _spread_tax_notes(document: Document) -> None:
-    """ "All prices exclude VAT" speaks of each price that does not speak for itself."""
+    """Give the tax basis of a note such as "all prices exclude VAT" to each price that has none of its own."""
     general: tuple[str, Span] | None = None
     for clause in document.clauses:
         if any(figure.measures in ("money", "share") for figure in clause.figures):

@@ -13,7 +13,7 @@ from arbitre.text.tokens import Tokens
 
 Slots = dict[str, int]
 SlotReader = Callable[[str, int], tuple[int, int] | None]
-"""From a slot's name and a token's index, the slot's value and the index after it."""
+"""Given a slot's name and a token's index, it returns the slot's value and the index after it."""
 
 _ELEMENT = re.compile(r"( *)(<\w+>|\w+'?|\S)(\??)")
 
@@ -38,7 +38,7 @@ class Patterns:
         return root
 
     def match(self, tokens: Tokens, at: int, read: SlotReader) -> tuple[Slots, int] | None:
-        """The slots of the longest pattern that starts at `at`, and the index after it. A tie goes to the first."""
+        """Return the slots of the longest pattern at `at`, and the index after it. A tie goes to the first."""
         best: tuple[Slots, int] | None = ({}, at) if self.complete else None
         token = tokens[at]
         for (element, glued), rest in self.branches.items():

@@ -13,7 +13,7 @@ _MOST_QUALIFIERS = 6
 
 
 def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) -> None:
-    """Take in the bound before the figure, no further back than `floor`."""
+    """Extend the figure over the bound before it, no further back than token `floor`."""
     at = figure.first - is_hyphen(tokens, figure.first - 1)  # "Under-12s".
     if filler := lexicon.words["after_bound"].before(tokens, at):
         at = filler.start
@@ -41,7 +41,7 @@ def _as_meant(bound: Bound, tokens: Tokens, at: int, figure: Figure, lexicon: Le
 
 
 def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
-    """Take in the qualifiers after the figure, in any order: "HT par poste et par mois", "(inc. VAT)"."""
+    """Extend the figure over the qualifiers after it, in any order, as in "HT par poste et par mois"."""
     if figure.measures != "count":
         for basis in lexicon.bases.within(tokens, figure.first, figure.last):
             figure.basis[basis.meaning[0]] = basis.meaning[1]
@@ -57,6 +57,7 @@ def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
 
 
 def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apart: bool) -> int | None:
+    """Give the figure the qualifier at `at`, and return the index after it. `apart` means after a comma or bracket."""
     basis = None if figure.dates else lexicon.bases.at(tokens, at)
     if basis and (basis.meaning[0] == "days") == ("duration" in figure.kinds):
         figure.basis.setdefault(*basis.meaning)
@@ -77,7 +78,7 @@ def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apa
 
 
 def _opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
-    """In "2 days, max 12" and "£5 or more than", the bound is the next figure's."""
+    """Return whether a bound belongs to the next figure, as "max" does in "2 days, max 12"."""
     if (before := lexicon.bounds_before.at(tokens, end - 1)) and before.end > end:
         return bool(tokens[before.end].number or lexicon.unit_prefixes.at(tokens, before.end))
     follows = tokens[end].number or lexicon.unit_prefixes.at(tokens, end)
@@ -86,7 +87,7 @@ def _opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
 
 
 def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tuple[frozenset[str], int] | None:
-    """ "Per month", "/seat", "monthly" and, after a price, "la séance": its labels and the index after it."""
+    """Return the labels of the rate at `at` and the index after it: "per month", "/seat" or, if priced, "la séance"."""
     if rate := lexicon.rates.at(tokens, at):
         # "6 jours sur 7" is a rate, "49 € sur 7 mois" is not.
         is_amount = tokens[rate.end - 1].number and (priced or _goes_on(tokens, rate.end, lexicon))
@@ -114,13 +115,13 @@ def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tup
 
 
 def _goes_on(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
-    """Whether the number before `at` opens a figure of its own: a measure, a count, a date or a range."""
+    """Return whether the number before `at` opens a figure of its own: a measure, a count, a date or a range."""
     tables = (lexicon.units, lexicon.counted, lexicon.calendar["month"], lexicon.calendar["short_month"])
     return any(table.at(tokens, at) for table in tables) or (tokens[at].glued and tokens[at].key in "-/:")
 
 
 def spread(figures: list[Figure]) -> None:
-    """What qualifies the end of a range qualifies all of it."""
+    """Give each figure of a range or a list the qualifiers that are written after the last one."""
     for figure in figures:
         if figure.series and figure is not (last := figure.series[-1]) and figure.measures == last.measures:
             figure.basis = last.basis | figure.basis

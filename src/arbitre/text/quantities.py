@@ -1,4 +1,4 @@
-"""One amount, and what it measures or counts.
+"""One amount: its number and sign, then the unit that it is measured in or the noun that it counts.
 
 amount  = [sign] [currency] numeral [scale] [unit [remainder] | noun]
 numeral = number [fraction] | article | fraction
@@ -19,6 +19,7 @@ _YEAR = re.compile(r"1[89]\d\d|20\d\d")
 
 
 def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
+    """Return the amount that starts at token `first`, if there is one."""
     if named := lexicon.named.at(tokens, first):
         amounts, firmness, noun = named.meaning
         if lexicon.mixed:
@@ -55,7 +56,7 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
 
 
 def _unit_after(tokens: Tokens, figure: Figure, lexicon: Lexicon, prefix: PhraseMatch[Unit] | None) -> list[Unit]:
-    """The units that the figure may have. It grows to take them in."""
+    """Return the units that the figure may have, and extend the figure over their words."""
     at = figure.last + is_hyphen(tokens, figure.last)
     if tokens[at].key == "+" and tokens[at].glued and lexicon.units.at(tokens, at + 1):
         figure.bound, at = Bound("min"), at + 1
@@ -76,7 +77,7 @@ def _unit_after(tokens: Tokens, figure: Figure, lexicon: Lexicon, prefix: Phrase
 
 
 def _is_symbol(tokens: Tokens, unit: PhraseMatch[Unit], figure: Figure) -> bool:
-    """Words take no symbol, as a rule: "a £25 pass" holds one figure."""
+    """Return whether the unit is a symbol, which a number in words does not take: "a £25 pass" holds one figure."""
     written = tokens[unit.start]
     if written.kind == "sign":
         return bool(tokens[unit.end].number) or not tokens[figure.last - 1].number
@@ -95,7 +96,7 @@ def _unit_at(tokens: Tokens, at: int, lexicon: Lexicon) -> PhraseMatch[Unit] | N
 
 
 def _add_remainder(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
-    """ "An hour and a half", "1 h 30", "29€90", "5 ft 6 in"."""
+    """Add the smaller part that follows the unit, as in "an hour and a half", "1 h 30", "29€90" or "5 ft 6 in"."""
     whole = figure.amounts[0]
     if not whole.unit or whole.step != 1:
         return
@@ -151,7 +152,7 @@ def _add_time_of_day(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
 
 
 def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon) -> Firmness:
-    """ "A year" may be a manner of speaking, "un an" hardly is."""
+    """Return how surely a number and its unit state a figure: "a year" may be loose talk, "un an" hardly is."""
     if figure.bound and figure.bound.vague:
         return Firmness.FAINT
     if tokens[figure.last - 1].text == "s" and lexicon.words["before_decade"].before(tokens, figure.first):
@@ -167,7 +168,7 @@ def _firmness_with_unit(tokens: Tokens, figure: Figure, numeral: Numeral, lexico
 
 
 def _add_sign(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
-    """The sign of "-20 %" says "off", and a hyphen that opens a line may be a bullet."""
+    """Apply a minus sign. The positive value often stays too: "-20 %" means 20 % off, and a hyphen may be a bullet."""
     sign = tokens[figure.first - 1]
     is_symbol = sign.key == "-" and tokens[figure.first].glued and sign.text not in "–—"
     if is_symbol and sign.glued and (tokens[figure.first - 2].kind != "sign" or tokens[figure.first - 2].key in "%€°"):
@@ -186,7 +187,7 @@ def _add_sign(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
 
 
 def _read_noun(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexicon) -> bool:
-    """Give a number with no unit its noun. False if it turns out to be no number at all."""
+    """Give a number with no unit its noun, and return whether it is a figure at all."""
     figure.firmness = numeral.firmness
     amount = figure.amounts[0]
     if numeral.firmness == Firmness.SOFT and 0 < amount.number < 1:
@@ -223,7 +224,7 @@ def _read_noun(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: Lexico
 
 
 def _add_late_unit(tokens: Tokens, figure: Figure, start: int, lexicon: Lexicon) -> None:
-    """ "5 meeting-room hours" counts hours, and a brief's "1st month free" is one month."""
+    """Add a unit that stands among the nouns: "5 meeting-room hours" are hours, and "1st month free" is a month."""
     if figure.ordinal and (unit := lexicon.units.at(tokens, start)) and unit.meaning.measures in ("duration", "stay"):
         figure.values += (figure.amounts[0]._replace(unit=unit.meaning),) * lexicon.mixed
     if figure.ordinal or figure.firmness == Firmness.IMPLIED:
@@ -236,7 +237,7 @@ def _add_late_unit(tokens: Tokens, figure: Figure, start: int, lexicon: Lexicon)
 
 
 def _noun_end(tokens: Tokens, at: int, lexicon: Lexicon) -> int:
-    """Where the words end that say what is counted. They stop at a known noun, or before a qualifier."""
+    """Return the index after the words that say what is counted. They end at a known noun, or before a qualifier."""
     start = at
     for _ in range(_MOST_NOUN_WORDS):
         token = tokens[at]

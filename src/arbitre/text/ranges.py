@@ -10,11 +10,11 @@ from arbitre.text.types import FRACTION_STEP, PERCENT, Amount, Figure, Firmness,
 
 _LONGEST = 12  # Figures in one series.
 _MARKS = {scale: Unit("mark", f"mark out of {scale}") for scale in (5, 10, 20, 100)}
-"""What marks and ratings are out of."""
+"""Each usual scale of marks is its own dimension, so that 4/5 and 4/10 never compare equal."""
 
 
 def join_ratios(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Figure]:
-    """Make one figure of "4.8/5", "9 out of 10" or "3/4", which keeps its two numbers as parts."""
+    """Return the figures with "4.8/5", "9 out of 10" or "3/4" made into one, which keeps its two numbers as parts."""
     joined: list[Figure] = []
     for figure in figures:
         top = joined[-1] if joined else None
@@ -46,7 +46,7 @@ def _ratio(top: Figure, bottom: Figure, tokens: Tokens) -> Figure | None:
 
 
 def link_series(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> None:
-    """Right to left, since the unit of a list is written last."""
+    """Link the figures of each range, list or size. It works from right to left, since the unit is written last."""
     for left, right in reversed(list(pairwise(figures))):
         link = _link(tokens, left, right, lexicon)
         implied = Firmness.IMPLIED in (left.firmness, right.firmness)
@@ -69,7 +69,7 @@ def link_series(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> None
 
 
 def _may_open_range(tokens: Tokens, left: Figure, right: Figure, link: str) -> bool:
-    """ "One" and "May" are figures after all in "one to three days" and "May to June"."""
+    """Return whether a range makes a figure of a word such as "one" or "May", as in "one to three days"."""
     return link == "to" and bool((left.dates and right.dates) or (tokens[left.first].number and right.spelled))
 
 
@@ -90,7 +90,7 @@ def _share_year(left: Figure, right: Figure) -> None:
 
 
 def _share_unit(left: Figure, right: Figure, link: str, *, certain: bool) -> None:
-    """Unless it is `certain`, the bare reading stays: "a box of 6 for 12 €" reads like a range in French."""
+    """Give both figures the unit of either. Unless `certain`, keep the bare value too: "6 à 12 €" may be no range."""
     low, high = left.amounts[0], right.amounts[0]
     if link == "to" and low.measures == "clock" and not high.unit and not right.surely_counts:
         right.values = (*_in_unit_of(high, clock(0)), *right.values)
@@ -130,7 +130,7 @@ def _in_unit_of(bare: Amount, model: Amount) -> list[Amount]:
 
 
 def _ascends(left: Figure, right: Figure) -> bool:
-    """Days, months and hours come round again, so any order is a range."""
+    """Return whether the figures are in the order of a range. Days, months and hours recur, so any order will do."""
     if left.dates or right.dates or any(amount.measures == "clock" for amount in right.amounts):
         return True
     return left.amounts[0].base < right.amounts[0].base

@@ -13,7 +13,7 @@ _GRADE = re.compile(r"[A-H]")
 
 
 def read_reference(tokens: Tokens, at: int, lexicon: Lexicon) -> tuple[Reference, int] | None:
-    """The reference that the token at `at` is or announces, and the index after it."""
+    """Return the reference that the token at `at` is or announces, and the index after it."""
     token = tokens[at]
     if token.kind in REFERENCES and token.key not in lexicon.common_codes:
         return Reference(token.kind, _key(token), (token.start, token.end)), at + 1
@@ -46,13 +46,13 @@ def squeeze(code: str) -> str:
 
 
 def same_phone(one: str, other: str) -> bool:
-    """Whether two keys dial the same line, one perhaps with its country's code and the other without."""
+    """Return whether two keys dial the same line, one perhaps with its country's code and the other without."""
     if one.startswith("+") == other.startswith("+"):
         return one.lstrip("01") == other.lstrip("01")
     abroad, home = (one, other) if one.startswith("+") else (other, one)
     if not abroad.endswith(home[-7:]):
         return False
-    import phonenumbers  # Only here, since most texts never need it.
+    import phonenumbers  # It is imported late, since most texts never need it.
 
     try:
         number = phonenumbers.parse(abroad)
@@ -67,7 +67,7 @@ def _leads_in(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
 
 
 def _glued_end(tokens: Tokens, start: int) -> int:
-    """The end of the letters, digits and inner hyphens that run on from `start`."""
+    """Return the index after the letters, digits and inner hyphens that run on from `start`."""
     end = start + 1
     while end < start + 8 and tokens[end].glued:
         joins = tokens[end].key in "-:" and tokens[end + 1].glued and not tokens[end + 1].text.islower()

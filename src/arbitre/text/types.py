@@ -1,4 +1,4 @@
-"""What the reader finds in a text: figures with their values and qualifiers, and references."""
+"""What the parser finds in a text: figures with their values and qualifiers, and references."""
 
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -12,25 +12,25 @@ ONE = Decimal(1)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Unit:
-    """There is one object for each unit, so they compare by identity."""
+    """A unit of measure. There is one object for each, so they compare by identity."""
 
     name: str
     measures: str
     """Its dimension: "length", "money", "duration"..."""
     size: Decimal = ONE
-    """In the base unit of its dimension."""
+    """Its size in the base unit of its dimension."""
     zero: Decimal = Decimal(0)
     """What it reads at the base unit's zero: 32 for Fahrenheit."""
     system: str = ""
     """Between two systems a conversion cannot be exact, so it may be rounded."""
     currencies: frozenset[str] = frozenset()
-    """Those that it may stand for: "$" is any dollar."""
+    """The currencies that it may stand for: "$" is any dollar."""
     parts: int = 0
-    """What a bare number after it counts, as in "1 h 30" (60) or "29 € 90" (100)."""
+    """How many parts it has, if a bare number after it counts them: 60 in "1 h 30", 100 in "29 € 90"."""
 
 
 CLOCK = Unit("clock", "clock")
-"""A time of day, in seconds since midnight."""
+"""The unit of a time of day, which is held in seconds since midnight."""
 PERCENT = Unit("percent", "share", Decimal("0.01"))
 FRACTION_STEP = Decimal(5)
 """The precision, in percent, of "a third" or "nine out of ten"."""
@@ -48,7 +48,7 @@ class Amount(NamedTuple):
 
     @property
     def base(self) -> Decimal:
-        """The number in the base unit of its dimension."""
+        """Return the number in the base unit of its dimension."""
         return (self.number - self.unit.zero) * self.unit.size if self.unit else self.number
 
 
@@ -69,27 +69,27 @@ class Firmness(IntEnum):
     """How surely some words state a figure."""
 
     IMPLIED = 0
-    """"A pair", "a desk": it can support a figure, and is never held against a text."""
+    """It can support a figure, and is never held against a text: "a pair", "a desk"."""
     FAINT = 1
-    """"First", "a day": a figure only where the brief gives another for the same thing."""
+    """It is held against a text only if the brief gives another value for the same thing: "first", "a day"."""
     SOFT = 2
-    """"Third", "half": as FAINT, and worth a warning elsewhere."""
+    """It is treated as FAINT, and also earns a warning if nothing supports it: "third", "half"."""
     FIRM = 3
 
 
 class Bound(NamedTuple):
     side: Literal["min", "max", "about"]
     strict: bool = False
-    """"More than", as opposed to "at least"."""
+    """The number itself is excluded, as in "more than" and not in "at least"."""
     loose: bool = False
     """The words may mean something else: "over 12 months", "beyond 50 km"."""
     vague: bool = False
-    """"Hundreds of": an order of magnitude."""
+    """The number is only an order of magnitude, as in "hundreds of"."""
 
 
 @dataclass(slots=True, eq=False)
 class Figure:
-    """A figure as the grammar builds it, rule after rule. Nothing changes it once the text is read."""
+    """A figure of a text. The parser fills it in step by step, and nothing changes it afterwards."""
 
     first: int
     """Its tokens are first to last, `last` excluded, qualifiers included."""
@@ -97,7 +97,7 @@ class Figure:
     values: tuple[Amount | Date, ...]
     """Each way to read it, the likeliest first: "7 h" is a duration or a time of day."""
     parts: tuple["Figure", ...] = ()
-    """The figures that it is, if it is not one: "3/4" may be a 3 and a 4."""
+    """The separate figures that it may be instead: "3/4" may be a 3 and a 4."""
     firmness: Firmness = Firmness.FIRM
     ordinal: bool = False
     spelled: bool = False
@@ -111,16 +111,16 @@ class Figure:
     edge: Literal["min", "max"] | None = None
     """Which end of a range it is."""
     basis: dict[str, str] = field(default_factory=dict)
-    """By axis: {"tax": "excluded", "days": "working"}."""
+    """What the amount includes or how it is counted, by axis: {"tax": "excluded", "days": "working"}."""
     per: frozenset[str] = frozenset()
     """Labels of what it is a rate of: a period, a person."""
     afar: dict[str, Span] = field(default_factory=dict)
-    """Where the qualifiers stand that are not next to it, by axis or "per"."""
+    """The spans of its qualifiers that are not next to it, by axis, "per" or "bound"."""
     span: Span = (0, 0)
     sentence: int = 0
     negated: bool = False
     near: frozenset[str] = frozenset()
-    """Labels of the words in its clause, which say what it is about."""
+    """Labels (see subjects.py) of the words in its clause, which say what it is about."""
     wide: frozenset[str] = frozenset()
     """Labels of the rest of its sentence, as far as the next figure of its kind."""
     _kinds: tuple[object, frozenset[str]] = (None, frozenset())
@@ -131,7 +131,7 @@ class Figure:
 
     @property
     def kinds(self) -> frozenset[str]:
-        """What it may measure."""
+        """Return the dimensions that its values measure, or "count" if none has a unit."""
         if self._kinds[0] is not self.values:
             measured = frozenset(value.measures for value in self.values) - {"count"}
             self._kinds = self.values, measured or frozenset(["count"])
@@ -148,10 +148,10 @@ class Figure:
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """Something that is right only as a whole."""
+    """An address, a phone number or a code, which is either right to the letter or wrong."""
 
     kind: str
     """"url", "email", "handle", "phone", "code", "promo", "standard" or "grade"."""
     key: str
-    """The same for each way to write it."""
+    """Its normal form, which is the same for each way to write it."""
     span: Span

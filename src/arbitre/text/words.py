@@ -1,4 +1,4 @@
-"""Words: counting them, finding a phrase whatever its typography, and the forms that a word takes."""
+"""Words: counting them and their characters, finding a phrase whatever its typography, and inflecting them."""
 
 import re
 import unicodedata
@@ -14,12 +14,12 @@ _PIECE = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{MARKS}])*|\d+|[^\s\u200b\ufeff{MARK
 
 
 def count_words(text: str) -> int:
-    """A word is a run between spaces of any kind that holds a letter or a digit."""
+    """Return the number of runs between spaces of any kind that hold a letter or a digit."""
     return sum(_LETTER_OR_DIGIT.search(run) is not None for run in _RUN.findall(text))
 
 
 def count_characters(text: str) -> int:
-    """Spaces count, except at either end; an accented letter counts once, however it is encoded."""
+    """Return the length without the spaces at either end. An accented letter counts once, however it is encoded."""
     return len(unicodedata.normalize("NFC", text.strip()))
 
 
@@ -49,23 +49,23 @@ class Pieces:
 
 @lru_cache(maxsize=2)
 def pieces_of(text: str) -> Pieces:
-    """Several rules look for phrases in the same text."""
+    """Return the pieces of `text`, cached because several rules look for phrases in the same text."""
     return Pieces(text)
 
 
 def find_phrase(text: str, phrase: str) -> Span | None:
-    """Where `phrase` first stands in `text` as whole words, whatever the case, apostrophes and spaces."""
+    """Return where `phrase` first stands in `text` as whole words, whatever the case, apostrophes and spaces."""
     return next(pieces_of(text).find(phrase), None)
 
 
 def _same(one: str, other: str) -> bool:
-    """Capitals are often typed without their accents."""
+    """Return whether two pieces are the same word. Accents count, except in capitals, which often go without."""
     return plain(one) == plain(other) or (bare(one) == bare(other) and (one.isupper() or other.isupper()))
 
 
 @lru_cache(maxsize=4096)
 def forms(word: str, language: str) -> frozenset[str]:
-    """`word` and its inflections, without case or accents. Some of them are no words, which does no harm."""
+    """Return `word` and its inflections, without case or accents. Some are not real words, which does no harm."""
     data = languages.load(language, "inflections")
     word = bare(word)
     found = {word}

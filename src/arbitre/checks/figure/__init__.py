@@ -1,6 +1,7 @@
-"""Each figure of the text means what a figure of the brief means, or follows from them.
+"""Each figure of the text means what a figure of the brief (a fact) means, or follows from the facts.
 
-match by value -> object to what is misplaced -> derive what is left -> settle the strays
+`judge` takes four passes, each of which may replace a figure's match: compare values (compare.py), object to a
+value put on the wrong thing (subjects.py), derive the rest (arithmetic.py), decide on what is left (decision.py).
 """
 
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ from arbitre.text.types import Figure, Firmness
 from arbitre.verdict import Evidence, Finding
 
 _MOST_DERIVED = 100
-"""Of one text. The search is the dearest step, and no faithful text needs it more often."""
+"""Most figures derived in one text; the search is slow."""
 _MOST_COINCIDENCES = 8
 _OPEN_TO_DERIVATION = ("unit", "noun", "rounded", "currency", "misplaced")
 
@@ -42,7 +43,7 @@ def judge(document: Document, index: FactIndex, language: str, *, derive: bool) 
 
 
 def _mark_misplaced(matches: _Matches, cited: Cited, index: FactIndex) -> None:
-    """A value that the brief has may still be that of another thing or date, or only implied against a stated one."""
+    """Worsen the match of a value that the brief gives for another thing or date, or contradicts elsewhere."""
     objections = list(subjects.misplaced(cited.supported, index))
     objections += subjects.dated_values_of(index).misdated(cited.document, cited.supported)
     for figure, facts in cited.supported.items():
@@ -57,13 +58,13 @@ def _mark_misplaced(matches: _Matches, cited: Cited, index: FactIndex) -> None:
 
 
 def _is_unrelated(figure: Figure, fact: Figure) -> bool:
-    """The 6 of "groups of 6" has nothing to do with "six hours of walking"."""
+    """Return whether a measure equals a count only by chance, as in "six hours of walking" and "groups of 6"."""
     has_unit = figure.amounts and figure.measures != "count"
     return bool(has_unit and fact.measures == "count" and fact.near) and not subjects.affinity(figure, fact)
 
 
 def _derive(matches: _Matches, cited: Cited, index: FactIndex) -> set[Figure]:
-    """Rule on the figures that follow from the facts. Returns those that they suppose: the two of "£136 for two"."""
+    """Match the figures that follow from the facts. Return those that formulas suppose: "two" in "£136 for two"."""
     suppositions: set[Figure] = set()
     unsettled = [one for one, match in matches.items() if not match or match.reason in _OPEN_TO_DERIVATION]
     searches = 0
@@ -83,7 +84,7 @@ def _derive(matches: _Matches, cited: Cited, index: FactIndex) -> set[Figure]:
 
 
 def _may_be_derived(figure: Figure) -> bool:
-    """The ends of "aged three to twelve" are given, not worked out."""
+    """Return whether arithmetic may explain the figure. It cannot explain a rank, or the ends of "aged 3 to 12"."""
     is_bare_end = figure.edge and figure.measures == "count" and not figure.nouns
     return bool(figure.amounts) and not figure.ordinal and not is_bare_end
 
@@ -105,12 +106,12 @@ def _decide_unmatched(matches: _Matches, cited: Cited, index: FactIndex, supposi
 
 
 def _may_be_renamed(figure: Figure, fact: Figure, cited: Cited, index: FactIndex) -> bool:
-    """ "Five candles" may be the brief's five years, and "three days" its three stages, if nothing else states them."""
+    """Return whether the figure may restate a fact that the text has not used, as "five candles" does five years."""
     kinds = {figure.measures, fact.measures}
     is_spare = fact not in cited.facts and not (fact.edge or fact.bound or fact.ordinal or "clock" in fact.kinds)
     return is_spare and kinds in ({"count", "duration"}, {"count", "stay"}) and not index.is_data
 
 
 def _is_plain_number(figure: Figure) -> bool:
-    """In copy "seven" may be a manner of speaking. In an answer it is a result."""
+    """Return whether the figure is a bare number. "Seven" may be an idiom in copy, but in an answer it is a result."""
     return figure.measures == "count" and not figure.nouns and not figure.ordinal

@@ -25,7 +25,7 @@ _CENT = Decimal("0.01")
 
 
 def derived(figure: Figure, amount: Amount, operands: Operands) -> Match | None:
-    """The simplest formula that gives the figure, if there is one."""
+    """Return the match of the simplest formula that gives the figure, if there is one."""
     low, high = sorted((amount.base / 2, amount.base * 2))
     near = (formula for formula in _Search(figure, amount, operands).formulas() if low <= formula.value <= high)
     formulas = (formula for formula in near if _counts_alike(figure, formula, operands))
@@ -35,7 +35,7 @@ def derived(figure: Figure, amount: Amount, operands: Operands) -> Match | None:
 
 
 def _counts_alike(figure: Figure, formula: Formula, operands: Operands) -> bool:
-    """Three sensors and a camera do not make four badges."""
+    """Return whether the formula counts what the figure counts: three sensors and a camera are not four badges."""
     if figure.measures != "count" or "total" in operands.cues or "@time" in figure.nouns:
         return True
     is_named = not figure.surely_counts or any(figure.nouns & (fact.near | fact.per) for fact in formula.facts)
@@ -65,7 +65,7 @@ def _match_formula(figure: Figure, amount: Amount, formula: Formula) -> Match | 
 
 @dataclass
 class _Search:
-    """Each method gives the formulas of one operation that the operands calls for."""
+    """The formulas to try for one figure. Each method yields those of one operation, if the text calls for it."""
 
     figure: Figure
     amount: Amount
@@ -92,7 +92,7 @@ class _Search:
             yield from self._unasked(singles, products)
 
     def _asks(self, cue: str, formula: Formula) -> bool:
-        """A word such as "or" or "so" will do, if the text has just spoken of an operand."""
+        """Return whether the text has the cue, or has a link such as "or" and has just spoken of an operand."""
         cues = self.operands.cues
         return cue in cues or ("link" in cues and any(map(self.operands.in_play, formula.facts)))
 
@@ -127,7 +127,7 @@ class _Search:
             yield from (product.plus(one) for one in singles if is_total or self.operands.names(one.facts[0]))
 
     def _go_together(self, total: Formula) -> bool:
-        """The text names both things, or the brief adds them itself: "60 min + 15 min", "2 rooms and 1 room"."""
+        """Return whether the text names both things, or the brief itself adds them, as in "60 min + 15 min"."""
         if all(map(self.operands.names, total.facts)):
             return True
         early, *_, late = sorted(total.facts, key=lambda fact: fact.first)
@@ -148,7 +148,7 @@ class _Search:
         if "difference" not in self.operands.cues:
             return
         yield from (product for gap in gaps if gap.period for product in self.operands.products(gap, self.figure))
-        # What the yearly plan saves a month, or the ten-class card a class.
+        # A saving may be given by the unit: what a yearly plan saves each month.
         for one, other in permutations(singles, 2):
             yield from (one.minus(other.over(n)) for n in self.operands.divisors(other, self.figure) if n.called_for)
         if self.amount.measures == "share":
@@ -175,7 +175,7 @@ class _Search:
                     yield whole.changed_by(rate, "+")
 
     def _second_steps(self, step: Formula, singles: list[Formula]) -> Iterator[Formula]:
-        """One more operation on two facts that the text speaks of: the balance, in three instalments."""
+        """Yield one more operation on the result of a first, as for a balance paid in three instalments."""
         yield from (product for product in self.operands.products(step, self.figure) if product.called_for)
         yield from (step.over(divisor) for divisor in self.operands.divisors(step, self.figure) if divisor.called_for)
         yield from (formula for formula in self._percentages([step]) if self.operands.in_play(formula.facts[-1]))
@@ -183,9 +183,9 @@ class _Search:
             yield from (step.plus(single) for single in singles if self.operands.in_play(single.facts[0]))
 
     def _unasked(self, singles: list[Formula], products: list[Formula]) -> Iterator[Formula]:
-        """Where the wording points to an operation on what the text speaks of, a match is worth a warning.
+        """Yield looser formulas on the facts that the text speaks of, marked as assumed so that they only warn.
 
-        Not so where the figure stands in the place of a fact that the text gives nowhere: that is a changed value.
+        There are none if the figure stands in the place of a fact that the text leaves out: that is a changed value.
         """
         operands = self.operands
         displaced = (fact for fact in rivals(self.figure, operands.index)[:1] if fact not in operands.cited_anywhere)

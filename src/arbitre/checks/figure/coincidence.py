@@ -19,7 +19,7 @@ from arbitre.text.qualifiers import PERIODS
 from arbitre.text.types import ONE, Amount, Figure
 
 _MOST_CHANCE = Decimal("0.3")
-"""The share of like numbers, from half the figure to twice it, that the same search may also reach."""
+"""Of the equally round numbers from half the figure to twice it, the search may reach at most this share."""
 _LIKE_SIZE = 3
 _MOST_FORMULAS = 6
 _DIVISIBLE = ("money", "count", "duration", "mass", "volume", "length")
@@ -27,12 +27,13 @@ _MEASURES = (*_DIVISIBLE, "share", "stay", "area", "energy", "data", "power")
 
 
 def coincidence(figure: Figure, operands: Operands) -> Match | None:
+    """Return a doubtful match if some formula gives the figure exactly and few of its neighbours."""
     amount = figure.amounts[0]
     if amount.measures not in _MEASURES or amount.base <= 0:
         return None
     is_limit = figure.edge or (figure.bound and figure.bound.side != "about" and amount.measures == "count")
     if is_limit and amount.measures != "money":
-        return None  # A limit is laid down, not worked out.
+        return None  # A limit such as an age is chosen, so arithmetic cannot explain it.
     size = amount.unit.size if amount.unit else 1
     step, low, high = grain(amount) * size, amount.base / 2, amount.base * 2
     displaced = _displaced(figure, operands)
@@ -49,7 +50,7 @@ def coincidence(figure: Figure, operands: Operands) -> Match | None:
 
 
 def _displaced(figure: Figure, operands: Operands) -> Figure | None:
-    """A like fact that the text gives nowhere, and in whose place the figure stands, as a changed value does."""
+    """Return a similar fact that the text leaves out and whose place the figure takes, as a changed value would."""
     for fact in rivals(figure, operands.index)[:1]:
         is_alike = fact.per == figure.per and figure.near & fact.near and fact.amounts
         if is_alike and fact not in operands.cited_anywhere:
@@ -58,7 +59,7 @@ def _displaced(figure: Figure, operands: Operands) -> Figure | None:
 
 
 def _explains(formula: Formula, figure: Figure, displaced: Figure | None) -> bool:
-    """Not if it starts from the figure's own digits, nor if it passes over the fact that the figure displaces."""
+    """Return whether the formula uses the displaced fact, if any, and does not start from the figure's own number."""
     if figure.measures != "share" and _number(figure) in map(_number, formula.facts):
         return False
     if "clock" in figure.kinds and any("clock" in fact.kinds and not fact.edge for fact in formula.facts[:1]):
@@ -67,7 +68,7 @@ def _explains(formula: Formula, figure: Figure, displaced: Figure | None) -> boo
 
 
 def _is_sound(formula: Formula, figure: Figure, operands: Operands) -> bool:
-    """It uses each fact once, keeps their tax basis and period, and divides only where a share makes sense."""
+    """Return whether the formula uses each fact once, keeps tax basis and period, and divides only with reason."""
     is_price = figure.measures == "money" and "difference" not in operands.cues
     is_ratio = figure.measures in ("count", "share")
     if "÷" in formula.formula and not (figure.per or "share" in operands.cues or is_price or is_ratio):
@@ -84,7 +85,7 @@ def _is_sound(formula: Formula, figure: Figure, operands: Operands) -> bool:
 
 
 def _counts_alike(formula: Formula, figure: Figure, operands: Operands) -> bool:
-    """Three reds and three whites make six bottles, since that word is general, but not six badges."""
+    """Return whether the formula counts what the figure counts: 3 reds and 3 whites are 6 bottles, not 6 badges."""
     is_general = figure.nouns & group("general") and figure.nouns.isdisjoint(operands.index.by_noun)
     in_one_sentence = len({fact.sentence for fact in formula.facts}) == 1
     if is_general and in_one_sentence and formula.value == sum(map(_number, formula.facts)):
@@ -98,7 +99,7 @@ def _number(fact: Figure) -> Decimal:
 
 
 def _searches(figure: Figure, amount: Amount, operands: Operands) -> Iterator[list[Formula]]:
-    """Ever wider: one operation on what the text speaks of, one on any facts, then two."""
+    """Yield ever wider searches: one operation on the facts that the text speaks of, one on any facts, then two."""
     if amount.measures == "share":
         yield list(_shares(operands))
         return
@@ -125,7 +126,7 @@ def _searches(figure: Figure, amount: Amount, operands: Operands) -> Iterator[li
 
 
 def _shares(operands: Operands) -> Iterator[Formula]:
-    """What is left of a share, and one price against another."""
+    """Yield what is left of each share, and each price as a share of another."""
     yield from (Formula(ONE, "100 %").minus(rate) for rate in operands.formulas_of("share"))
     for part, whole in permutations(operands.formulas_of("money"), 2):
         if part.value < whole.value and part.facts[0].sentence == whole.facts[0].sentence:
@@ -142,7 +143,7 @@ def _steps(figure: Figure, singles: list[Formula], factors: list[Formula], rates
 def _further(
     figure: Figure, formula: Formula, singles: list[Formula], factors: list[Formula], rates: list[Formula]
 ) -> Iterator[Formula]:
-    """One more operation."""
+    """Yield each result of one more operation on `formula`."""
     for single in singles:
         yield from (formula.plus(single), formula.minus(single), single.minus(formula))
     for factor in factors:

@@ -16,14 +16,14 @@ from arbitre.text.types import Amount, Figure, Firmness
 
 
 def best_match(figure: Figure, index: FactIndex) -> tuple[Match | None, list[Figure]]:
-    """The match that the value alone earns, and every fact that supports it, the closest first."""
+    """Return the match that the figure's value alone earns, and every fact that supports it, the closest first."""
     found = sorted(_candidates(figure, index), key=lambda one: (one.relation, -subjects.affinity(figure, one.facts[0])))
     facts = dict.fromkeys(match.facts[0] for match in found if match.relation < Relation.WRONG)
     return _likeliest(figure, found), list(facts)
 
 
 def _likeliest(figure: Figure, found: list[Match]) -> Match | None:
-    """The best match, unless it is best only because its fact is silent on what a closer fact contradicts."""
+    """Return the best match, unless its fact only lacks the qualifier on which a closer fact contradicts the text."""
     for other in found[1:]:
         best = found[0].facts[0]
         silent = {"basis": not best.basis, "rate": not best.per, "bound": not best.bound and not best.edge}
@@ -48,13 +48,13 @@ def _candidates(figure: Figure, index: FactIndex) -> Iterator[Match]:
 
 
 def _fits_as_part(part: Figure, match: Match) -> bool:
-    """Two loose numbers must not vouch for a wrong date: "6 days" and "3 kg" do not make 6/3 right."""
+    """Return whether a fact supports one part of a figure. "6 days" and "3 kg" must not support the date 6/3."""
     fact = match.facts[0]
     return match.relation <= Relation.FITS and bool(part.kinds & fact.kinds) and not fact.dates
 
 
 def _amount_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[Match]:
-    """One match for each fact that has the figure's value, or its digits."""
+    """Yield a match for each fact that has the figure's value, or the same digits."""
     if amount.measures == "clock":
         yield from _time_matches(figure, amount, index)
         return
@@ -76,7 +76,7 @@ def _amount_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterato
 
 
 def _bare_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[Match]:
-    """A number with no unit may be a share, as 0.32 is, or an hour, as in "open 9 to 5"."""
+    """Yield the matches of a number with no unit as a share (0.32) or as an hour ("open 9 to 5")."""
     if amount.number < 1:
         for fact, stated in index.around("share", amount.number):
             yield from _by_value(figure, amount, fact, stated, stated.base)
@@ -86,6 +86,7 @@ def _bare_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[
 
 
 def in_unit(amount: Amount, model: Amount) -> Decimal:
+    """Return the number that `amount` comes to in the unit of `model`."""
     return amount.base / model.unit.size + model.unit.zero if model.unit else amount.base
 
 
@@ -99,12 +100,13 @@ def _same_unit(one: Amount, other: Amount) -> bool:
 
 def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exact: Decimal) -> Iterator[Match]:
     # A limit is no estimate: "under 26" cannot be rounded to "under 30", while "over 520 clients" can to 500.
+    """Yield the match with one fact, if it is near enough. `exact` is the fact's number in the figure's unit."""
     limit = fact.bound and fact.bound.side != "about" and (fact.bound.side == "max" or stated.unit)
     limit = limit and stated.unit in (None, amount.unit)
     marked = None if limit and figure.bound and figure.bound.side != "about" else figure.bound
     near = closeness(amount, exact, marked, source=stated)
     if near == Relation.WRONG and not stated.unit and amount.step < 1 and 0 < exact - amount.number < amount.step:
-        near = Relation.DOUBTFUL  # Decimals cut rather than rounded.
+        near = Relation.DOUBTFUL  # The text may have cut the decimals rather than rounded them.
     if near == Relation.WRONG:
         if figure.bound and fact.bound and _is_same_limit(figure, amount.number - exact, fact) and not amount.unit:
             yield Match(Relation.FITS, (fact,))
@@ -129,12 +131,12 @@ def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exac
 
 
 def _is_far_fetched(near: Relation, fit: Relation) -> bool:
-    """Another number of another thing has nothing to do with the fact."""
+    """Return whether both the number and the thing counted differ, so that the fact is beside the point."""
     return fit == Relation.WRONG or (fit == Relation.DOUBTFUL and near == Relation.DOUBTFUL)
 
 
 def _is_same_limit(figure: Figure, gap: Decimal, fact: Figure) -> bool:
-    """ "Fewer than 9" is "at most 8"."""
+    """Return whether two bounds set the same limit on a count, as "fewer than 9" and "at most 8" do."""
     written, stated = figure.bound, fact.bound
     if not written or not stated or written.side != stated.side or written.strict == stated.strict:
         return False
@@ -142,7 +144,7 @@ def _is_same_limit(figure: Figure, gap: Decimal, fact: Figure) -> bool:
 
 
 def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Relation:
-    """How well the figure fits a number that the brief gives with no unit."""
+    """Return how well the figure fits a number that the brief gives with no unit."""
     if figure.nouns & fact.nouns:
         return Relation.SAME
     if fact.ordinal and not figure.ordinal and (amount.unit or figure.surely_counts):
@@ -163,13 +165,13 @@ def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Relation:
 
 
 def _counts_periods(amount: Amount, count: Figure, measured: Figure) -> bool:
-    """ "12 instalments" are 12 months, and "25 holidays" are 25 days of holiday."""
+    """Return whether a count stands for a duration, as "12 instalments" does for 12 months."""
     name = amount.unit.name if amount.unit else ""
     return (name == "month" and "@time" in count.nouns) or (name == "day" and bool(count.nouns & measured.near))
 
 
 def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) -> Iterator[Match]:
-    """The brief has these digits, with a unit that the text changes or leaves out."""
+    """Yield the match with a fact that has the same digits, and a unit that the text changes or leaves out."""
     if amount.unit:
         is_money = amount.measures == stated.measures == "money"
         if fact.firmness > Firmness.FAINT:

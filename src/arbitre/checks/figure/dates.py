@@ -1,4 +1,4 @@
-"""A date or a weekday of the text against those of the brief."""
+"""Dates, weekdays, decades and centuries of the text, compared with the dates of the brief."""
 
 import datetime
 from collections import defaultdict
@@ -24,7 +24,7 @@ class Calendar:
         self._cited: dict[Date, list[Figure]] = defaultdict(list)
         self._covered: dict[Date, Figure] = {}
         self.numbers: dict[int, Figure] = {}
-        """Years and days of the month, which a text may cite alone."""
+        """The brief's years and days of the month, which a text may cite alone."""
         for fact in dict.fromkeys(index.by_measure["date"] + index.by_measure["weekday"]):
             for date in fact.dates:
                 self._add(fact, date)
@@ -91,7 +91,7 @@ class Calendar:
                 yield Match(Relation.WRONG if sure else Relation.DOUBTFUL, (stated[0],), "changed")
 
     def _moved_end(self, figure: Figure) -> Figure | None:
-        """The brief's range of weekdays, if the text keeps one of its ends and puts the other on a day never named."""
+        """Return the brief's range of weekdays, if the text keeps one end and moves the other to a day never named."""
         if figure.dates[0] in self._cited:
             return None
         kept = 0 if figure.edge == "max" else -1
@@ -102,7 +102,7 @@ calendar_of = lru_cache(2)(Calendar)
 
 
 def between(first: Date, last: Date) -> list[Date]:
-    """The weekdays of a range of weekdays, or the months of a range of dates, ends included."""
+    """Return the weekdays of a range of weekdays, or the months of a range of dates, ends included."""
     if not first.month and first.weekday is not None and last.weekday is not None:
         return [Date(weekday=(first.weekday + step) % 7) for step in range((last.weekday - first.weekday) % 7 + 1)]
     if not first.month or not last.month:
@@ -118,7 +118,7 @@ def _eve(date: Date) -> Date:
 
 
 def _days_within(first: Date, last: Date) -> list[Date]:
-    """The days inside an event of a week at most, by date and by weekday."""
+    """Return the days inside an event of a week at most, by date and by weekday."""
     start, end = as_day(first), as_day(last)
     if not start or not end or (end - start).days > 7:
         return []
@@ -127,7 +127,7 @@ def _days_within(first: Date, last: Date) -> list[Date]:
 
 
 def year_within(figure: Figure, document: Document, index: FactIndex) -> Figure | None:
-    """The fact whose year falls in the decade or century that the figure names, if it names one."""
+    """Return the fact whose year falls in the decade or century that the figure names, if it names one."""
     if not figure.amounts:
         return None
     number, tokens, words = int(figure.amounts[0].number), document.tokens, document.lexicon.words

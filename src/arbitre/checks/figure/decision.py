@@ -1,4 +1,4 @@
-"""A figure that nothing supports: changed, invented, or only a manner of speaking."""
+"""The decision on a figure that no fact supports: it is changed, invented, or possibly harmless."""
 
 from arbitre.checks.facts import CROWD, FactIndex
 from arbitre.checks.figure.dates import year_within
@@ -14,7 +14,7 @@ from arbitre.text.types import Figure, Firmness
 def decide(
     figure: Figure, clash: Match | None, document: Document, index: FactIndex, *, supposed: bool
 ) -> Match | None:
-    """`clash` is the match on a fact that has the same digits for something else, if there is one."""
+    """Return the figure's final match, or None to ignore it. `clash` is with the same digits for another thing."""
     if year := year_within(figure, document, index):
         return Match(Relation.FITS, (year,))
     if is_next_to_limit(figure, index):
@@ -40,14 +40,14 @@ def decide(
 
 
 def contradiction(figure: Figure, index: FactIndex) -> Match | None:
-    """For a figure that the brief only implies, or has as a stray number: what it states of the same thing wins."""
+    """Return an error if the brief states another value for the same thing. It overrules a weak support."""
     rival = _rival(figure, index)
     contradicts = rival and _contradicts(figure, rival) and not _dwarfs(rival, figure)
     return Match(Relation.WRONG, (rival,), "changed") if rival and contradicts else None
 
 
 def _rival(figure: Figure, index: FactIndex) -> Figure | None:
-    """The fact that speaks of the same thing."""
+    """Return the fact that speaks of the same thing as the figure."""
     counted = (fact for noun in sorted(figure.nouns) for fact in index.by_noun.get(noun, [])[:CROWD])
     alike = [fact for fact in counted if fact.ordinal == figure.ordinal]
     if alike or figure.surely_counts or figure.ordinal:
@@ -59,7 +59,7 @@ def _rival(figure: Figure, index: FactIndex) -> Figure | None:
 
 
 def _dwarfs(fact: Figure, figure: Figure) -> bool:
-    """ "6,200 wills written" and "two wills" do not count the same thing."""
+    """Return whether the fact is too large to count the same thing, as "6,200 wills written" is beside "two wills"."""
     return fact.measures == figure.measures == "count" and fact.amounts[0].number > 20 * figure.amounts[0].number
 
 
@@ -70,7 +70,7 @@ def _contradicts(figure: Figure, rival: Figure) -> bool:
         return bool(figure.near & rival.near) and not ("@listed" in figure.nouns and figure.spelled)
     if figure.ordinal:
         return "@floor" in figure.nouns or figure.firmness == Firmness.SOFT
-    # "A day" of training is the brief's seven hours.
+    # "A day" of training may be the brief's seven hours, so days and hours do not contradict each other.
     names = {amount.unit.name for one in (figure, rival) for amount in one.amounts[:1] if amount.unit}
     if figure.measures in ("count", "weekday") or ("day" in names and names & {"hour", "minute", "clock"}):
         return False

@@ -15,10 +15,11 @@ _FEW = 3
 _MOMENT_SECONDS = 300
 _LARGEST_PARTY = 4
 _HYPERBOLES = (1000, 1001, 1_000_000)
-"""In words, and of nothing that is usually counted: "a thousand reasons"."""
+"""Spelled out, these are often exaggerations, as in "a thousand reasons"."""
 
 
 def may_be_faithful(figure: Figure, document: Document, index: FactIndex) -> bool:
+    """Return whether a figure that no fact supports may still add nothing to the brief."""
     if figure.bound and figure.bound.vague:
         return "@person" not in figure.nouns
     if figure.firmness == Firmness.SOFT:
@@ -29,10 +30,10 @@ def may_be_faithful(figure: Figure, document: Document, index: FactIndex) -> boo
 
 
 def _is_emphasis(figure: Figure, document: Document, index: FactIndex) -> bool:
-    """All, none or one of something that the brief speaks of, or a hyperbole."""
+    """Return whether the figure is a hyperbole, or all, none or one of something that the brief speaks of."""
     amount = figure.amounts[0]
     if amount.measures == "share" and amount.number == 100:
-        # "100% cotton" only insists if the brief says cotton, and "100% fun" always does.
+        # "100% cotton" is mere emphasis if the brief says cotton, and "100% fun" always is.
         following = document.clauses.labels_at(figure.last)
         is_measurable = topics(following) - group("generic") or not following or index.by_measure["share"]
         return bool(following & index.labels or not is_measurable) and not following & {"@success", "@satisfaction"}
@@ -47,7 +48,7 @@ def _is_emphasis(figure: Figure, document: Document, index: FactIndex) -> bool:
 
 
 def _is_turn_of_phrase(figure: Figure, document: Document, index: FactIndex) -> bool:
-    """A few in words, placed as idioms and examples place them: "in two places at once", "for four friends"."""
+    """Return whether a small number in words stands as in an idiom: "in two places at once", "for four friends"."""
     number, words = figure.amounts[0].number, document.lexicon.words
     if figure.spelled and figure.measures == "duration" and figure.amounts[0].base <= _MOMENT_SECONDS:
         return number <= 5 and not figure.bound and number not in index.by_number  # "Take five minutes".
@@ -62,7 +63,7 @@ def _is_turn_of_phrase(figure: Figure, document: Document, index: FactIndex) -> 
 
 
 def _is_rhetorical(figure: Figure, document: Document, index: FactIndex) -> bool:
-    """A question or a denial asserts no figure: "A leak at 3am?", "no need for ten arms"."""
+    """Return whether the figure is in a question or a denial, as in "A leak at 3am?" or "no need for ten arms"."""
     if figure.measures not in ("count", "duration", "clock") or figure.bound or index.is_data:
         return False
     tokens, last = document.tokens, document.clauses.sentences[figure.sentence][-1].last
@@ -73,14 +74,14 @@ def _is_rhetorical(figure: Figure, document: Document, index: FactIndex) -> bool
 
 
 def _is_part_of_code(figure: Figure, _: Document, index: FactIndex) -> bool:
-    """As "Snapdragon 8550" is of the brief's "SM8550"."""
+    """Return whether the number is inside a code of the brief, as that of "Snapdragon 8550" is in "SM8550"."""
     amount = figure.amounts[0]
     is_bare = not amount.unit and amount.step == 1 and (figure.ordinal or not figure.surely_counts)
     return is_bare and not figure.spelled and int(amount.number) in index.coded_numbers
 
 
 def _counts_named_days(figure: Figure, _: Document, index: FactIndex) -> bool:
-    """ "Tuesday and Thursday" is twice a week."""
+    """Return whether the figure counts the brief's days or times, as "twice a week" does "Tuesday and Thursday"."""
     if figure.measures == "all_days":
         return any(fact.amounts[0].number == 7 for fact in _in_days(index))
     if figure.amounts[0].unit == units()["day"] and not figure.bound:
@@ -98,7 +99,7 @@ def _in_days(index: FactIndex) -> list[Figure]:
 
 
 def _is_next_to_free_one(figure: Figure, _: Document, index: FactIndex) -> bool:
-    """ "The tenth is free" is "buy nine"."""
+    """Return whether the figure is one more or less than a free item's rank: "buy nine" for "the tenth is free"."""
     next_to = figure.amounts[0].number + (-1 if figure.ordinal else 1)
     facts = [fact for fact, stated in index.by_number.get(next_to, ()) if not stated.unit]
     free = (fact for fact in facts if fact.ordinal != figure.ordinal and fact.sentence in index.free_sentences)
@@ -106,7 +107,7 @@ def _is_next_to_free_one(figure: Figure, _: Document, index: FactIndex) -> bool:
 
 
 def _counts_a_list(figure: Figure, document: Document, index: FactIndex) -> bool:
-    """ "Three sizes: S, M and L" counts what the text or the brief lists, which is beyond the checks."""
+    """Return whether the figure may count a list of the text or the brief, as in "three sizes: S, M and L"."""
     if figure.amounts[0].unit or figure.amounts[0].number > _LONGEST_LIST:
         return False
     if figure.spelled and document.lexicon.words["definite"].before(document.tokens, figure.first):
@@ -121,7 +122,7 @@ def _counts_a_list(figure: Figure, document: Document, index: FactIndex) -> bool
 
 
 def _counts_an_enumeration(figure: Figure, document: Document, index: FactIndex) -> bool:
-    """ "Three languages" may be the brief's "English, French and Spanish", or the text's."""
+    """Return whether the figure counts a list in prose, as "three languages" does "English, French and Spanish"."""
     size = int(figure.amounts[0].number)
     if figure.measures != "count" or figure.ordinal or figure.bound or size > _LONGEST_LIST:
         return False
@@ -134,7 +135,7 @@ def _counts_an_enumeration(figure: Figure, document: Document, index: FactIndex)
 
 
 def _is_frequency(figure: Figure, _: Document, index: FactIndex) -> bool:
-    """ "Quarterly" is four a year, and "every 15 minutes" four an hour."""
+    """Return whether the figure restates a frequency, as "four a year" does "quarterly"."""
     period = min(figure.per & PERIODS, default="")
     if figure.measures != "count" or not (unit := units().get(period[1:])) or figure.amounts[0].number <= 0:
         return False
@@ -145,7 +146,7 @@ def _is_frequency(figure: Figure, _: Document, index: FactIndex) -> bool:
 
 
 def is_next_to_limit(figure: Figure, index: FactIndex) -> bool:
-    """ "Under-12s" are the brief's "5 to 11", and "up to 11" its "under 12"."""
+    """Return whether the figure is a limit of the brief seen from the other side, as "under-12s" is for "5 to 11"."""
     if not (bound := figure.bound) or bound.side == "about" or figure.measures == "money" or not figure.amounts:
         return False
     step = 1 if (bound.side == "min") == bound.strict else -1
@@ -155,7 +156,7 @@ def is_next_to_limit(figure: Figure, index: FactIndex) -> bool:
 
 
 def _is_present_year(figure: Figure, _: Document, index: FactIndex) -> bool:
-    """ "Make 2027 your year", where the brief says nothing of a year as such."""
+    """Return whether the figure may be this year, as in "make 2027 your year", and the brief gives no such year."""
     amount = figure.amounts[0]
     is_year = not amount.unit and not figure.surely_counts and amount.number in PRESENT and not index.is_data
     return is_year and not any(year in index.by_number for year in PRESENT)

@@ -1,4 +1,4 @@
-"""A match, put into words and places."""
+"""The findings and the evidence that a match gives, with their messages and their places in the text."""
 
 from collections.abc import Iterator
 
@@ -45,14 +45,14 @@ def outcomes(
 
 
 def _has_right_year(figure: Figure, document: Document, index: FactIndex) -> bool:
-    """A finding marks what is wrong, so it leaves out the year of "13 May 2027" if the brief has it."""
+    """Return whether a date ends in a year that the brief has. The finding then marks only "13 May", not "2027"."""
     year, last = figure.dates[0].year if figure.dates else None, document.tokens[figure.last - 1]
     ends_in_year = year and figure.dates[0].day and last.text == str(year) and not last.glued
     return bool(ends_in_year) and year in calendar_of(index).numbers
 
 
 def _whole(fact: Figure, text: str) -> tuple[int, int]:
-    """A fact is quoted with its range, and with the qualifiers of its clause."""
+    """Return the span to quote for a fact, which takes in its range and the qualifiers of its clause."""
     spans = [one.span for one in fact.series or (fact,)]
     spans += [span for span in fact.afar.values() if abs(span[0] - fact.span[0]) < _LONGEST_QUOTE]
     start, end = min(span[0] for span in spans), max(span[1] for span in spans)

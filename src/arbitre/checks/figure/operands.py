@@ -14,10 +14,10 @@ from arbitre.text.qualifiers import PERIODS
 from arbitre.text.types import Amount, Figure, Firmness
 
 _MOST_OPERANDS = 10
-"""Of one dimension. From a brief that has more, only those that the text has just cited are used."""
+"""Most facts used of one dimension. If a brief has more, only those that the text has just cited are used."""
 _MOST_FACTORS = 6
 _MEASURES = ("count", "duration", "stay", "area", "mass", "volume", "length", "energy")
-"""What a price may be by."""
+"""A price may be charged by any of these."""
 
 
 class Cited:
@@ -30,6 +30,8 @@ class Cited:
 
 
 class Operands:
+    """The facts from which one figure may be derived, and the `cues`: the words near it that call for an operation."""
+
     def __init__(self, figure: Figure, cited: Cited, index: FactIndex) -> None:
         self.index = index
         self.cited_anywhere = cited.facts
@@ -53,11 +55,11 @@ class Operands:
         self.cues = {cue for one in document.lexicon.cues.within(document.tokens, start, end) for cue in one.meanings}
 
     def names(self, fact: Figure) -> bool:
-        """Whether the figure's sentence speaks of what the fact is about."""
+        """Return whether the figure's sentence speaks of what the fact is about."""
         return not self._labels.isdisjoint(fact.near or fact.wide)
 
     def in_play(self, fact: Figure) -> bool:
-        """Whether the sentence names the fact, or it or the one before gives its value."""
+        """Return whether the figure's sentence names the fact, or it or the sentence before gives the fact's value."""
         return fact in self._cited or self.names(fact)
 
     def facts(self, measures: str) -> list[Figure]:
@@ -75,7 +77,7 @@ class Operands:
         return [self.as_formula(fact, amount.base) for fact, amount in stated if amount.base > 0]
 
     def formulas_for(self, amount: Amount) -> list[Formula]:
-        """The facts that can give such an amount: of its dimension and, for money, of its currency."""
+        """Return the facts that can give such an amount: those of its dimension and, for money, of its currency."""
         currencies = amount.unit.currencies if amount.unit else frozenset()
         found = ((formula, formula.facts[0].amounts[0].unit) for formula in self.formulas_of(amount.measures))
         return [formula for formula, unit in found if not currencies or not unit or unit.currencies & currencies]
@@ -84,7 +86,7 @@ class Operands:
         return Formula(value, _words(self.index.document, fact), (fact,), _period(fact), fact.basis.get("tax"))
 
     def products(self, rate: Formula, figure: Figure) -> Iterator[Formula]:
-        """A rate or a unit price times what it is by: seats, months, or both."""
+        """Yield a rate or a unit price multiplied by what it is charged by: seats, months, or both."""
         factors = list(self._factors(rate, figure))
         for factor in factors:
             yield (product := rate.times(factor))
@@ -113,14 +115,14 @@ class Operands:
                 yield operand
 
     def _multiplies(self, count: Figure, fact: Figure, figure: Figure) -> bool:
-        """As in the text's "£380 for a team of four", or the brief's "10 panels x 430 W"."""
+        """Return whether a count is placed as a factor, as in "£380 for a team of four" or "10 panels x 430 W"."""
         if count in self._clause.figures:
             return bool(fact.per) or figure.measures == "money"
         is_stated = count not in self._beside and count not in self._counts_before
         return is_stated and 0 <= fact.first - count.last <= 2 and figure.measures != "money" and bool(count.nouns)
 
     def divisors(self, whole: Formula, figure: Figure) -> Iterator[Formula]:
-        """What a total may be divided by."""
+        """Yield what a total may be divided by."""
         fact, target = whole.facts[0], _period(figure)
         if shorter := periods_in(whole.period, target):
             yield shorter._replace(period=target, called_for=True)
@@ -141,7 +143,7 @@ class Operands:
 
     @cached_property
     def quantities(self) -> list[tuple[Figure, Formula]]:
-        """Counts and measures: those of the text nearby, then those of the brief."""
+        """Return the counts and measures to multiply or divide by: those of the text nearby, then the brief's."""
         found = []
         for other in list(filter(_is_operand, self._beside + self._counts_before))[:_MOST_FACTORS]:
             facts = tuple(self._supported.get(other, ())[:1])
@@ -157,7 +159,7 @@ def _period(figure: Figure) -> str | None:
 
 
 def _counts_meetings(figure: Figure) -> bool:
-    """A course of eight weeks, or of five days, may meet that many times."""
+    """Return whether a duration may also count sessions, as a course of eight weeks may meet eight times."""
     unit = figure.amounts[0].unit
     return bool(unit) and unit in (units()["week"], units()["day"])
 
@@ -169,7 +171,7 @@ def _is_operand(figure: Figure) -> bool:
 
 
 def _how_many(figure: Figure, per: frozenset[str]) -> Decimal:
-    """How many of what `per` names there are in the figure: 12 months in "one year", 4 people in "4 delegates"."""
+    """Return how many of what `per` names the figure holds: 12 months in "one year", 4 people in "4 delegates"."""
     if figure.nouns & per:
         return figure.amounts[0].number
     for amount in figure.amounts:

@@ -1,4 +1,4 @@
-"""What follows from two facts: the span between them (opening hours, a stay, an area), or one over the other."""
+"""Formulas for spans (opening hours, a stay, an age, an area) and for ratios (a share, how many fit in a total)."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -38,12 +38,12 @@ def spans(figure: Figure, amount: Amount, operands: Operands) -> Iterator[Formul
 
 
 def opening_hours(operands: Operands) -> list[Formula]:
-    """The length of each range of times."""
+    """Return the length of each range of times."""
     return [formula for formula in _lengths(Amount(ONE, units()["hour"]), operands) if formula.facts[0].amounts]
 
 
 def _ends(figure: Figure, operands: Operands) -> Iterator[Formula]:
-    """A start that the text gives and the brief leaves open, plus a duration."""
+    """Yield end times: a start time that the text cites, plus a duration."""
     lengths = [one for one in operands.formulas_of("duration") if not one.facts[0].edge and not one.period]
     for start in operands.formulas_of("clock"):
         if not start.facts[0].edge and start.facts[0] in operands.cited_anywhere:
@@ -77,7 +77,7 @@ def _founding_years(operands: Operands) -> Iterator[Formula]:
 
 
 def _days_and_nights(amount: Amount, operands: Operands) -> Iterator[Formula]:
-    """Three nights are four days."""
+    """Yield the days of a stay from its nights, or the reverse: three nights are four days."""
     if amount.measures == "stay":
         for days in operands.formulas_of("duration"):
             yield days._replace(value=days.value / _DAY - 1, formula=f"{days.formula} − 1", assumed=True)
@@ -87,7 +87,7 @@ def _days_and_nights(amount: Amount, operands: Operands) -> Iterator[Formula]:
 
 
 def _working_weeks(amount: Amount, operands: Operands) -> Iterator[Formula]:
-    """Of holiday or of working days, five make a week."""
+    """Yield holiday or working days as weeks of five days, or the reverse."""
     for formula in operands.formulas_of("duration"):
         fact = formula.facts[0]
         if amount.unit != fact.amounts[0].unit and ("@holiday" in fact.near or fact.basis.get("days") == "working"):
@@ -96,7 +96,7 @@ def _working_weeks(amount: Amount, operands: Operands) -> Iterator[Formula]:
 
 
 def _open_days(operands: Operands) -> Iterator[Formula]:
-    """How many weekdays the brief names, or leaves open."""
+    """Yield how many weekdays the brief names as open, or does not name as closed."""
     facts = operands.facts("weekday")
     days: dict[bool, set[Date]] = {False: set(), True: set()}
     for fact in facts:
@@ -109,7 +109,7 @@ def _open_days(operands: Operands) -> Iterator[Formula]:
 
 
 def _gaps(operands: Operands) -> Iterator[Formula]:
-    """From the doors' opening to the start of the show."""
+    """Yield the time between two times of one sentence, as from the doors' opening to the start of the show."""
     times = [one for one in operands.formulas_of("clock") if operands.in_play(one.facts[0]) or not one.facts[0].edge]
     for early, late in permutations(times, 2):
         if operands.in_play(early.facts[0]) and early.facts[0].sentence == late.facts[0].sentence:
@@ -172,7 +172,7 @@ def _shares(figure: Figure, operands: Operands) -> Iterator[Formula]:
 
 
 def _counts(figure: Figure, operands: Operands) -> Iterator[Formula]:
-    """How many times a thing's price or size goes into an amount that the text speaks of."""
+    """Yield how many times a thing's price or size goes into an amount that the text speaks of."""
     for measures in _DIMENSIONS:
         for whole, each in permutations(operands.formulas_of(measures), 2):
             fact = each.facts[0]
@@ -183,7 +183,7 @@ def _counts(figure: Figure, operands: Operands) -> Iterator[Formula]:
 
 
 def _periods_paid(amount: Amount, operands: Operands) -> Iterator[Formula]:
-    """A price counted in months of the monthly one and, of a yearly price, the months that are left free."""
+    """Yield how many periods of a rate a price pays for and, for a yearly price, how many months are left free."""
     for whole, rate in permutations(operands.formulas_of("money"), 2):
         if amount.unit and rate.period == f"@{amount.unit.name}" and operands.in_play(whole.facts[0]):
             paid = whole.share_of(rate)

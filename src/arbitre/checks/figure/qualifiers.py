@@ -16,7 +16,7 @@ _Departure = tuple[Relation, str, str]
 
 
 def qualified(figure: Figure, fact: Figure, relation: Relation = Relation.SAME) -> Match:
-    """The match on a figure whose value is that of `fact`: the worst of its departures, if it has any."""
+    """Return the match for a figure that has the value of `fact`, made as bad as its worst changed qualifier."""
     departures = (*_bases(figure, fact), *_rates(figure, fact), *_bounds(figure, fact))
     if not departures:
         return Match(relation, (fact,))
@@ -56,7 +56,7 @@ def _rates(figure: Figure, fact: Figure) -> Iterator[_Departure]:
 
 
 def _excludes(added: frozenset[str], dropped: frozenset[str], fact: Figure) -> bool:
-    """By the class is not by the month, nor by the head by the group. By the week may be by the delivery."""
+    """Return whether two rates cannot both hold, as per person and per group. Per week may well be per delivery."""
     if period := min(added & PERIODS, default=None):
         length = units().get(period[1:])
         return not length or f"#{length.size}" not in fact.near | fact.wide
@@ -78,7 +78,7 @@ def _bounds(figure: Figure, fact: Figure) -> Iterator[_Departure]:
 
 
 def _is_other_side(figure: Figure, fact: Figure) -> bool:
-    """Whether the text may speak of what lies past the limit: "free from £50" allows "under £50, it is £4"."""
+    """Return whether the text may speak of what lies past the limit: "free from £50" allows "under £50, it is £4"."""
     charged, free = (_values(one.near) for one in (figure, fact))
     is_strict = [bool(one.bound and one.bound.strict) for one in (figure, fact)]
     if figure.measures == "money" and is_strict[0] and charged and not free and fact.wide >= charged:
@@ -91,5 +91,5 @@ def _is_other_side(figure: Figure, fact: Figure) -> bool:
 
 
 def _values(labels: frozenset[str]) -> set[str]:
-    """The labels that stand for other figures."""
+    """Return the labels that stand for other figures, which start with "#"."""
     return {label for label in labels if label[0] == "#"}

@@ -1,4 +1,4 @@
-"""How a written number stands to the exact one."""
+"""Whether a written number is the exact one, an honest rounding of it, or another number."""
 
 from decimal import Decimal
 
@@ -6,7 +6,7 @@ from arbitre.checks.figure.types import Relation
 from arbitre.text.types import FRACTION_STEP, Amount, Bound
 
 _NEGLIGIBLE = Decimal("1e-40")
-"""Left by a division that does not end."""
+"""A division that does not end leaves a gap smaller than this."""
 _ABOUT = Decimal("0.11")
 _MORE_THAN = Decimal("0.25")
 _CONVERSION = Decimal("0.09")
@@ -15,7 +15,7 @@ _ZEROS = Decimal("0.025")
 
 
 def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: Amount | None = None) -> Relation:
-    """`exact` is in the unit of `written`; `source` is what it was converted from. DOUBTFUL is an unmarked rounding."""
+    """Return how `written` stands to `exact`, which is in its unit and was converted from `source`, if given."""
     number, gap = written.number, abs(written.number - exact)
     if gap <= _NEGLIGIBLE:
         return Relation.SAME
@@ -30,7 +30,7 @@ def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: A
     nearest_with_zeros = 2 * gap < _power_of_ten(number) and share <= _ZEROS * (2 if abs(number) >= 1000 else 1)
     if source and source.unit and written.unit and source.unit.size != written.unit.size:
         if source.unit.name == "week" and number in (8, 15) and exact == number - 1:
-            return Relation.DOUBTFUL  # As French counts a week and a fortnight.
+            return Relation.DOUBTFUL  # French calls a week "8 jours" and a fortnight "15 jours".
         if share > _CONVERSION and not (nearest and written.step < 1):
             return Relation.WRONG
         if source.unit.system != written.unit.system and written.measures != "duration":
@@ -39,7 +39,7 @@ def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: A
 
 
 def _marked(written: Amount, exact: Decimal, bound: Bound) -> Relation | None:
-    """A marked rounding is rounder than the exact number, and on the side that it says."""
+    """Return how a rounding with "about" or "over" stands to `exact`, or None to judge it as if it had no such word."""
     number = written.number
     if bound.vague:
         return Relation.FITS if number <= exact < 10 * number else None
@@ -61,7 +61,7 @@ def _marked(written: Amount, exact: Decimal, bound: Bound) -> Relation | None:
 
 
 def grain(amount: Amount) -> Decimal:
-    """How far apart the numbers are that look as round as this one: 5 for 45, 1 for 44."""
+    """Return how far apart the numbers are that look as round as this one: 5 for 45, 1 for 44."""
     return min(_roundness(amount.number), max(Decimal(5).scaleb(amount.number.adjusted() - 1), amount.step))
 
 
@@ -70,10 +70,10 @@ def _is_year(amount: Amount) -> bool:
 
 
 def _power_of_ten(number: Decimal) -> Decimal:
-    """The place of its last digit that is not a zero: 100 for 1,200."""
+    """Return the place of the last digit that is not a zero: 100 for 1,200."""
     return Decimal(1).scaleb(int(number.normalize().as_tuple().exponent))
 
 
 def _roundness(number: Decimal) -> Decimal:
-    """As `_power_of_ten`, but 45 is rounder than 44."""
+    """Return `_power_of_ten`, times five if that digit is a 5, since 45 is rounder than 44."""
     return _power_of_ten(number) * (5 if number.normalize().as_tuple().digits[-1] == 5 else 1)

@@ -1,6 +1,7 @@
-"""Values that the brief has, put on the wrong thing: the deposit given as the rent.
+"""Values that the brief has, put on the wrong thing (the deposit given as the rent) or under the wrong date.
 
-A figure leans to another fact when the words around it are that fact's and not its own fact's.
+A rival is another fact of the figure's kind. The figure leans to it when the words around the figure are the rival's
+rather than its own fact's. `DatedValues` does the same job for a table, where dates tell the rows apart.
 """
 
 from collections import defaultdict
@@ -20,7 +21,7 @@ from arbitre.text.types import Date, Figure, Firmness
 
 _MOST_RIVALS = 8
 _CLOSE = 2
-"""The weight of a word in the figure's own clause; one elsewhere in its sentence weighs 1."""
+"""A word in the figure's own clause has this weight; one elsewhere in its sentence weighs 1."""
 _MOST_TOKENS_TO_DATE = 7
 _MOST_ROWS = 400
 """Most values compared under one date. A year of daily values fits."""
@@ -31,11 +32,11 @@ class _Lean(NamedTuple):
     pull: int
     """The weight of the words that point to the rival."""
     hold: int
-    """And of those that point to the figure's own facts."""
+    """The weight of the words that point to the figure's own facts."""
 
 
 def misplaced(supported: Support, index: FactIndex) -> Iterator[tuple[Figure, Match]]:
-    """`supported` maps figures of the text to all the facts that have their value."""
+    """Yield each figure that has one fact's value and another fact's words, with the match that says so."""
     citing: dict[Figure, list[Figure]] = defaultdict(list)
     for figure, facts in supported.items():
         for fact in facts:
@@ -55,7 +56,7 @@ def misplaced(supported: Support, index: FactIndex) -> Iterator[tuple[Figure, Ma
 
 
 def rivals(figure: Figure, index: FactIndex, also: frozenset[str] = frozenset()) -> list[Figure]:
-    """The facts of the figure's kind that share a label with it, the closest first."""
+    """Return the facts of the figure's kind that share a label with it, the closest first."""
     kinds = figure.kinds | also
     sharing = (index.by_label.get(label, ()) for label in sorted(figure.near | figure.wide))
     found = {fact: None for facts in sharing if len(facts) < CROWD for fact in facts if fact.kinds & kinds}
@@ -63,6 +64,7 @@ def rivals(figure: Figure, index: FactIndex, also: frozenset[str] = frozenset())
 
 
 def affinity(figure: Figure, fact: Figure) -> int:
+    """Return the weight of the words that the figure and the fact share."""
     ours, theirs = _weights(figure.near, figure.wide), _weights(fact.near, fact.wide)
     return sum(ours[label] * theirs[label] for label in ours.keys() & theirs.keys())
 
@@ -96,7 +98,7 @@ def _lean(figure: Figure, facts: Sequence[Figure], rival: Figure) -> _Lean:
 def _misplacement(
     figure: Figure, facts: Sequence[Figure], lean: _Lean, others: Sequence[Figure], supported: Support
 ) -> Match | None:
-    """`others` are the figures of the text that have the rival's value."""
+    """Return a match if the figure stands in the rival's place. `others` are the figures with the rival's value."""
     if figure in others or _are_alternatives(facts[0], lean.rival) or set(lean.rival.values) & set(facts[0].values):
         return None
     counts_another = all(fact.nouns and not fact.nouns & figure.nouns for fact in facts)
@@ -123,23 +125,23 @@ def _misplacement(
 
 
 def _are_alternatives(fact: Figure, rival: Figure) -> bool:
-    """In "routes of 5 km or 10 km", no word tells one from the other."""
+    """Return whether no word tells two neighbouring facts apart, as in "routes of 5 km or 10 km"."""
     early, late = sorted((fact, rival), key=lambda one: one.first)
     return late.first - early.last == 1 and early.sentence == late.sentence and not (early.near and late.near)
 
 
 def _keeps_order(figure: Figure, other: Figure, fact: Figure, rival: Figure) -> bool:
-    """Two values of one sentence come as in the brief, so the words between them may have gone to the wrong one."""
+    """Return whether two values of a sentence keep the brief's order, so that only the words may be misassigned."""
     return figure.sentence == other.sentence and (figure.first < other.first) == (fact.first < rival.first)
 
 
 def _differ_in_shape(figure: Figure, rival: Figure) -> bool:
-    """A range does not take the place of dimensions."""
+    """Return whether one is in a range and the other in a list or in dimensions; those are never swapped."""
     return bool(figure.series and rival.series) and bool(figure.edge) != bool(rival.edge)
 
 
 def _is_clear_cut(figure: Figure, facts: Sequence[Figure], lean: _Lean) -> bool:
-    """Whether the brief says what each value is for, and the text's words are clearly the rival's."""
+    """Return whether the brief says what each value is for, and the text's words are clearly the rival's."""
     words = (figure.near & lean.rival.near, *(fact.near for fact in facts))
     if lean.rival.bound and not figure.bound and not any(fact.bound for fact in facts):
         return False  # A price does not take the place of a threshold.
@@ -148,7 +150,7 @@ def _is_clear_cut(figure: Figure, facts: Sequence[Figure], lean: _Lean) -> bool:
 
 
 def _counts_same(figure: Figure, fact: Figure) -> bool:
-    """By the very word: a synonym is too loose to convict on."""
+    """Return whether both count the same noun, by the very word: a synonym is too weak a reason to refuse a text."""
     return bool(figure.nouns & fact.nouns - topics(figure.nouns)) and figure.ordinal == fact.ordinal
 
 
@@ -165,7 +167,7 @@ class DatedValues:
                     self._values[form] += values
 
     def misdated(self, document: Document, supported: Support) -> Iterator[tuple[Figure, Match]]:
-        """`supported` maps figures of the text to the facts that have their value."""
+        """Yield each value that the text puts under another date than the brief's table does."""
         stated = [one for one in document.figures if one.firmness == Firmness.FIRM] if len(self._dated) > CROWD else []
         for figure, date in _dated(stated, document):
             if not supported.get(figure) or not self._dated.issuperset(supported[figure]):
@@ -187,7 +189,7 @@ def _as_date(figure: Figure) -> Date | None:
 
 
 def _dated(figures: list[Figure], document: Document) -> Iterator[tuple[Figure, Date]]:
-    """Each value with its date: the one that follows in its clause or, if its sentence has none later, the last."""
+    """Yield each value with its date: the one just after it in its clause or, if none follows, the one just before."""
     for _, members in groupby(figures, lambda figure: figure.sentence):
         sentence = list(members)
         for before, figure, after in zip([None, *sentence], sentence, [*sentence[1:], None], strict=False):
@@ -202,7 +204,7 @@ def _dated(figures: list[Figure], document: Document) -> Iterator[tuple[Figure, 
 
 
 def _agrees_with_row(figure: Figure, row: Figure) -> bool:
-    """Prose about a curve cuts decimals as often as it rounds them."""
+    """Return whether the figure is the row's value, with its decimals rounded or cut."""
     scales = (1, 100) if figure.measures == "share" else (1,)
     pairs = ((amount, stated.number * scale) for amount in figure.amounts for stated in row.amounts for scale in scales)
     return any(

@@ -1,4 +1,4 @@
-"""What the arbiter makes of one figure."""
+"""The result of comparing one figure of the text with the brief."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,11 +12,11 @@ Support = Mapping[Figure, Sequence[Figure]]
 
 
 class Relation(IntEnum):
-    """Best first."""
+    """How a figure stands to a fact, best first. SAME and FITS pass, DOUBTFUL warns and WRONG refuses."""
 
     SAME = 0
     FITS = 1
-    """Nothing speaks against it: a marked rounding, a number that the brief gives no unit."""
+    """It is not the same, yet nothing speaks against it, as with "about 500" for 498."""
     DOUBTFUL = 2
     WRONG = 3
 
