@@ -1,14 +1,16 @@
 """Where sentences end."""
 
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache
 
+from arbitre import languages
 from arbitre.text.lexicon import Lexicon
 from arbitre.text.normalize import Span
 from arbitre.text.numbers import tokenize
+from arbitre.text.phrase_table import PhraseTable
+from arbitre.text.tokens import Tokens
 
 STOPS = frozenset([*".!?\n", "..."])
-"""The keys of the tokens that end a sentence. The full stop of an abbreviation or of a number is no token."""
+"""The keys of the tokens that end a sentence. The full stop of a number, and of most abbreviations, is no token."""
 
 
 @lru_cache(maxsize=4)
@@ -17,14 +19,34 @@ def sentences(text: str, lexicon: Lexicon) -> list[Span]:
     tokens = tokenize(text, lexicon)
     spans: list[Span] = []
     start, stopped = None, False
-    for token, following in pairwise(tokens[: tokens.size + 1]):
+    for at in range(tokens.size):
+        token, following = tokens[at], tokens[at + 1]
         if start is None and token.key != "\n":
-            start = token.start
+            start, stopped = token.start, False
         # A bracket or a quotation mark after the stop still belongs to the sentence.
-        stopped = token.key in STOPS or (stopped and token.kind == "sign")
+        stopped = (token.key in STOPS and not _abbreviates(tokens, at, lexicon)) or (stopped and token.kind == "sign")
         is_open = following.glued or following.text == "»" or following.key in STOPS
         if start is not None and (following.key == "\n" or (stopped and not is_open)):
             # Tokens leave out a possessive and an abbreviation's stop, so the sentence runs up to the next one.
             spans.append((start, start + len(text[start : following.start].rstrip())))
-            start, stopped = None, False
+            start = None
     return spans
+
+
+def _abbreviates(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    """Return whether a full stop only shortens a title or a bound, as in "Dr. Lee" or "2 beds, approx. 70 m²"."""
+    if tokens[at].key != ".":
+        return False
+    if title := _titles(lexicon).before(tokens, at):
+        # After a number or a name, the same letters are a unit or a street: "£2 M.", "on Baker St."
+        before = tokens[title.start - 1]
+        ends_name = before.text.istitle() and tokens[title.start - 2].key not in STOPS
+        return title.meaning == "titles" and not (before.number or ends_name)
+    is_bound = tokens[at - 1].key in lexicon.abbreviations and lexicon.bounds_before.before(tokens, at)
+    opens = tokens[at - 2].key in (",", "(", ":") or tokens[at - 2].key in lexicon.stop_words
+    return bool(is_bound and opens) and not tokens[at + 1].text.istitle()
+
+
+@cache
+def _titles(lexicon: Lexicon) -> PhraseTable[str]:
+    return PhraseTable(languages.load(lexicon.language, "topics")["before_names"].items(), lexicon.accented)
