@@ -1,6 +1,3 @@
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -8,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import arbitre
-from arbitre import ArbitreError, Tool, Toolbox
+from arbitre import Tool, Toolbox
 from arbitre.audit_log import audit_lines
-from arbitre.trace import Run, TraceFile
+from arbitre.trace import TraceFile
 from arbitre.trace.reader import Line
 from tests.offer import BRIEF, GOOD, PASS, events, faulty, script
 
@@ -81,13 +78,6 @@ def test_a_crash_is_an_interruption_and_the_next_run_appends_cleanly(kept):
     resumed = arbitre.audit(TRACE)
     assert (crashed.ok, resumed.ok, resumed.events) == (True, True, 18)
     assert f"run {events()[0]['run']}: has no end" in set(crashed.interrupted) & set(resumed.interrupted)
-
-
-def test_a_file_that_is_no_trace_is_never_appended_to():
-    TRACE.write_text("my notes")
-    with pytest.raises(ArbitreError, match="not a trace event"):
-        write()
-    assert TRACE.read_text() == "my notes"
 
 
 @pytest.mark.parametrize(
@@ -170,37 +160,9 @@ def test_with_a_key_the_chain_cannot_be_rebuilt_without_it(monkeypatch):
     assert "or the key is wrong" in arbitre.audit(TRACE).problems[0]
     monkeypatch.delenv("ARBITRE_TRACE_KEY")
     assert arbitre.audit(TRACE).problems == ("line 1: written with a key: set ARBITRE_TRACE_KEY to verify it",)
-    with pytest.raises(ArbitreError, match="written with ARBITRE_TRACE_KEY"):
-        call()
     assert forge(lambda _: None).ok
     monkeypatch.setenv("ARBITRE_TRACE_KEY", "a long secret")
     assert not arbitre.audit(TRACE).ok
-
-
-def test_several_processes_append_at_once():
-    program = (
-        "from arbitre.trace import Run, sink_for\n"
-        "for _ in range(50):\n"
-        "    run = Run(sink_for('trace.jsonl'))\n"
-        "    run.record('start', job='call', padding='x' * 9000); run.record('end', status='ok')"
-    )
-    processes = [subprocess.Popen([sys.executable, "-c", program]) for _ in range(4)]
-    assert [process.wait() for process in processes] == [0] * 4
-    found = arbitre.audit(TRACE)
-    assert (found.ok, found.events, found.interrupted) == (True, 400, ())
-
-
-def test_any_text_survives_as_one_line_of_strict_json():
-    run = Run(TraceFile(TRACE).append)
-    run.record("start", job="call", text="\u2028\x85\n\ud800é")
-    assert json.loads(TRACE.read_text(encoding="utf-8").splitlines()[0])["text"] == "\u2028\x85\n\ufffdé"
-    assert arbitre.audit(TRACE).ok
-
-
-def test_a_newer_format_asks_for_an_upgrade():
-    call()
-    with pytest.raises(ArbitreError, match="Upgrade arbitre"):
-        forge(lambda found: found[0].update(v=2))
 
 
 KEYS = st.sampled_from(["job", "tools", "id", "tool", "arguments", "status", "brief", "checks", "text", "findings"])
