@@ -87,7 +87,7 @@ def _numbers_a_line(tokens: Tokens, at: int) -> bool:
     """Return whether the token is the number of an item in a list, as the "2." that opens a line is."""
     mark, following = tokens[at + 1], tokens[at + 2]
     is_marked = mark.key in (".", ")") and mark.glued and following.key != "\n" and not following.glued
-    # A text may open with a figure, as "42. That is all" does, but no list opens past 1.
+    # A text may open with a figure, as "42. That is all" does; a list there would start at 1.
     may_number = tokens[at].text == "1" or (at > 0 and len(tokens[at].text) <= 2)
     return is_marked and tokens[at - 1].key == "\n" and tokens[at].kind == "digits" and may_number
 

@@ -14,7 +14,7 @@ _MOST_QUALIFIERS = 6
 
 def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) -> None:
     """Extend the figure over the bound before it, no further back than token `floor`."""
-    at = figure.first - is_hyphen(tokens, figure.first - 1)  # "Under-12s".
+    at = figure.first - is_hyphen(tokens, figure.first - 1)  # A hyphen may join them, as in "under-12s".
     if filler := lexicon.words["after_bound"].before(tokens, at):
         at = filler.start
     is_time = any(value.measures in ("date", "weekday", "clock") for value in figure.values)

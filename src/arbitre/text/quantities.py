@@ -41,16 +41,18 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
     if unit:
         figure.values = tuple(Amount(one, kind, number.step) for kind in unit for one in numbers)
         if tokens[numeral.end].text == "s" and tokens[numeral.end].glued:
-            figure.values += (Amount(number.value, units()["year"] if number.value < 100 else None),)  # "Under-12s".
+            # The "s" may be a plural rather than seconds, as in "under-12s".
+            figure.values += (Amount(number.value, units()["year"] if number.value < 100 else None),)
         if (scale := lexicon.scales.before(tokens, figure.last)) and tokens[scale.start].glued and not prefix:
-            figure.values += (Amount(number.value * scale.meaning, None, number.step * scale.meaning),)  # "2m users".
+            # The "m" may be millions rather than metres, as in "2m users".
+            figure.values += (Amount(number.value * scale.meaning, None, number.step * scale.meaning),)
         _add_remainder(tokens, figure, lexicon)
         _add_time_of_day(tokens, figure, lexicon)
         figure.firmness = _firmness_with_unit(tokens, figure, numeral, lexicon)
     elif not _read_noun(tokens, figure, numeral, lexicon):
         return None
     if not unit and tokens[numeral.end - 1].key == "k":
-        figure.values += (Amount(number.value / 1000, units()["kilometre"]),)  # "A 10k race".
+        figure.values += (Amount(number.value / 1000, units()["kilometre"]),)  # "10k" may be a race's length.
     _add_sign(tokens, figure, lexicon)
     return figure
 

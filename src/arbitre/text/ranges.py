@@ -8,7 +8,7 @@ from arbitre.text.lexicon import Lexicon
 from arbitre.text.tokens import Tokens
 from arbitre.text.types import FRACTION_STEP, PERCENT, Amount, Figure, Firmness, Unit
 
-_LONGEST = 12  # Figures in one series.
+_LONGEST = 12  # A series holds at most this many figures.
 _MARKS = {scale: Unit("mark", f"mark out of {scale}") for scale in (5, 10, 20, 100)}
 """Each usual scale of marks is its own dimension, so that 4/5 and 4/10 never compare equal."""
 
@@ -96,7 +96,7 @@ def _share_unit(left: Figure, right: Figure, link: str, *, certain: bool) -> Non
         right.values = (*_in_unit_of(high, clock(0)), *right.values)
         return
     if link == "to" and low.measures == "money" and not high.unit and high.step >= 1000 > low.step:
-        high = high._replace(unit=low.unit)  # "£28-32k".
+        high = high._replace(unit=low.unit)  # The currency is written first, as in "£28-32k".
         right.values, right.nouns, right.surely_counts = (high,), frozenset(), False
     if low.unit and not high.unit and not right.nouns and (link != "by" or low.measures == "length"):
         if link == "by" or (link == "to" and high.number > low.number):

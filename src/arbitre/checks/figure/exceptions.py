@@ -51,9 +51,10 @@ def _is_turn_of_phrase(figure: Figure, document: Document, index: FactIndex) -> 
     """Return whether a small number in words stands as in an idiom: "in two places at once", "for four friends"."""
     number, words = figure.amounts[0].number, document.lexicon.words
     if figure.spelled and figure.measures == "duration" and figure.amounts[0].base <= _MOMENT_SECONDS:
-        return number <= 5 and not figure.bound and number not in index.by_number  # "Take five minutes".
+        return number <= 5 and not figure.bound and number not in index.by_number  # As in "take five minutes".
     if figure.spelled and figure.measures == "length" and number <= _LARGEST_PARTY:
-        return "@listed" in document.clauses.labels_at(figure.first) and not index.by_measure["length"]  # "Two feet".
+        # The "two feet" of an idiom are no length.
+        return "@listed" in document.clauses.labels_at(figure.first) and not index.by_measure["length"]
     if not figure.spelled or figure.measures != "count" or figure.bound or figure.nouns & group("distinct"):
         return False
     is_party = "@person" in figure.nouns and number <= _LARGEST_PARTY
