@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Context, localcontext
-from itertools import chain
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
-from arbitre.checks.facts import sources
+from arbitre.checks.facts import index_of
 from arbitre.errors import UsageError, suggest
 from arbitre.languages import detect, quoted, say
 from arbitre.text.lexicon import lexicon
@@ -19,21 +18,20 @@ VERSION = 2
 """Raise this whenever a verdict can change: an audit recomputes only the verdicts made under its own version."""
 
 MAX_CHARACTERS = 200_000
-"""Of a text, all its fields together."""
 MAX_FIGURES = 5_000
-"""Likewise, counted as numbers in digits or words. Each costs about a millisecond."""
+"""Both limits count all the fields of a text together. Each figure costs about a millisecond."""
 
 _EXACT = Context(prec=200)
-"""Holds the longest number that the reader takes, whatever the caller's own decimal context."""
+"""This precision holds the longest number that the parser takes, whatever the caller's own decimal context."""
 
 
 def check(text: str | Mapping[str, str], brief: Brief) -> Verdict:
-    """Hold a text against its brief. With a brief that has fields, `text` maps each field's name to its text."""
+    """Return the verdict on a text. With a brief that has fields, `text` maps each field's name to its text."""
     return _verdict(text, brief, derive=True)
 
 
 def check_stated(text: str | Mapping[str, str], brief: Brief) -> Verdict:
-    """Like `check`, but each figure must stand in the brief: one that only follows from it is refused."""
+    """Return the verdict as `check` does, but refuse a figure that only follows from the brief by arithmetic."""
     return _verdict(text, brief, derive=False)
 
 
@@ -43,7 +41,7 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
     evidence: list[Evidence] = []
     for name, part in parts(brief).items():
         if not any(map(str.isalnum, texts.get(name, ""))):
-            findings.append(_absence(name, name in texts, brief.language))
+            findings.append(_missing_text(name, name in texts, brief.language))
             continue
         with localcontext(_EXACT):
             outcomes = sorted(_outcomes(texts[name], part, brief, derive), key=lambda one: one.start or 0)
@@ -51,43 +49,41 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
             if isinstance(outcome, Evidence):
                 evidence.append(replace(outcome, field=name) if name else outcome)
             else:
-                findings.extend(_graded(replace(outcome, field=name), brief))
+                findings.extend(_with_severity(replace(outcome, field=name), brief))
     if brief.fields:
         for finding in mention.findings(texts.values(), brief.must_include, brief.language):
-            findings.extend(_graded(finding, brief))
+            findings.extend(_with_severity(finding, brief))
     return Verdict(tuple(findings), tuple(evidence))
 
 
 def _outcomes(text: str, part: Field, brief: Brief, derive: bool) -> Iterator[Finding | Evidence]:
-    stated = sources(brief)
-    reading = parse(text, lexicon(_language_of(text, brief)))
+    index = index_of(brief)
+    document = parse(text, lexicon(_language_of(text, brief)))
     yield from length.findings(text, part, brief.language)
     yield from mention.findings([text], part.must_include, brief.language)
     yield from forbidden.findings(text, part.must_avoid, brief.language)
-    yield from format.findings(text, part.format == "markdown", stated.reading.text, brief.language)
-    meanings = chain(
-        figure.judge(reading, stated, brief.language, derive=derive),
-        reference.judge(reading, stated, brief.language),
-        claim.findings(reading, stated, brief.language),
-    )
-    # Notes are read more freely than prose, so the two readings of the very same words may differ.
+    yield from format.findings(text, part.format == "markdown", index.document.text, brief.language)
+    outcomes = list(figure.judge(document, index, brief.language, derive=derive))
+    outcomes += reference.judge(document, index, brief.language)
+    outcomes += claim.findings(document, index, brief.language)
+    # A brief is parsed more freely than a text, so a text that copies the facts could otherwise be refused.
     is_the_facts = text.strip() == brief.facts_text.strip()
-    yield from (one for one in meanings if isinstance(one, Evidence) or not is_the_facts)
+    yield from (one for one in outcomes if isinstance(one, Evidence) or not is_the_facts)
 
 
 def _language_of(text: str, brief: Brief) -> str:
-    """The brief's, unless the text is plainly in another: a brief's language is often only that of its facts."""
+    """Return the brief's language, unless the text is plainly in another: a brief's is often only that of its facts."""
     return detect(text[:600], prefer=brief.language, at_least=2)
 
 
-def _graded(finding: Finding, brief: Brief) -> list[Finding]:
-    """The brief may lower a rule's severity. Its default, "error", leaves a doubt a warning."""
+def _with_severity(finding: Finding, brief: Brief) -> list[Finding]:
+    """Return the finding at the severity that the brief sets for its rule, or nothing if the rule is off."""
     level = brief.severity.get(finding.rule)
     return [] if level == "off" else [replace(finding, severity="warning") if level == "warning" else finding]
 
 
-def _absence(name: str | None, given: bool, language: str) -> Finding:
-    """An error whatever the brief's severities: no text is never a good text."""
+def _missing_text(name: str | None, given: bool, language: str) -> Finding:
+    """Return the finding for an empty or missing text, which is an error whatever the brief's severities."""
     key = "empty" if given else "missing_field"
     message = say(language, f"findings.length.{key}", name=quoted(language, name or ""))
     return Finding("length", "error", message, field=name, code="length.empty")
@@ -108,7 +104,7 @@ def _texts(text: object, brief: object) -> dict[str | None, str]:
 
 
 def excess(text: str, brief: Brief) -> str | None:
-    """The limit that `text` is past, if any."""
+    """Return the size limit that `text` is past, in words, or None."""
     if len(text) > MAX_CHARACTERS:
         return f"longer than {MAX_CHARACTERS:,} characters"
     tokens = tokenize(text, lexicon(_language_of(text, brief))) if len(text) > 2 * MAX_FIGURES else ()

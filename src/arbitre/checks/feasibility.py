@@ -26,7 +26,9 @@ def _problems(brief: Brief) -> Iterator[str]:
     for name, part in fields.items():
         prefix = f"fields.{name}: " if name else ""
         yield from (prefix + problem for problem in _clashes(part, part.must_include, brief))
-    for mention in brief.must_include if brief.fields else ():
+    if not brief.fields:
+        return
+    for mention in brief.must_include:
         clashes = [next(_clashes(part, [*part.must_include, mention], brief), None) for part in fields.values()]
         if all(clashes):
             yield f"no field can hold {mention!r}: {clashes[0]}"
@@ -59,7 +61,7 @@ def _length_clashes(part: Field) -> Iterator[str]:
 
 
 def _least_size(mentions: Sequence[str]) -> tuple[int, int]:
-    """The fewest words and characters that hold every mention. Mentions may overlap, so what they share counts once."""
+    """Return the fewest words and characters that hold every mention. What two mentions share counts once."""
     if not mentions:
         return 0, 0
     words = {bare(word) for mention in mentions for word in mention.split() if word.isalpha()}

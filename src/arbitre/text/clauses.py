@@ -13,13 +13,13 @@ from arbitre.text.tokens import Tokens
 from arbitre.text.types import Date, Figure, Firmness
 
 _STOPS = STOPS | frozenset(";|•·")
-"""Notes are parted by these signs as prose is by full stops."""
+"""In notes, these signs end a sentence as a full stop does in prose."""
 _PAUSES = frozenset(",()")
 _MOST_FIGURES = 12
 _BOUND_REACH = 5
-_LONGEST_CLAUSE = 40
-_LONGEST_SENTENCE = 12
-"""In tokens, and in clauses. Longer ones are cut, so that the work for one figure is bounded."""
+_MOST_TOKENS = 40
+_MOST_CLAUSES = 12
+"""A clause or a sentence is cut at these sizes, so that the work for one figure is bounded."""
 
 
 @dataclass(slots=True)
@@ -48,7 +48,7 @@ class Clauses(list[Clause]):
         return self[bisect_right(self._firsts, at) - 1]
 
     def labels(self, clause: Clause) -> frozenset[str]:
-        """Of its words, its figures left out."""
+        """Return the labels of the clause's words, leaving out its figures."""
         if clause._labels is None:
             stated = [one for one in clause.figures if one.firmness > Firmness.FAINT]
             starts = [clause.first, *(figure.last for figure in stated)]
@@ -58,7 +58,7 @@ class Clauses(list[Clause]):
         return clause._labels
 
     def labels_at(self, at: int) -> frozenset[str]:
-        """Of the first words from `at` on."""
+        """Return the labels of the first three tokens from `at` on, within their clause."""
         return frozenset(labels(self._tokens, at, min(at + 3, self.around(at).last), self._lexicon))
 
     def describe(self) -> None:
@@ -76,7 +76,7 @@ class Clauses(list[Clause]):
                     self._qualify_from_afar(figure, clause)
 
     def _is_negated(self, figure: Figure, clause: Clause) -> bool:
-        """A weekday may be shut out from either side: "any day but Monday", "Monday is our day off"."""
+        """Return whether the figure is denied. A weekday may be from either side: "not Monday", "Monday is shut"."""
         tokens, words = self._tokens, self._lexicon.words
         if figure.measures != "weekday":
             # A limit may be denied afterwards: "orders under ten are not taken".
@@ -85,8 +85,7 @@ class Clauses(list[Clause]):
             return is_denied or any(words["not"].within(tokens, clause.first, figure.first))
         members = figure.series or (figure,)
         start, end = self.around(members[0].first).first, self.around(members[-1].first).last
-        denials = (one for role in ("not", "closed") for one in words[role].within(tokens, start, end))
-        return any(denials)
+        return any(any(words[role].within(tokens, start, end)) for role in ("not", "closed"))
 
     def _between(self, start: int, end: int, figure: Figure) -> frozenset[str]:
         tokens, lexicon = self._tokens, self._lexicon
@@ -96,7 +95,7 @@ class Clauses(list[Clause]):
         return self.labels(clause).union(*map(_as_labels, clause.figures))
 
     def _qualify_from_afar(self, figure: Figure, clause: Clause) -> None:
-        """ "The annual salary is £34,000", "5 hours of meeting room each month"."""
+        """Give the figure the qualifiers elsewhere in its clause, as "annual" in "the annual salary is £34,000"."""
         if figure.measures not in ("money", "duration", "count", "data", "length") or figure.ordinal:
             return
         tokens, lexicon = self._tokens, self._lexicon
@@ -108,18 +107,20 @@ class Clauses(list[Clause]):
         after, before = (members[-1].last, end), (start, members[0].first)
         self._bound_from_afar(figure, after, before)
         for low, high in (after, before) if priced or start == clause.first else (after,):
-            for basis in lexicon.bases.within(tokens, low, high) if priced else ():
-                if basis.meaning[0] not in figure.basis and basis.meaning[0] != "days":
+            for basis in lexicon.bases.within(tokens, low, high):
+                if priced and basis.meaning[0] not in figure.basis and basis.meaning[0] != "days":
                     figure.basis[basis.meaning[0]] = basis.meaning[1]
                     figure.afar[basis.meaning[0]] = tokens[basis.start].start, tokens[basis.end - 1].end
-            for rate in lexicon.rates.within(tokens, low, high) if priced or not any(map(_is_price, others)) else ():
+            if not priced and any(map(_is_price, others)):
+                continue  # The rate is that of the price.
+            for rate in lexicon.rates.within(tokens, low, high):
                 if rate.meaning in PERIODS | {ONCE} and not figure.per & (PERIODS | {ONCE}):
                     figure.per |= {rate.meaning}
                     figure.near |= {rate.meaning}
                     figure.afar["per"] = tokens[rate.start].start, tokens[rate.end - 1].end
 
     def _bound_from_afar(self, figure: Figure, after: tuple[int, int], before: tuple[int, int]) -> None:
-        """ "400 edited photos at most", "the minimum order is £20"."""
+        """Give the figure a bound that stands a few words away, as in "the minimum order is £20"."""
         tokens, lexicon = self._tokens, self._lexicon
         later = lexicon.bounds_after.within(tokens, after[0], min(after[1], after[0] + _BOUND_REACH))
         closing = (one for one in later if tokens[one.end].kind == "sign" and one.meaning.side != "about")
@@ -141,7 +142,7 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
     for at in range(tokens.size):
         token = tokens[at]
         if at in inside:
-            if at in starts and (at - first > _LONGEST_CLAUSE or _is_crowded(starts, first, at)):
+            if at in starts and (at - first > _MOST_TOKENS or _is_crowded(starts, first, at)):
                 yield Clause(first, at, sentence, [], False)
                 first, sentence, count = at, sentence + 1, 0
             continue
@@ -150,12 +151,12 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
         pauses = token.key in _PAUSES or (token.key in "-+" and spaced) or token.key in joints.firsts
         if token.kind == "word" and at == first:
             continue
-        if stops or pauses or at - first > _LONGEST_CLAUSE:
+        if stops or pauses or at - first > _MOST_TOKENS:
             # A word that joins two clauses opens the second.
             end = at + (token.kind == "sign")
             yield Clause(first, end, sentence, [], tokens[first - 1].key == "(")
             first, count = end, count + 1
-            if stops or count >= _LONGEST_SENTENCE:
+            if stops or count >= _MOST_CLAUSES:
                 sentence, count = sentence + 1, 0
     yield Clause(first, tokens.size, sentence, [], False)
 
@@ -173,7 +174,7 @@ def _alike(one: Figure, other: Figure) -> bool:
 
 
 def _reach(clause: Clause, figure: Figure, tokens: Tokens) -> tuple[int, int]:
-    """The part of the clause that speaks of the figure, where others of its kind share the clause.
+    """Return the part of the clause that speaks of the figure, where others of its kind share the clause.
 
     Words between two figures go with the later one if the clause opens with words, else with the earlier.
     """
@@ -190,7 +191,7 @@ def _reach(clause: Clause, figure: Figure, tokens: Tokens) -> tuple[int, int]:
 
 
 def _neighbours(sentence: list[Clause], index: int, figure: Figure) -> Iterator[Clause]:
-    """The clauses with no such figure of their own that lead up to this one, or that end the sentence."""
+    """Yield the other clauses that speak of the figure: those around it that have no figure of its kind."""
 
     def is_taken(clause: Clause) -> bool:
         return any(_alike(one, figure) for one in clause.figures)
@@ -207,7 +208,7 @@ def _neighbours(sentence: list[Clause], index: int, figure: Figure) -> Iterator[
 
 
 def _as_labels(figure: Figure) -> frozenset[str]:
-    """One figure may say what another is about: "Tuesday 7 pm", "10 classes for £150"."""
+    """Return the labels by which a figure says what another is about, as "Tuesday" does in "Tuesday 7 pm"."""
     if figure.firmness == Firmness.IMPLIED:
         return figure.nouns
     value = figure.values[0]

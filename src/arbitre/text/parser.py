@@ -1,6 +1,6 @@
-"""The one reader, for briefs and texts alike.
+"""The parser, for briefs and texts alike.
 
-    text -> tokens -> figures and references -> series -> qualifiers -> clauses -> keys
+    text -> tokens -> figures and references -> ranges -> qualifiers -> clauses -> headers
 
 Each step is one module of this package, and every word that they know comes from the `Lexicon`.
 """
@@ -44,16 +44,16 @@ def parse(text: str, lexicon: Lexicon) -> Document:
     figures = join_ratios(tokens, figures, lexicon)
     link_series(tokens, figures, lexicon)
     found, figures = figures, _qualify(tokens, figures, lexicon)
-    reading = Document(text, lexicon, tokens, figures, references, Clauses(tokens, figures, lexicon))
-    reading.clauses.describe()
+    document = Document(text, lexicon, tokens, figures, references, Clauses(tokens, figures, lexicon))
+    document.clauses.describe()
     for figure in found:
-        figure.span = reading.span(figure.first, figure.last)
+        figure.span = document.span(figure.first, figure.last)
     apply_keys(text, figures, lexicon)
-    _spread_general_bases(reading)
+    _spread_tax_notes(document)
     for figure in figures:
         for part in figure.parts:
             part.span, part.sentence, part.near = figure.span, figure.sentence, figure.near
-    return reading
+    return document
 
 
 def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Reference]]:
@@ -84,10 +84,10 @@ def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Referenc
 
 
 def _numbers_a_line(tokens: Tokens, at: int) -> bool:
-    """The "2." that opens an item of a list."""
+    """Return whether the token is the number of an item in a list, as the "2." that opens a line is."""
     mark, following = tokens[at + 1], tokens[at + 2]
     is_marked = mark.key in (".", ")") and mark.glued and following.key != "\n" and not following.glued
-    # A text may open with a figure, as "42. That is all" does, but no list opens past 1.
+    # A text may open with a figure, as "42. That is all" does; a list there would start at 1.
     may_number = tokens[at].text == "1" or (at > 0 and len(tokens[at].text) <= 2)
     return is_marked and tokens[at - 1].key == "\n" and tokens[at].kind == "digits" and may_number
 
@@ -101,14 +101,14 @@ def _figures_at(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
     time, amount = read_time(tokens, at, lexicon), read_amount(tokens, at, lexicon)
     if len(dates) == 1 and dates[0].parts and not dates[0].dates[0].year and amount and not time:
         return _date_or_numbers(tokens, dates[0], amount, lexicon)
-    readings = [found for found in (dates, [time] if time else [], [amount] if amount else []) if found]
+    candidates = [found for found in (dates, [time] if time else [], [amount] if amount else []) if found]
     if time and not dates and (not amount or amount.measures == "count" or amount.last <= time.last):
         return [time]
-    return dates or max(readings, key=lambda found: found[-1].last, default=[])
+    return dates or max(candidates, key=lambda found: found[-1].last, default=[])
 
 
 def _date_or_numbers(tokens: Tokens, date: Figure, top: Figure, lexicon: Lexicon) -> list[Figure]:
-    """ "4/5" is a day, a mark or a fraction."""
+    """Return a figure such as "4/5" with each of its meanings: a mark, a fraction and a day."""
     bottom = read_amount(tokens, date.last - 1, lexicon)
     joined = join_ratios(tokens, [top, bottom], lexicon) if bottom else []
     if len(joined) == 1 and not any(token.text[0] == "0" for token in tokens[date.first : date.last]):
@@ -118,7 +118,7 @@ def _date_or_numbers(tokens: Tokens, date: Figure, top: Figure, lexicon: Lexicon
 
 
 def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Figure]:
-    """A figure that turns out to be another's qualifier goes: the "a month" of "£45 a month"."""
+    """Return the figures with their qualifiers, less those that are one, as "a month" is in "£45 a month"."""
     kept: list[Figure] = []
     floor = 0
     for figure in figures:
@@ -131,37 +131,36 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
                 qualifiers.read_before(tokens, figure, floor, lexicon)
             qualifiers.read_after(tokens, figure, lexicon)
             floor = figure.last
-            is_bounded = (
-                figure.bound and figure.bound.side != "about" and not (figure.bound.vague or figure.bound.loose)
-            )
+            bound = figure.bound
+            is_bounded = bound and bound.side != "about" and not (bound.vague or bound.loose)
             if is_bounded and figure.firmness == Firmness.SOFT and figure.measures == "count" and not figure.ordinal:
-                figure.firmness = Firmness.FIRM  # "Ten or fewer" is no manner of speaking.
+                figure.firmness = Firmness.FIRM  # With a bound, as in "ten or fewer", a number is no idiom.
         kept.append(figure)
     qualifiers.spread(kept)
     return kept
 
 
-def _spread_general_bases(reading: Document) -> None:
-    """ "All prices exclude VAT" speaks of each price that does not speak for itself."""
-    general: dict[str, tuple[str, Span]] = {}
-    for clause in reading.clauses:
+def _spread_tax_notes(document: Document) -> None:
+    """Give the tax basis of a note such as "all prices exclude VAT" to each price that has none of its own."""
+    general: tuple[str, Span] | None = None
+    for clause in document.clauses:
         if any(figure.measures in ("money", "share") for figure in clause.figures):
             continue
-        for basis in reading.lexicon.bases.within(reading.tokens, clause.first, clause.last):
+        for basis in document.lexicon.bases.within(document.tokens, clause.first, clause.last):
             axis, value = basis.meaning
-            if axis != "tax" or reading.tokens[clause.last - 1].key == ":":
+            if axis != "tax" or document.tokens[clause.last - 1].key == ":":
                 continue
-            span = reading.span(basis.start, basis.end)
-            sentence = reading.clauses.sentences[clause.sentence]
+            span = document.span(basis.start, basis.end)
+            sentence = document.clauses.sentences[clause.sentence]
             prices = [one for part in sentence for one in part.figures if one.measures == "money"]
-            if not prices or any(reading.lexicon.words["all"].within(reading.tokens, clause.first, clause.last)):
-                general.setdefault(axis, (value, span))
-            _give_basis(prices, axis, value, span)
-    for axis, (value, span) in general.items():
-        _give_basis(reading.figures, axis, value, span)
+            if not prices or any(document.lexicon.words["all"].within(document.tokens, clause.first, clause.last)):
+                general = general or (value, span)
+            _give_tax(prices, value, span)
+    if general:
+        _give_tax(document.figures, *general)
 
 
-def _give_basis(figures: list[Figure], axis: str, value: str, span: Span) -> None:
+def _give_tax(figures: list[Figure], value: str, span: Span) -> None:
     for figure in figures:
-        if figure.measures == "money" and axis not in figure.basis:
-            figure.basis[axis], figure.afar[axis] = value, span
+        if figure.measures == "money" and "tax" not in figure.basis:
+            figure.basis["tax"], figure.afar["tax"] = value, span

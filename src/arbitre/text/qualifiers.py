@@ -13,18 +13,15 @@ _MOST_QUALIFIERS = 6
 
 
 def read_before(tokens: Tokens, figure: Figure, floor: int, lexicon: Lexicon) -> None:
-    """Take in the bound before the figure, no further back than `floor`."""
-    at = figure.first - is_hyphen(tokens, figure.first - 1)  # "Under-12s".
+    """Extend the figure over the bound before it, no further back than token `floor`."""
+    at = figure.first - is_hyphen(tokens, figure.first - 1)  # A hyphen may join them, as in "under-12s".
     if filler := lexicon.words["after_bound"].before(tokens, at):
         at = filler.start
     is_time = any(value.measures in ("date", "weekday", "clock") for value in figure.values)
     for end in dict.fromkeys((figure.first, at)):
         bound = lexicon.bounds_before.before(tokens, end)
-        if (
-            is_time
-            and (timely := lexicon.time_bounds.before(tokens, end))
-            and not (bound and bound.start < timely.start)
-        ):
+        timely = lexicon.time_bounds.before(tokens, end) if is_time else None
+        if timely and not (bound and bound.start < timely.start):
             bound = timely
         # In "£70 less than two wills", the words compare: they bound nothing.
         compares = bound and bound.start == floor > 0 and bound.meaning.strict and tokens[floor - 1].kind == "digits"
@@ -44,9 +41,10 @@ def _as_meant(bound: Bound, tokens: Tokens, at: int, figure: Figure, lexicon: Le
 
 
 def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
-    """Take in the qualifiers after the figure, in any order: "HT par poste et par mois", "(inc. VAT)"."""
-    for basis in lexicon.bases.within(tokens, figure.first, figure.last) if figure.measures != "count" else ():
-        figure.basis[basis.meaning[0]] = basis.meaning[1]
+    """Extend the figure over the qualifiers after it, in any order, as in "HT par poste et par mois"."""
+    if figure.measures != "count":
+        for basis in lexicon.bases.within(tokens, figure.first, figure.last):
+            figure.basis[basis.meaning[0]] = basis.meaning[1]
     for _ in range(_MOST_QUALIFIERS):
         at = figure.last
         opens = tokens[at].key in ("(", ",") or (bool(figure.per) and bool(lexicon.words["and"].at(tokens, at)))
@@ -59,12 +57,13 @@ def read_after(tokens: Tokens, figure: Figure, lexicon: Lexicon) -> None:
 
 
 def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apart: bool) -> int | None:
+    """Give the figure the qualifier at `at`, and return the index after it. `apart` means after a comma or bracket."""
     basis = None if figure.dates else lexicon.bases.at(tokens, at)
     if basis and (basis.meaning[0] == "days") == ("duration" in figure.kinds):
         figure.basis.setdefault(*basis.meaning)
         return basis.end
     bound = None if apart and figure.bound else lexicon.bounds_after.at(tokens, at)
-    if bound and not opens_next(tokens, at, bound.end, lexicon):
+    if bound and not _opens_next(tokens, at, bound.end, lexicon):
         figure.bound = bound.meaning
         return bound.end
     if figure.measures in ("date", "weekday") or figure.ordinal or figure.firmness == Firmness.IMPLIED:
@@ -78,8 +77,8 @@ def _qualifier(tokens: Tokens, at: int, figure: Figure, lexicon: Lexicon, *, apa
     return rate[1]
 
 
-def opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
-    """In "2 days, max 12" and "£5 or more than", the bound is the next figure's."""
+def _opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
+    """Return whether a bound belongs to the next figure, as "max" does in "2 days, max 12"."""
     if (before := lexicon.bounds_before.at(tokens, end - 1)) and before.end > end:
         return bool(tokens[before.end].number or lexicon.unit_prefixes.at(tokens, before.end))
     follows = tokens[end].number or lexicon.unit_prefixes.at(tokens, end)
@@ -88,7 +87,7 @@ def opens_next(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> bool:
 
 
 def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tuple[frozenset[str], int] | None:
-    """ "Per month", "/seat", "monthly" and, after a price, "la séance": its labels and the index after it."""
+    """Return the labels of the rate at `at` and the index after it: "per month", "/seat" or, if priced, "la séance"."""
     if rate := lexicon.rates.at(tokens, at):
         # "6 jours sur 7" is a rate, "49 € sur 7 mois" is not.
         is_amount = tokens[rate.end - 1].number and (priced or _goes_on(tokens, rate.end, lexicon))
@@ -107,10 +106,8 @@ def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tup
     if not noun and is_content(tokens[start], lexicon) and not lexicon.words["per_means"].at(tokens, start):
         noun = None if weak else lexicon.counted.at(tokens, start + 1)
         # "6 € le numéro" is a rate where "6 € la nouvelle édition" only names the thing.
-        is_rate = not weak or (
-            priced and bool(lexicon.words["per_any"].at(tokens, at)) and not is_content(tokens[start + 1], lexicon)
-        )
-        if not noun and is_rate:
+        takes_any = priced and lexicon.words["per_any"].at(tokens, at) and not is_content(tokens[start + 1], lexicon)
+        if not noun and (not weak or takes_any):
             return frozenset(labels(tokens, start, start + 1, lexicon)), start + 1
     if not noun or (weak and not priced and "@night" not in noun.meanings):
         return None
@@ -118,13 +115,13 @@ def read_rate(tokens: Tokens, at: int, lexicon: Lexicon, *, priced: bool) -> tup
 
 
 def _goes_on(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
-    """Whether the number before `at` opens a figure of its own: a measure, a count, a date or a range."""
+    """Return whether the number before `at` opens a figure of its own: a measure, a count, a date or a range."""
     tables = (lexicon.units, lexicon.counted, lexicon.calendar["month"], lexicon.calendar["short_month"])
     return any(table.at(tokens, at) for table in tables) or (tokens[at].glued and tokens[at].key in "-/:")
 
 
 def spread(figures: list[Figure]) -> None:
-    """What qualifies the end of a range qualifies all of it."""
+    """Give each figure of a range or a list the qualifiers that are written after the last one."""
     for figure in figures:
         if figure.series and figure is not (last := figure.series[-1]) and figure.measures == last.measures:
             figure.basis = last.basis | figure.basis

@@ -15,75 +15,78 @@ from arbitre.text.subjects import topics
 from arbitre.text.types import Amount, Figure, Firmness
 
 
-def match(figure: Figure, sources: FactIndex) -> tuple[Match | None, list[Figure]]:
-    """The ruling that the value alone earns, and every fact that supports it, the closest first."""
-    found = sorted(_candidates(figure, sources), key=lambda one: (one.grade, -subjects.affinity(figure, one.facts[0])))
-    facts = dict.fromkeys(ruling.facts[0] for ruling in found if ruling.grade < Relation.WRONG)
+def best_match(figure: Figure, index: FactIndex) -> tuple[Match | None, list[Figure]]:
+    """Return the match that the figure's value alone earns, and every fact that supports it, the closest first."""
+    found = sorted(_candidates(figure, index), key=lambda one: (one.relation, -subjects.affinity(figure, one.facts[0])))
+    facts = dict.fromkeys(match.facts[0] for match in found if match.relation < Relation.WRONG)
     return _likeliest(figure, found), list(facts)
 
 
 def _likeliest(figure: Figure, found: list[Match]) -> Match | None:
-    """The best ruling, unless it is best only because its fact is silent on what a closer fact contradicts."""
+    """Return the best match, unless its fact only lacks the qualifier on which a closer fact contradicts the text."""
     for other in found[1:]:
         best = found[0].facts[0]
         silent = {"basis": not best.basis, "rate": not best.per, "bound": not best.bound and not best.edge}
         closer = subjects.affinity(figure, other.facts[0]) > subjects.affinity(figure, best)
-        if other.grade == Relation.WRONG and silent.get(other.reason) and closer:
+        if other.relation == Relation.WRONG and silent.get(other.reason) and closer:
             return other
     return found[0] if found else None
 
 
-def _candidates(figure: Figure, sources: FactIndex) -> Iterator[Match]:
-    calendar = calendar_of(sources)
+def _candidates(figure: Figure, index: FactIndex) -> Iterator[Match]:
+    calendar = calendar_of(index)
     for date in figure.dates:
-        yield from calendar.rulings(figure, date)
+        yield from calendar.matches(figure, date)
     for amount in figure.amounts:
-        yield from rulings(figure, amount, sources)
+        yield from _amount_matches(figure, amount, index)
         alone = not amount.unit and (figure.ordinal or not figure.surely_counts or amount.number > 31)
         if alone and amount.step == 1 and (fact := calendar.numbers.get(int(amount.number))):
             yield Match(Relation.FITS, (fact,))
-    fits = [
-        next((one for one in _candidates(part, sources) if _fits_as_part(part, one)), None) for part in figure.parts
-    ]
+    fits = [next((one for one in _candidates(part, index) if _fits_as_part(part, one)), None) for part in figure.parts]
     if fits and all(fits):
-        yield Match(Relation.FITS, tuple(fact for ruling in fits if ruling for fact in ruling.facts))
+        yield Match(Relation.FITS, tuple(fact for match in fits if match for fact in match.facts))
 
 
-def _fits_as_part(part: Figure, ruling: Match) -> bool:
-    """Two loose numbers must not vouch for a wrong date: "6 days" and "3 kg" do not make 6/3 right."""
-    fact = ruling.facts[0]
-    return ruling.grade <= Relation.FITS and bool(part.kinds & fact.kinds) and not fact.dates
+def _fits_as_part(part: Figure, match: Match) -> bool:
+    """Return whether a fact supports one part of a figure. "6 days" and "3 kg" must not support the date 6/3."""
+    fact = match.facts[0]
+    return match.relation <= Relation.FITS and bool(part.kinds & fact.kinds) and not fact.dates
 
 
-def rulings(figure: Figure, amount: Amount, sources: FactIndex) -> Iterator[Match]:
-    """One ruling for each fact that has the figure's value, or its digits."""
+def _amount_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[Match]:
+    """Yield a match for each fact that has the figure's value, or the same digits."""
     if amount.measures == "clock":
-        yield from _times(figure, amount, sources)
+        yield from _time_matches(figure, amount, index)
         return
-    for fact, stated in sources.around(amount.measures, amount.base) if amount.unit else ():
-        if _same_currency(amount, stated):
-            yield from _by_value(figure, amount, fact, stated, in_unit(stated, amount))
-    for number, scale in ((amount.number, 1), *([(amount.base, 100)] if amount.measures == "share" else ())):
-        for fact, stated in sources.around("count", number):
-            if scale == 1 or not fact.nouns:
-                yield from _by_value(figure, amount, fact, stated, stated.number * scale)
-    for fact, stated in sources.by_number.get(amount.number, ()):
+    if amount.unit:
+        for fact, stated in index.around(amount.measures, amount.base):
+            if _same_currency(amount, stated):
+                yield from _by_value(figure, amount, fact, stated, in_unit(stated, amount))
+    for fact, stated in index.around("count", amount.number):
+        yield from _by_value(figure, amount, fact, stated, stated.number)
+    if amount.measures == "share":
+        for fact, stated in index.around("count", amount.base):
+            if not fact.nouns:
+                yield from _by_value(figure, amount, fact, stated, stated.number * 100)
+    for fact, stated in index.by_number.get(amount.number, ()):
         if stated.unit and stated.measures != "clock" and not _same_unit(amount, stated):
             yield from _other_unit(figure, amount, fact, stated)
     if not amount.unit and not figure.surely_counts and not figure.ordinal:
-        yield from _bare(figure, amount, sources)
+        yield from _bare_matches(figure, amount, index)
 
 
-def _bare(figure: Figure, amount: Amount, sources: FactIndex) -> Iterator[Match]:
-    """A number with no unit may be a share, as 0.32 is, or an hour, as in "open 9 to 5"."""
-    for fact, stated in sources.around("share", amount.number) if amount.number < 1 else ():
-        yield from _by_value(figure, amount, fact, stated, stated.base)
-    may_be_hour = 0 < amount.number <= 12 and not figure.nouns and sources.by_measure.get("clock")
-    for hour in (amount.number, amount.number + 12) if may_be_hour else ():
-        yield from (one for one in _times(figure, clock(hour * HOUR), sources) if "clock" in one.facts[0].kinds)
+def _bare_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterator[Match]:
+    """Yield the matches of a number with no unit as a share (0.32) or as an hour ("open 9 to 5")."""
+    if amount.number < 1:
+        for fact, stated in index.around("share", amount.number):
+            yield from _by_value(figure, amount, fact, stated, stated.base)
+    if 0 < amount.number <= 12 and not figure.nouns and index.by_measure.get("clock"):
+        for time in (clock(amount.number * HOUR), clock((amount.number + 12) * HOUR)):
+            yield from (one for one in _time_matches(figure, time, index) if "clock" in one.facts[0].kinds)
 
 
 def in_unit(amount: Amount, model: Amount) -> Decimal:
+    """Return the number that `amount` comes to in the unit of `model`."""
     return amount.base / model.unit.size + model.unit.zero if model.unit else amount.base
 
 
@@ -97,12 +100,13 @@ def _same_unit(one: Amount, other: Amount) -> bool:
 
 def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exact: Decimal) -> Iterator[Match]:
     # A limit is no estimate: "under 26" cannot be rounded to "under 30", while "over 520 clients" can to 500.
+    """Yield the match with one fact, if it is near enough. `exact` is the fact's number in the figure's unit."""
     limit = fact.bound and fact.bound.side != "about" and (fact.bound.side == "max" or stated.unit)
     limit = limit and stated.unit in (None, amount.unit)
     marked = None if limit and figure.bound and figure.bound.side != "about" else figure.bound
     near = closeness(amount, exact, marked, source=stated)
     if near == Relation.WRONG and not stated.unit and amount.step < 1 and 0 < exact - amount.number < amount.step:
-        near = Relation.DOUBTFUL  # Decimals cut rather than rounded.
+        near = Relation.DOUBTFUL  # The text may have cut the decimals rather than rounded them.
     if near == Relation.WRONG:
         if figure.bound and fact.bound and _is_same_limit(figure, amount.number - exact, fact) and not amount.unit:
             yield Match(Relation.FITS, (fact,))
@@ -110,29 +114,29 @@ def _by_value(figure: Figure, amount: Amount, fact: Figure, stated: Amount, exac
     fit = Relation.SAME if stated.unit else _as_counted(figure, amount, fact)
     if near != Relation.SAME and (_is_far_fetched(near, fit) or fact.firmness < Firmness.FIRM or figure.ordinal):
         return
-    ruling = qualified(figure, fact, max(fit, min(near, Relation.FITS)))
+    match = qualified(figure, fact, max(fit, min(near, Relation.FITS)))
     if fit > Relation.FITS:
-        if fit == Relation.DOUBTFUL and ruling.grade == Relation.WRONG:
-            yield ruling
+        if fit == Relation.DOUBTFUL and match.relation == Relation.WRONG:
+            yield match
         elif fact.firmness > Firmness.FAINT:
             yield Match(fit, (fact,), "unit" if amount.unit else "noun")
         return
-    if near == Relation.DOUBTFUL and ruling.grade < Relation.WRONG:
+    if near == Relation.DOUBTFUL and match.relation < Relation.WRONG:
         exacting = amount.measures == "money" or amount.measures.startswith("mark")
         yield Match(Relation.WRONG if exacting else Relation.DOUBTFUL, (fact,), "rounded")
-    elif near == Relation.FITS and ruling.reason == "bound" and not (fact.bound or fact.edge):
+    elif near == Relation.FITS and match.reason == "bound" and not (fact.bound or fact.edge):
         yield Match(Relation.FITS, (fact,))
     else:
-        yield ruling
+        yield match
 
 
 def _is_far_fetched(near: Relation, fit: Relation) -> bool:
-    """Another number of another thing has nothing to do with the fact."""
+    """Return whether both the number and the thing counted differ, so that the fact is beside the point."""
     return fit == Relation.WRONG or (fit == Relation.DOUBTFUL and near == Relation.DOUBTFUL)
 
 
 def _is_same_limit(figure: Figure, gap: Decimal, fact: Figure) -> bool:
-    """ "Fewer than 9" is "at most 8"."""
+    """Return whether two bounds set the same limit on a count, as "fewer than 9" and "at most 8" do."""
     written, stated = figure.bound, fact.bound
     if not written or not stated or written.side != stated.side or written.strict == stated.strict:
         return False
@@ -140,7 +144,7 @@ def _is_same_limit(figure: Figure, gap: Decimal, fact: Figure) -> bool:
 
 
 def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Relation:
-    """How well the figure fits a number that the brief gives with no unit."""
+    """Return how well the figure fits a number that the brief gives with no unit."""
     if figure.nouns & fact.nouns:
         return Relation.SAME
     if fact.ordinal and not figure.ordinal and (amount.unit or figure.surely_counts):
@@ -161,13 +165,13 @@ def _as_counted(figure: Figure, amount: Amount, fact: Figure) -> Relation:
 
 
 def _counts_periods(amount: Amount, count: Figure, measured: Figure) -> bool:
-    """ "12 instalments" are 12 months, and "25 holidays" are 25 days of holiday."""
+    """Return whether a count stands for a duration, as "12 instalments" does for 12 months."""
     name = amount.unit.name if amount.unit else ""
     return (name == "month" and "@time" in count.nouns) or (name == "day" and bool(count.nouns & measured.near))
 
 
 def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) -> Iterator[Match]:
-    """The brief has these digits, with a unit that the text changes or leaves out."""
+    """Yield the match with a fact that has the same digits, and a unit that the text changes or leaves out."""
     if amount.unit:
         is_money = amount.measures == stated.measures == "money"
         if fact.firmness > Firmness.FAINT:
@@ -184,12 +188,12 @@ def _other_unit(figure: Figure, amount: Amount, fact: Figure, stated: Amount) ->
         yield Match(Relation.DOUBTFUL if names_it else Relation.WRONG, (fact,), "unit")
 
 
-def _times(figure: Figure, time: Amount, sources: FactIndex) -> Iterator[Match]:
-    for fact, stated in sources.around("clock", time.base):
+def _time_matches(figure: Figure, time: Amount, index: FactIndex) -> Iterator[Match]:
+    for fact, stated in index.around("clock", time.base):
         if time.base in (stated.base, stated.base // 60 * 60):
             yield qualified(figure, fact)
     hours, seconds = divmod(time.base, HOUR)
     for number in {hours + seconds / 6000, hours % 12 + seconds / 6000}:
-        for fact, stated in sources.by_number.get(number, [])[:CROWD]:
+        for fact, stated in index.by_number.get(number, [])[:CROWD]:
             if not stated.unit and not fact.surely_counts and not fact.ordinal and fact.firmness == Firmness.FIRM:
                 yield Match(Relation.FITS, (fact,))

@@ -1,40 +1,43 @@
 """What a figure of the text has around it: the words that call for an operation, and the facts in reach."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from itertools import combinations
 
 from arbitre.checks.facts import FactIndex
 from arbitre.checks.figure.formula import Formula, periods_in
+from arbitre.checks.figure.types import Support
 from arbitre.text.lexicon import group, units
 from arbitre.text.parser import Document
 from arbitre.text.qualifiers import PERIODS
 from arbitre.text.types import Amount, Figure, Firmness
 
-MOST_OPERANDS = 10
-"""Of one dimension. From a brief that has more, only those that the text has just cited are used."""
+_MOST_OPERANDS = 10
+"""Most facts used of one dimension. If a brief has more, only those that the text has just cited are used."""
 _MOST_FACTORS = 6
 _MEASURES = ("count", "duration", "stay", "area", "mass", "volume", "length", "energy")
-"""What a price may be by."""
+"""A price may be charged by any of these."""
 
 
 class Cited:
     """A text, and the facts that each of its figures has been found to state."""
 
-    def __init__(self, reading: Document, supported: Mapping[Figure, Sequence[Figure]]) -> None:
-        self.reading = reading
+    def __init__(self, document: Document, supported: Support) -> None:
+        self.document = document
         self.supported = supported
         self.facts = {fact for facts in supported.values() for fact in facts}
 
 
 class Operands:
-    def __init__(self, figure: Figure, cited: Cited, sources: FactIndex) -> None:
-        self.sources = sources
+    """The facts from which one figure may be derived, and the `cues`: the words near it that call for an operation."""
+
+    def __init__(self, figure: Figure, cited: Cited, index: FactIndex) -> None:
+        self.index = index
         self.cited_anywhere = cited.facts
-        self._reading = reading = cited.reading
+        self._document = document = cited.document
         self._supported = cited.supported
-        clauses = reading.clauses
+        clauses = document.clauses
         sentence = clauses.sentences[figure.sentence]
         previous = clauses.sentences[figure.sentence - 1] if figure.sentence else []
         self._clause = clauses.around(figure.first)
@@ -49,41 +52,41 @@ class Operands:
         start = max([sentence[0].first, *(one.last for one in peers if one.first < figure.first)])
         later = [clauses.around(one.first).first for one in peers if one.first > figure.first]
         end = max(min([sentence[-1].last, *later]), self._clause.last)
-        self.cues = {cue for match in reading.lexicon.cues.within(reading.tokens, start, end) for cue in match.meanings}
+        self.cues = {cue for one in document.lexicon.cues.within(document.tokens, start, end) for cue in one.meanings}
 
     def names(self, fact: Figure) -> bool:
-        """Whether the figure's sentence speaks of what the fact is about."""
+        """Return whether the figure's sentence speaks of what the fact is about."""
         return not self._labels.isdisjoint(fact.near or fact.wide)
 
     def in_play(self, fact: Figure) -> bool:
-        """Whether the sentence names the fact, or it or the one before gives its value."""
+        """Return whether the figure's sentence names the fact, or it or the sentence before gives the fact's value."""
         return fact in self._cited or self.names(fact)
 
     def facts(self, measures: str) -> list[Figure]:
-        facts = self.sources.by_measure.get(measures, [])
-        if len(facts) > MOST_OPERANDS:
-            facts = [fact for fact in self._cited if measures in fact.kinds][:MOST_OPERANDS]
+        facts = self.index.by_measure.get(measures, [])
+        if len(facts) > _MOST_OPERANDS:
+            facts = [fact for fact in self._cited if measures in fact.kinds][:_MOST_OPERANDS]
         return facts
 
-    def terms_of(self, measures: str) -> list[Formula]:
+    def formulas_of(self, measures: str) -> list[Formula]:
         facts = [fact for fact in self.facts(measures) if fact.firmness > Firmness.FAINT and not fact.ordinal]
         stated = [(fact, next(one for one in fact.amounts if one.measures == measures)) for fact in facts]
         if measures == "money":
             bare = (fact for fact in self.facts("count") if not fact.nouns and "@price" in fact.near)
             stated += [(fact, fact.amounts[0]) for fact in bare]
-        return [self.term(fact, amount.base) for fact, amount in stated if amount.base > 0]
+        return [self.as_formula(fact, amount.base) for fact, amount in stated if amount.base > 0]
 
-    def terms(self, amount: Amount) -> list[Formula]:
-        """The facts that can give such an amount: of its dimension and, for money, of its currency."""
+    def formulas_for(self, amount: Amount) -> list[Formula]:
+        """Return the facts that can give such an amount: those of its dimension and, for money, of its currency."""
         currencies = amount.unit.currencies if amount.unit else frozenset()
-        found = ((term, term.facts[0].amounts[0].unit) for term in self.terms_of(amount.measures))
-        return [term for term, unit in found if not currencies or not unit or unit.currencies & currencies]
+        found = ((formula, formula.facts[0].amounts[0].unit) for formula in self.formulas_of(amount.measures))
+        return [formula for formula, unit in found if not currencies or not unit or unit.currencies & currencies]
 
-    def term(self, fact: Figure, value: Decimal) -> Formula:
-        return Formula(value, _words(self.sources.reading, fact), (fact,), _period(fact), fact.basis.get("tax"))
+    def as_formula(self, fact: Figure, value: Decimal) -> Formula:
+        return Formula(value, _words(self.index.document, fact), (fact,), _period(fact), fact.basis.get("tax"))
 
     def products(self, rate: Formula, figure: Figure) -> Iterator[Formula]:
-        """A rate or a unit price times what it is by: seats, months, or both."""
+        """Yield a rate or a unit price multiplied by what it is charged by: seats, months, or both."""
         factors = list(self._factors(rate, figure))
         for factor in factors:
             yield (product := rate.times(factor))
@@ -97,7 +100,7 @@ class Operands:
         fact, target = rate.facts[0], _period(figure)
         if longer := periods_in(target or "@year", rate.period):
             yield longer._replace(period=target, called_for=bool(target) or "@year" in self._labels)
-        for other, operand in self.operands:
+        for other, operand in self.quantities:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
             if count := _how_many(other, fact.per):
@@ -112,18 +115,18 @@ class Operands:
                 yield operand
 
     def _multiplies(self, count: Figure, fact: Figure, figure: Figure) -> bool:
-        """As in the text's "£380 for a team of four", or the brief's "10 panels x 430 W"."""
+        """Return whether a count is placed as a factor, as in "£380 for a team of four" or "10 panels x 430 W"."""
         if count in self._clause.figures:
             return bool(fact.per) or figure.measures == "money"
         is_stated = count not in self._beside and count not in self._counts_before
         return is_stated and 0 <= fact.first - count.last <= 2 and figure.measures != "money" and bool(count.nouns)
 
     def divisors(self, whole: Formula, figure: Figure) -> Iterator[Formula]:
-        """What a total may be divided by."""
+        """Yield what a total may be divided by."""
         fact, target = whole.facts[0], _period(figure)
         if shorter := periods_in(whole.period, target):
             yield shorter._replace(period=target, called_for=True)
-        for other, operand in self.operands:
+        for other, operand in self.quantities:
             if other is fact or fact in self._supported.get(other, ()):
                 continue
             if count := _how_many(other, figure.per):
@@ -139,15 +142,15 @@ class Operands:
                 yield operand._replace(value=count)
 
     @cached_property
-    def operands(self) -> list[tuple[Figure, Formula]]:
-        """Counts and measures: those of the text nearby, then those of the brief."""
+    def quantities(self) -> list[tuple[Figure, Formula]]:
+        """Return the counts and measures to multiply or divide by: those of the text nearby, then the brief's."""
         found = []
         for other in list(filter(_is_operand, self._beside + self._counts_before))[:_MOST_FACTORS]:
             facts = tuple(self._supported.get(other, ())[:1])
-            term = Formula(other.amounts[0].number, _words(self._reading, other), facts)
-            found.append((other, term if facts else term._replace(assumed=True, supposed=(other,))))
+            formula = Formula(other.amounts[0].number, _words(self._document, other), facts)
+            found.append((other, formula if facts else formula._replace(assumed=True, supposed=(other,))))
         for other in filter(_is_operand, (fact for measures in _MEASURES for fact in self.facts(measures))):
-            found.append((other, Formula(other.amounts[0].number, _words(self.sources.reading, other), (other,))))
+            found.append((other, Formula(other.amounts[0].number, _words(self.index.document, other), (other,))))
         return found
 
 
@@ -156,7 +159,7 @@ def _period(figure: Figure) -> str | None:
 
 
 def _counts_meetings(figure: Figure) -> bool:
-    """A course of eight weeks, or of five days, may meet that many times."""
+    """Return whether a duration may also count sessions, as a course of eight weeks may meet eight times."""
     unit = figure.amounts[0].unit
     return bool(unit) and unit in (units()["week"], units()["day"])
 
@@ -168,7 +171,7 @@ def _is_operand(figure: Figure) -> bool:
 
 
 def _how_many(figure: Figure, per: frozenset[str]) -> Decimal:
-    """How many of what `per` names there are in the figure: 12 months in "one year", 4 people in "4 delegates"."""
+    """Return how many of what `per` names the figure holds: 12 months in "one year", 4 people in "4 delegates"."""
     if figure.nouns & per:
         return figure.amounts[0].number
     for amount in figure.amounts:
@@ -180,5 +183,5 @@ def _how_many(figure: Figure, per: frozenset[str]) -> Decimal:
     return Decimal(0)
 
 
-def _words(reading: Document, figure: Figure) -> str:
-    return " ".join(reading.text[figure.span[0] : figure.span[1]].split())
+def _words(document: Document, figure: Figure) -> str:
+    return " ".join(document.text[figure.span[0] : figure.span[1]].split())

@@ -1,25 +1,29 @@
-"""What the arbiter makes of one figure."""
+"""The result of comparing one figure of the text with the brief."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
 from arbitre.text.normalize import Span
 from arbitre.text.types import Figure
 
+Support = Mapping[Figure, Sequence[Figure]]
+"""For figures of the text, all the facts that have their value, the closest first."""
+
 
 class Relation(IntEnum):
-    """Best first."""
+    """How a figure stands to a fact, best first. SAME and FITS pass, DOUBTFUL warns and WRONG refuses."""
 
     SAME = 0
     FITS = 1
-    """Nothing speaks against it: a marked rounding, a number that the brief gives no unit."""
+    """It is not the same, yet nothing speaks against it, as with "about 500" for 498."""
     DOUBTFUL = 2
     WRONG = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    grade: Relation
+    relation: Relation
     facts: tuple[Figure, ...] = ()
     """The figures of the brief that support it, or the one that it departs from."""
     reason: str = ""
