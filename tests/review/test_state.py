@@ -47,3 +47,7 @@ def test_a_waiver_outlives_the_wording_of_its_message(monkeypatch):
     monkeypatch.setattr("arbitre.checks.messages.say", lambda *_, **__: "reworded")
     [point] = review(TEXT, [key]).points
     assert (point.finding.message, point.blocks) == ("reworded", False)
+
+
+def test_the_keys_that_stores_hold_never_change():
+    assert (review(TEXT).points[0].key[:16], review(TEXT).digest[:16]) == ("03cb09c2c552ba7e", "9596c826626507d1")

@@ -1,17 +1,13 @@
 """Where a text stands, given what was written and what reviewers have done to it since. No input or output."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from operator import itemgetter
 
 from arbitre.brief import Brief, identity
 from arbitre.checks import check
 from arbitre.serialize import digest
 from arbitre.store import format_1
 from arbitre.store.reviews import Notes, SignOff, Waiver
-from arbitre.text.lexicon import lexicon
-from arbitre.text.sentences import sentences
 from arbitre.text.words import count_characters, count_words
 from arbitre.verdict import Finding, Verdict
 from arbitre.workshop.decision import objections, unsupported
@@ -80,7 +76,7 @@ class Review:
 
     def _point(self, finding: Finding, waivers: Mapping[str, Waiver]) -> Point:
         text = text_of(self.draft, finding.field)
-        key = _key(finding, text, self.brief.language)
+        key = _key(finding, text)
         if waivers and key not in waivers:
             key = next(filter(waivers.__contains__, format_1.waiver_keys(finding, text, self.brief)), key)
         return Point(finding, key, waivers.get(key))
@@ -107,14 +103,9 @@ def text_of(draft: Draft, field: str | None) -> str:
     return draft if isinstance(draft, str) else draft.get(field or "", "")
 
 
-def _key(finding: Finding, text: str, language: str) -> str:
+def _key(finding: Finding, text: str) -> str:
     """Return a key that outlives a correction elsewhere in the text, and not a change to the finding's sentence."""
-    about: object = finding.fact and finding.fact.quote
-    if finding.start is not None and finding.end is not None:
-        spans = sentences(text, lexicon(language))
-        first = spans[max(bisect_right(spans, finding.start, key=itemgetter(0)) - 1, 0)]
-        last = spans[max(bisect_left(spans, finding.end, key=itemgetter(0)) - 1, 0)]
-        about = text[first[0] : finding.start], finding.quote, text[finding.end : last[1]]
-    elif finding.rule == "length":
+    about: object = finding.quote or (finding.fact and finding.fact.quote)
+    if finding.rule == "length":
         about = count_words(text) if finding.code.endswith("words") else count_characters(text)
-    return digest((finding.code, finding.severity, finding.field, about))
+    return digest((finding.code, finding.severity, finding.field, about, *format_1.surroundings(finding, text)))

@@ -42,13 +42,21 @@ def waiver_keys(finding: Finding, text: str, brief: Brief) -> Iterator[str]:
     A key is a hash, so the migration cannot rewrite it: the finding of an edit, or of an edit since undone, is not
     in the store. Sign-offs name their waivers by these keys, and so stay valid as they are.
     """
-    before = after = ""
-    if finding.start is not None and finding.end is not None:
-        before = _SENTENCE_END.split(text[max(finding.start - _LONGEST_SENTENCE, 0) : finding.start])[-1].lstrip()
-        after = _SENTENCE_END.split(text[finding.end : finding.end + _LONGEST_SENTENCE])[0]
+    before, after = surroundings(finding, text)
     # A formula is the one part of a message that cannot be rebuilt, so today's message is tried too.
     for message in (*_messages(finding, text, brief), finding.message):
         yield digest((finding.rule, finding.severity, finding.field, message, before, finding.quote, after))
+
+
+def surroundings(finding: Finding, text: str) -> tuple[str, str]:
+    """Return the finding's sentence before it and after it, as the keys of waivers hash them in every format.
+
+    This must never change, so it cannot use the parser, whose sentences improve from one release to the next.
+    """
+    if finding.start is None or finding.end is None:
+        return "", ""
+    before = _SENTENCE_END.split(text[max(finding.start - _LONGEST_SENTENCE, 0) : finding.start])[-1]
+    return before.lstrip(), _SENTENCE_END.split(text[finding.end : finding.end + _LONGEST_SENTENCE])[0]
 
 
 def _messages(finding: Finding, text: str, brief: Brief) -> Iterator[str]:
