@@ -23,8 +23,7 @@ def write(name, rows=ROWS, like=COMMAS):
 @pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx", "ods", "jsonl", "json"])
 def test_each_format_reads_back_as_it_was_written(extension):
     with open_sheet(write(f"new/out.{extension}")) as sheet:
-        assert (sheet.columns, sheet.dialect.format) == (HEADERS, extension.replace("tsv", "csv"))
-        assert (sheet.dialect.delimiter == "\t") == (extension == "tsv")
+        assert (sheet.columns, sheet.dialect.extension) == (HEADERS, f".{extension}")
         assert [row.cells for row in sheet.rows()] == [row.cells for row, _ in ROWS]
 
 

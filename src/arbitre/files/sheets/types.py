@@ -39,6 +39,10 @@ class Dialect:
     encoding: str = "utf-8"
     newline: str = "\r\n"
 
+    @property
+    def extension(self) -> str:
+        return ".tsv" if self.format == "csv" and self.delimiter == "\t" else f".{self.format}"
+
 
 @dataclass(frozen=True, slots=True)
 class Value:
