@@ -84,6 +84,7 @@ class Lexicon:
         """The words that a rule can start at, besides numbers and references."""
 
     def qualifies(self, tokens: Tokens, at: int) -> bool:
+        """Return whether a tax basis, a rate or a bound starts at `at`."""
         tables = (self.bases, self.rates, self.bounds_after, self.bounds_before, self.words["per"])
         return any(table.at(tokens, at) for table in tables)
 
@@ -121,7 +122,7 @@ _CALENDAR_SLOTS = ("month", "short_month", "weekday", "short_weekday", "meridiem
 
 @cache
 def lexicon(language: str, *, mixed: bool = False) -> Lexicon:
-    """`mixed` is for notes, whose language is a guess and whose keys are often in another."""
+    """Return a language's lexicon. With `mixed` it holds the other languages too, since notes often mix them."""
     return Lexicon(language, tuple(code for code in languages.CODES if mixed and code != language))
 
 
@@ -147,9 +148,19 @@ def units() -> dict[str, Unit]:
     return found | {PERCENT.name: PERCENT}
 
 
+def periods(long: str, short: str, *, rough: bool = False) -> str | None:
+    """Return how many of the period `short` make one `long`, as a number or a fraction: "12" months in a year.
+
+    With `rough`, a count that is only customary will do, such as 30 days in a month.
+    """
+    data = languages.load(COMMON, "units")
+    counts: dict[str, str] = data["periods"].get(long, {}) | (data["rough_periods"].get(long, {}) if rough else {})
+    return counts.get(short)
+
+
 @cache
 def group(name: str) -> frozenset[str]:
-    """The labels of a group of topics."""
+    """Return the labels of a group of topics."""
     return frozenset(f"@{topic}" for topic in languages.load(COMMON, "groups")[name].split())
 
 

@@ -3,31 +3,17 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from arbitre.text.lexicon import fraction
+from arbitre.text.lexicon import fraction, periods
 from arbitre.text.types import Figure
-
-# How many of one period make another, as people count them.
-_PERIODS_IN = {
-    ("@year", "@quarter"): "4",
-    ("@year", "@month"): "12",
-    ("@year", "@week"): "52",
-    ("@year", "@day"): "365",
-    ("@quarter", "@month"): "3",
-    ("@month", "@week"): "52/12",
-    ("@month", "@day"): "30",
-    ("@week", "@day"): "7",
-    ("@week", "@night"): "7",
-    ("@hour", "@minute"): "60",
-}
 
 
 class Formula(NamedTuple):
     value: Decimal
-    """In the base unit of its dimension."""
+    """The result, in the base unit of its dimension."""
     formula: str
     facts: tuple[Figure, ...] = ()
     period: str | None = None
-    """That it is a rate of. For a factor that `converts`, the period of the result."""
+    """The period that it is a rate of. For a factor that `converts`, the period of the result."""
     tax: str | None = None
     converts: bool = False
     called_for: bool = False
@@ -35,7 +21,7 @@ class Formula(NamedTuple):
     assumed: bool = False
     """It rests on something that the brief does not say."""
     supposed: tuple[Figure, ...] = ()
-    """Figures of the text among those things."""
+    """The figures that it takes from the text, where the brief does not give them."""
 
     def times(self, factor: "Formula") -> "Formula":
         return self._with(factor, self.value * factor.value, f"{self._enclosed} × {factor.formula}")
@@ -64,7 +50,7 @@ class Formula(NamedTuple):
         return Formula(self.value / whole.value, f"{self._enclosed} ÷ {divisor}", facts)
 
     def adds_unlike(self, figure: Figure) -> bool:
-        """Whether it adds up or takes away things of which some are not what the figure counts."""
+        """Return whether it adds up or takes away things of which some are not what the figure counts."""
         is_sum = " + " in self.formula or " − " in self.formula
         counts = (fact for fact in self.facts if fact.measures == "count")
         return is_sum and "×" not in self.formula and not all(figure.nouns & (one.near | one.wide) for one in counts)
@@ -78,7 +64,7 @@ class Formula(NamedTuple):
         return self._joined(other, value, formula, period, self.tax, other.called_for)
 
     def _beside(self, other: "Formula", value: Decimal, formula: str) -> "Formula":
-        """Rates of two periods cannot be added: that gives 0, which explains nothing."""
+        """Return a sum or a difference. Rates of two periods cannot be added, so they give 0, which matches nothing."""
         if self.period and other.period and self.period != other.period:
             value = Decimal(0)
         period = self.period if self.period == other.period else None
@@ -93,6 +79,6 @@ class Formula(NamedTuple):
 
 
 def periods_in(long: str | None, short: str | None) -> Formula | None:
-    """The factor from a rate by `short` to one by `long`."""
-    count = _PERIODS_IN.get((long or "", short or ""))
+    """Return the factor from a rate by `short` to one by `long`."""
+    count = periods((long or "").removeprefix("@"), (short or "").removeprefix("@"), rough=True)
     return Formula(fraction(count), count, converts=True) if count else None
