@@ -12,10 +12,12 @@ from babel.numbers import get_decimal_symbol
 
 from arbitre.errors import BriefError
 from arbitre.files.sheets import Row
+from arbitre.text.numbers import parse_number
 
+# A cell's fact is hashed into its row's identity, so what these patterns match must never change: a row whose fact
+# changed would be written and paid for again. That is why they are looser than the reader, and take "45/3-2027".
 _DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)")
 _NUMBER = re.compile(r"-?\d[\d \u00a0\u202f.,]{0,30}?([.,])(\d{1,20})")
-_AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}([.,])\d{3}")
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,20})?[eE]([+-]\d\d)")
 _SHORTENED = 11
 """From this exponent on, Excel saves only the first digits of a number in a CSV."""
@@ -40,23 +42,23 @@ class Notation:
                 self._orders.add("day" if first > 12 else "month")
             elif first != second and first <= 12:
                 self._doubtful_date = self._doubtful_date or (number, cell)
-        elif (found := _NUMBER.fullmatch(cell)) and not _AMBIGUOUS.fullmatch(cell):
+        elif (found := _NUMBER.fullmatch(cell)) and not _is_ambiguous(cell):
             grouping = cell.count(found[1]) > 1
             self._decimal_marks.add({".": ",", ",": "."}[found[1]] if grouping else found[1])
         elif _SERIAL.fullmatch(cell) and re.search(r"\bdate\b", self._name.replace("_", " "), re.IGNORECASE):
             self._serial = self._serial or (number, cell)
 
     def fact(self, cell: str) -> str | Decimal:
-        """The cell as typed, unless it would be misread alone."""
+        """Return the cell as typed or, if it would be misread without its column, in a form that is not ambiguous."""
         if _FULL_WIDTH.fullmatch(cell):
             cell = unicodedata.normalize("NFKC", cell)
         if self._orders == {"month"} and (date := _DATE.fullmatch(cell)):
             with suppress(ValueError):
                 layout = "%m %d %Y" if len(date[3]) == 4 else "%m %d %y"
                 return datetime.datetime.strptime(" ".join(date.groups()), layout).date().isoformat()
-        if len(self._decimal_marks) == 1 and (found := _AMBIGUOUS.fullmatch(cell)):
-            is_decimal = found[1] in self._decimal_marks
-            return Decimal(cell.replace(",", ".")) if is_decimal else cell.replace(found[1], "")
+        if len(self._decimal_marks) == 1 and _is_ambiguous(cell):
+            mark = cell[-4]
+            return Decimal(cell.replace(",", ".")) if mark in self._decimal_marks else cell.replace(mark, "")
         if found := _EXPONENT.fullmatch(cell):
             if int(found[1]) >= _SHORTENED:
                 raise BriefError(
@@ -77,8 +79,13 @@ class Notation:
         return doubts
 
 
+def _is_ambiguous(cell: str) -> bool:
+    """Return whether the cell is a number whose one mark may be decimal or may group thousands, as in 1,234."""
+    return len(set(parse_number(cell.removeprefix("-")).values())) > 1
+
+
 def localised(shown: str, language: str) -> str:
-    """A workbook's formatted number with the language's decimal mark, as a spreadsheet in that language shows it."""
+    """Return a workbook's formatted number with the language's decimal mark, as its spreadsheet would show it."""
     changed, points = re.subn(r"(?<=\d)\.(?=\d)", _decimal_mark(language), shown)
     return changed if points == 1 else shown
 

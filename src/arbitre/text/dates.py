@@ -12,7 +12,7 @@ from arbitre.text.types import CLOCK, Amount, Date, Figure, Firmness
 
 HOUR = 3600
 COMMON_YEAR = 2001
-"""Stands in for a year that is not given."""
+"""It stands in for a year that is not given."""
 _NOON = 12
 _LONGEST_LIST = 12
 _DOTTED_TIME = re.compile(r"([01]?\d|2[0-3])\.([0-5]\d)|(1[0-2]|[1-9])([0-5]\d)")
@@ -31,7 +31,7 @@ _NUMERIC = {
 
 
 def read_dates(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
-    """The date at `at`, or the dates that share a month there: "6, 13 and 20 May", "May 1-31"."""
+    """Return the date at `at`, or the dates that share a month there: "6, 13 and 20 May", "May 1-31"."""
     days: list[Figure] = []
     date = opening = _date(tokens, at, lexicon)
     if not opening and not _may_name_month(tokens[at : at + 3 * _LONGEST_LIST], lexicon):
@@ -53,7 +53,7 @@ def read_dates(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
 
 
 def read_time(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
-    """A time that can be nothing else. "7 h" may be a duration, so it is read as an amount."""
+    """Return the time of day at `at`, if it can be nothing else. "7 h" may be a duration, so it is left as an amount."""
     found = lexicon.times.match(tokens, at, partial(_slot, tokens, lexicon))
     if not found:
         return None
@@ -87,7 +87,7 @@ def _may_name_month(tokens: list[Token], lexicon: Lexicon) -> bool:
 
 
 def _in_half_day(hour: int, meridiem: int) -> int:
-    """A meridiem is 0 or 12, or 24 for the night, which lies on both sides of midnight."""
+    """Return the hour out of 24. A meridiem is 0 or 12, or 24 for the night, which lies on both sides of midnight."""
     if meridiem == 24:
         return hour % _NOON + (_NOON if 6 <= hour < _NOON else 0) if hour <= _NOON else hour
     return hour % _NOON + meridiem if hour <= _NOON else hour
@@ -118,21 +118,21 @@ def _date(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
 
 
 def _month_among_months(tokens: Tokens, at: int, lexicon: Lexicon) -> int | None:
-    """In notes, "Mar" is a French Tuesday, but not in "Jan-Mar"."""
+    """Return the month at `at` if another is linked to it. In notes "Mar" is a French Tuesday, but not in "Jan-Mar"."""
     month = _slot(tokens, lexicon, "month", at)
     is_linked = month and any(_slot(tokens, lexicon, "month", index) for index in (at - 2, at + 2) if index >= 0)
     return month[0] if month and is_linked else None
 
 
 def _ends_weekdays(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
-    """In "Thursday to Sunday, 2 April" and "Sundays, 2 April", the weekday is not that of the date."""
+    """Return whether the weekday is apart from the date, as in "Thursday to Sunday, 2 April" or "Sundays, 2 April"."""
     link = lexicon.words["to"].before(tokens, at) or lexicon.words["list"].before(tokens, at)
     follows_one = link and link.start > 0 and _slot(tokens, lexicon, "weekday", link.start - 1)
     return bool(follows_one) or (len(tokens[at].key) > 5 and tokens[at].key.endswith(lexicon.plural_endings))
 
 
 def _lone_name(tokens: Tokens, at: int, end: int, date: Date, lexicon: Lexicon) -> Figure | None:
-    """Alone, "sun" and "mar" are words like any other; in "Mon-Sat" or "sat 10h" they are not."""
+    """Return a weekday or a month that stands alone. A short name needs a context, as in "Mon-Sat" or "sat 10h"."""
     slot = date.measures.replace("date", "month")
     if lexicon.calendar[slot].at(tokens, at):
         if date.month and not lexicon.words["before_month"].before(tokens, at) and tokens[at - 1].key not in "-:/,":
@@ -150,7 +150,7 @@ def _lone_name(tokens: Tokens, at: int, end: int, date: Date, lexicon: Lexicon) 
 
 
 def _later_days(tokens: Tokens, date: Figure, lexicon: Lexicon) -> list[Figure]:
-    """The days that follow a date whose month comes first."""
+    """Return the days that follow a date whose month comes first, as 13 and 20 do in "May 6, 13 and 20"."""
     days = [date]
     while tokens[date.last - 1].number and not date.dates[0].year and date.dates[0].day and len(days) < _LONGEST_LIST:
         at = _after_link(tokens, days[-1].last, lexicon)
@@ -174,7 +174,7 @@ def _after_link(tokens: Tokens, at: int, lexicon: Lexicon) -> int | None:
 
 
 def _is_measured(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
-    """Whether the number before `at` belongs to what follows, as in "in May 20 people came"."""
+    """Return whether the number before `at` belongs to what follows, as in "in May 20 people came"."""
     if tokens[at].key == ":" and tokens[at].glued and tokens[at + 1].glued:
         return True
     if lexicon.words["shy_units"].at(tokens, at) and not tokens[at].glued:
@@ -187,6 +187,7 @@ def _plain(at: int, number: int | Decimal) -> Figure:
 
 
 def _slot(tokens: Tokens, lexicon: Lexicon, name: str, at: int) -> tuple[int, int] | None:
+    """Return the value that the tokens at `at` give a pattern's slot, and the index after them."""
     token = tokens[at]
     if name in _NUMERIC:
         if not token.number or (value := _whole(token, name)) is None:

@@ -25,7 +25,7 @@ class Header:
     """What a key or a column's name says of its values."""
 
     text: str = ""
-    """Its words, with spaces for underscores and between the humps of camelCase."""
+    """Its words, as `header_text` gives them."""
     labels: frozenset[str] = frozenset()
     unit: Amount | None = None
     """What 1 stands for under this key."""
@@ -38,11 +38,13 @@ class Header:
 
 
 def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
-    """Keys are read from the layout, so a mapping and notes typed as "key: value" lines read alike."""
+    """Give each figure what the keys before and above it say, in a text laid out as "key: value" lines."""
+    if ":" not in text:
+        return
     above: list[tuple[int, Header]] = []
     waiting = figures[::-1]
     start = 0
-    for line in text.split("\n") if ":" in text else ():
+    for line in text.split("\n"):
         end = start + len(line)
         match = _KEY.match(line)
         assert match, "every part of the pattern is optional"
@@ -73,7 +75,7 @@ def apply_keys(text: str, figures: list[Figure], lexicon: Lexicon) -> None:
 
 
 def list_sizes(text: str) -> Iterator[tuple[str, int]]:
-    """Each key that holds a list, with the number of its items."""
+    """Yield each key that holds a list, with the number of its items."""
     key, indent, size = "", None, 0
     for line in [*text.split("\n"), ""]:
         depth, words = len(line) - len(line.lstrip()), line.strip()
@@ -108,10 +110,15 @@ def _apply(keys: list[Header], figure: Figure, *, opens: bool, alone: bool) -> N
             figure.basis = key.basis | figure.basis
 
 
+def header_text(written: str) -> str:
+    """Return a key as words, with spaces for its underscores and between the humps of camelCase."""
+    return _CAMEL.sub(" ", written).replace("_", " ")
+
+
 @lru_cache(maxsize=1024)
 def read_header(written: str, lexicon: Lexicon) -> Header:
     """Return what a key says. The value is shared: never change it."""
-    text = _CAMEL.sub(" ", written).replace("_", " ")
+    text = header_text(written)
     tokens = tokenize(_CAMEL.sub(" ", written), lexicon)
     if tokens.size > _LONGEST_KEY:
         return Header(text)
@@ -131,6 +138,7 @@ def read_header(written: str, lexicon: Lexicon) -> Header:
 
 
 def _read_word(tokens: Tokens, at: int, key: Header, lexicon: Lexicon) -> int:
+    """Add to `key` the rate, bound, unit or noun at `at`, and return the index after it."""
     if (rate := read_rate(tokens, at, lexicon, priced=False)) and tokens[at].key != "a":
         key.per |= rate[0]
         return rate[1]
@@ -138,7 +146,7 @@ def _read_word(tokens: Tokens, at: int, key: Header, lexicon: Lexicon) -> int:
     if (scale := lexicon.scales.at(tokens, at)) and (currency := lexicon.units.at(tokens, scale.end)):
         size, start = (scale.meaning, scale.end) if currency.meaning.measures == "money" else (ONE, at)
     unit, bound = lexicon.units.at(tokens, start), lexicon.bounds_after.at(tokens, at)
-    # Last in a key, "min" may be minutes: it is in "duration_min", and who knows in "session_min".
+    # Last in a key, "min" may be minutes: it is in "duration_min", and in "session_min" nothing tells.
     may_be_unit = unit and not key.unit and not key.nouns and tokens[unit.end].kind == "sign" and at > 0
     if bound and tokens[at].kind == "word" and not (may_be_unit and "@duration" in key.labels):
         key.bound = None if may_be_unit and not key.labels & {"@price", "@age"} else bound.meaning

@@ -14,17 +14,17 @@ _PLAIN = str.maketrans(
     | {"œ": "oe", "æ": "ae", "⁄": "/"}
 )
 MARKS = "\u0300-\u036f\u00ad\u200c\u200d\u2060"
-"""For a character class: what may stand inside a word and is no letter."""
+"""The accents and invisible marks that may stand inside a word, written for a character class."""
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 @lru_cache(maxsize=8192)
 def plain(word: str) -> str:
-    """`word` in lower case, with one style of apostrophe, quotation mark and dash. Accents stay."""
+    """Return `word` in lower case, with one style of apostrophe, quotation mark and dash. Accents stay."""
     return unicodedata.normalize("NFKC", word.casefold().translate(_PLAIN))
 
 
 @lru_cache(maxsize=8192)
 def bare(word: str) -> str:
-    """`plain`, less the accents."""
+    """Return `word` as `plain` does, and without its accents."""
     return _ACCENTS.sub("", unicodedata.normalize("NFD", plain(word)))

@@ -18,19 +18,39 @@ from arbitre.text.tokens import Number, Token, Tokens, is_hyphen, scan
 from arbitre.text.types import ONE, Bound, Firmness
 
 _GAPS = re.compile(r"[\s'’]")
-_SIMPLE = re.compile(r"\d+(?:[.,]\d+)?")
-_EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_GROUPED = re.compile(r"([1-9]\d{0,2}(?:,\d\d)*([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_SIMPLE = re.compile(r"\d+[.,]?|\d*[.,]\d+")
+_GROUPED = re.compile(r"([1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_IN_LAKHS = re.compile(r"([1-9]\d{0,2}(?:,\d\d)+(,)\d{3}(?:,\d{3})*)(?:\.(\d+))?")
 _CLEARLY_DECIMAL = re.compile(r"(?<=\d)(?<!-\d\d)([.,])(?:\d{1,2}|\d{4,20})(?![\d.,])")
 _MANY = 8
 _CONVERTED = re.compile(r"(\d+(?:[.,]\d+)?)([^\W\d]*)\.?")
 _ROMAN = re.compile(r"(X{0,3})(IX|IV|V?I{0,3})([a-zè]{1,4})")
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _LONGEST_RUN = 20
-"""In tokens, of a number in words."""
+"""The most tokens that a number in words may have."""
+
+
+def parse_number(text: str, *, lakhs: bool = False) -> dict[str, Decimal]:
+    """Return the value of digits with separators, for each decimal mark under which they are one number.
+
+    "1.200" is 1.2 under "." and 1200 under ",". "12,5" has a value only under ",", "1 200" has the same under both,
+    and "1,2,3" has none. With `lakhs`, commas may also group by two, as in the Indian "12,34,567".
+    """
+    digits = _GAPS.sub("", text)
+    readings = {}
+    if _SIMPLE.fullmatch(digits):
+        value = Decimal(digits.replace(",", "."))
+        readings = {mark: value for mark, other in (".,", ",.") if other not in digits}
+    grouped = _GROUPED.fullmatch(digits) or (lakhs and _IN_LAKHS.fullmatch(digits))
+    # Where spaces already group the thousands, a lone mark is decimal.
+    if grouped and (digits == text or not readings):
+        whole, separator, decimals = grouped.groups("")
+        readings["." if separator == "," else ","] = Decimal(f"{whole.replace(separator, '')}.{decimals}")
+    return readings
 
 
 def tokenize(text: str, lexicon: Lexicon) -> Tokens:
+    """Return the tokens of `text`, with a value on each one that is a number in digits or in words."""
     raw = Tokens(scan(text)).close(len(text))
     tokens = Tokens()
     marks = _decimal_marks(text, lexicon)
@@ -41,7 +61,7 @@ def tokenize(text: str, lexicon: Lexicon) -> Tokens:
         if token.kind == "word":
             if token.key in lexicon.accented_keys and plain(token.text) in lexicon.accented:
                 token.key = plain(token.text)
-            if _in_words(token.text, lexicon.language):
+            if parse_number_words(token.text, lexicon.language):
                 token, at = _spelled(raw, at - 1, text, lexicon)
             elif token.text[0] in "IVX" and (roman := _ROMAN.fullmatch(token.text)):
                 token.number = _roman(roman, lexicon)
@@ -57,7 +77,7 @@ def tokenize(text: str, lexicon: Lexicon) -> Tokens:
 
 
 def _abbreviates(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
-    """Whether this full stop only shortens a word, as in "excl. VAT" or "p.m.", and so is no token."""
+    """Return whether this full stop only shortens a word, as in "excl. VAT" or "p.m.", and so is no token."""
     word, following = tokens[at - 1], tokens[at + 1]
     if word.kind != "word" or not tokens[at].glued:
         return False
@@ -72,7 +92,7 @@ def _abbreviates(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
 
 
 def _decimal_marks(text: str, lexicon: Lexicon) -> tuple[str, bool]:
-    """The decimal mark, and whether it is sure. A text that writes many decimals with one mark has shown its own."""
+    """Return the decimal mark, and whether the text proves it by writing many decimals with that mark alone."""
     counts = Counter(match[1] for match in islice(_CLEARLY_DECIMAL.finditer(text), 4 * _MANY))
     if len(counts) == 1 and counts.total() >= _MANY:
         return next(iter(counts)), True
@@ -80,7 +100,7 @@ def _decimal_marks(text: str, lexicon: Lexicon) -> tuple[str, bool]:
 
 
 def _digits(token: Token, marks: tuple[str, bool], mixed: bool) -> Iterator[Token]:
-    """What is no single number, such as "13.03.2027" or "1,2,3", comes apart at its separators."""
+    """Yield the token with its value, or its parts if it is no single number, like "13.03.2027" or "1,2,3"."""
     token.number = _value(token.text, *marks, mixed)
     if token.number:
         yield token
@@ -94,35 +114,31 @@ def _digits(token: Token, marks: tuple[str, bool], mixed: bool) -> Iterator[Toke
 
 @lru_cache(maxsize=4096)
 def _value(written: str, decimal_mark: str, sure: bool, mixed: bool) -> Number | None:
-    digits = _GAPS.sub("", written)
-    if digits == written and _EITHER.fullmatch(digits):
-        whole, fraction = Decimal(digits[:-4] + digits[-3:]), Decimal(digits.replace(",", "."))
-        if digits[-4] == decimal_mark:
-            return Number(fraction, Decimal("0.001"), other=None if sure else whole)
-        return Number(whole, other=fraction if not sure and (mixed or digits[-4] == ".") else None)
-    if _SIMPLE.fullmatch(digits):
-        return _decimal(digits.replace(",", "."))
-    if grouped := _GROUPED.fullmatch(digits):
-        return _decimal(re.sub("[.,]", "", grouped[1]) + "." + (grouped[3] or ""))
-    return None
+    readings = parse_number(written, lakhs=True)
+    if len(set(readings.values())) < 2:
+        return next(map(_number, readings.values()), None)
+    value, other = readings.pop(decimal_mark), readings.popitem()[1]
+    # In a text that is all English, the comma of "1,200" is never decimal.
+    is_settled = sure or (decimal_mark == "." and "," in written and not mixed)
+    return replace(_number(value), other=None if is_settled else other)
 
 
-def _decimal(digits: str) -> Number:
-    return Number(Decimal(digits), Decimal(1).scaleb(-len(digits.partition(".")[2])))
+def _number(value: Decimal) -> Number:
+    return Number(value, ONE.scaleb(value.as_tuple().exponent))  # type: ignore[arg-type]
 
 
 def _roman(match: re.Match[str], lexicon: Lexicon) -> Number | None:
-    """Only as an ordinal of two letters or more, as in "XIXe siècle": the others are too often words."""
+    """Return a Roman ordinal of two letters or more, as in "XIXe siècle". Other numerals are too often words."""
     if len(match[1] + match[2]) < 2 or bare(match[3]) not in lexicon.ordinal_endings:
         return None
     return Number(Decimal(10 * len(match[1]) + _ROMAN_UNITS.index(match[2])), ordinal=True)
 
 
 def _spelled(tokens: Tokens, first: int, text: str, lexicon: Lexicon) -> tuple[Token, int]:
-    """The longest number that the words from `first` on make, as one token, and the index after it."""
+    """Return the longest number that the words from `first` on make, as one token, and the index after it."""
     ends = [first + 1]
     for at in range(first + 1, min(first + _LONGEST_RUN, tokens.size)):
-        if tokens[at].kind == "word" and _in_words(tokens[at].text, lexicon.language):
+        if tokens[at].kind == "word" and parse_number_words(tokens[at].text, lexicon.language):
             ends.append(at + 1)
         elif not is_hyphen(tokens, at) and tokens[at].key not in lexicon.number_joints:
             break
@@ -130,19 +146,33 @@ def _spelled(tokens: Tokens, first: int, text: str, lexicon: Lexicon) -> tuple[T
         words = [token for token in tokens[first:end] if token.kind == "word"]
         # In "between one hundred and two hundred", the "two" opens the second number.
         cut_short = end + 1 in ends and len(words) > 2 and words[-2].key in lexicon.number_joints
-        if not cut_short and (number := _in_words(" ".join(word.text for word in words), lexicon.language)):
+        if cut_short or _is_a_list(words, lexicon):
+            continue
+        if number := parse_number_words(" ".join(word.text for word in words), lexicon.language):
             start, stop = words[0].start, words[-1].end
             key = " ".join(word.key for word in words)
             return Token("word", text[start:stop], key, start, stop, words[0].glued, number), end
     return tokens[first], first + 1
 
 
+def _is_a_list(words: list[Token], lexicon: Lexicon) -> bool:
+    """Return whether an "and" parts two numbers, as in "twenty and five", which text2num would read as 25."""
+    for before, joint, after in zip(words, words[1:], words[2:], strict=False):
+        if joint.key in lexicon.words["and"].firsts:
+            left, right = parse_number_words(before.text, lexicon.language), parse_number_words(after.text, lexicon.language)
+            # Only hundreds and more take an "and", and the French for 21 to 71.
+            if left and right and left.value < 100 and right.value not in (1, 11):
+                return True
+    return False
+
+
 @lru_cache(maxsize=16384)
-def _in_words(words: str, language: str) -> Number | None:
+def parse_number_words(words: str, language: str) -> Number | None:
+    """Return the number that the words spell, if they spell exactly one."""
     converted = _CONVERTED.fullmatch(alpha2digit(plain(words), language, 0)) if 1 < len(words) < 200 else None
     if not converted or not words[0].isalpha():
         return None
-    return replace(_decimal(converted[1].replace(",", ".")), ordinal=converted[0] != converted[1], spelled=True)
+    return replace(_number(Decimal(converted[1].replace(",", "."))), ordinal=converted[0] != converted[1], spelled=True)
 
 
 VULGAR_FRACTIONS = frozenset("¼½¾⅓⅔⅕⅛")
@@ -153,11 +183,12 @@ class Numeral(NamedTuple):
     number: Number
     end: int
     firmness: Firmness = Firmness.FIRM
-    """If no unit follows."""
+    """How surely it is a figure when no unit follows."""
     bound: Bound | None = None
 
 
 def read_numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> Numeral | None:
+    """Return the number, fraction or article at `at`, with any fraction added to it, as in "two and a half"."""
     token = tokens[at]
     if fraction := lexicon.fractions.at(tokens, at):
         return Numeral(Number(fraction.meaning, FINEST, spelled=True), fraction.end, Firmness.SOFT)
@@ -186,17 +217,20 @@ def read_numeral(tokens: Tokens, at: int, lexicon: Lexicon) -> Numeral | None:
 
 
 def opens_compound(tokens: Tokens, end: int, lexicon: Lexicon) -> bool:
-    """Whether the fraction before `end` is the next figure's, as in "£65 and a half-hour visit"."""
+    """Return whether the fraction before `end` is the next figure's, as in "£65 and a half-hour visit"."""
     return is_hyphen(tokens, end) and bool(lexicon.units.at(tokens, end + 1))
 
 
 def _is_said_in_pairs(number: Number, rest: Number) -> bool:
-    """As the year "nineteen eighty-seven" is."""
+    """Return whether two numbers in words are the halves of a year, as in "nineteen eighty-seven"."""
     return rest.spelled and not (number.ordinal or rest.ordinal) and 13 <= number.value <= 20 and 10 < rest.value < 100
 
 
 def with_scale(tokens: Tokens, numeral: Numeral, lexicon: Lexicon, *, priced: bool) -> Numeral:
-    """ "1.2 million", "two dozen", "32 k€". The "m" of "£5m" is a million, that of "5m" is not."""
+    """Return the numeral times the scale that follows it, as in "1.2 million", "two dozen" or "32 k€".
+
+    `priced` says that a currency came before: the "m" of "£5m" is a million, and that of "5m" is not.
+    """
     for _ in range(2):
         number, at = numeral.number, numeral.end + is_hyphen(tokens, numeral.end)
         scale = lexicon.scales.at(tokens, at) or lexicon.rough_scales.at(tokens, at)

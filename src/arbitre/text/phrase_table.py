@@ -52,7 +52,7 @@ class PhraseTable(Generic[T]):
                     self.firsts.add(" ".join(keys[: size + 1]))
 
     def at(self, tokens: Tokens, start: int) -> PhraseMatch[T] | None:
-        """The longest phrase that starts at `start`."""
+        """Return the longest phrase that starts at `start`."""
         if tokens[start].key not in self.firsts:
             return None
         found = None
@@ -70,19 +70,19 @@ class PhraseTable(Generic[T]):
             at += is_hyphen(tokens, at)
 
     def before(self, tokens: Tokens, end: int) -> PhraseMatch[T] | None:
-        """The longest phrase that ends just before `end`."""
+        """Return the longest phrase that ends just before `end`."""
         for start in range(max(end - self._lasts.get(tokens[end - 1].key, 0), 0), end):
             if (found := self.at(tokens, start)) and found.end == end:
                 return found
         return None
 
     def skip(self, tokens: Tokens, start: int) -> int:
-        """The index after the phrase at `start`, or `start` if there is none."""
+        """Return the index after the phrase at `start`, or `start` if there is none."""
         found = self.at(tokens, start)
         return found.end if found else start
 
     def within(self, tokens: Tokens, start: int, end: int) -> Iterator[PhraseMatch[T]]:
-        """Each phrase from `start` to `end`, left to right, with no overlap."""
+        """Yield each phrase from `start` to `end`, left to right, with no overlap."""
         free = start
         for at in [at for at in range(start, end) if tokens[at].key in self.firsts]:
             if at >= free and (found := self.at(tokens, at)):
@@ -91,6 +91,7 @@ class PhraseTable(Generic[T]):
 
 
 def expand(phrases: str) -> Iterator[str]:
+    """Yield each phrase that a list stands for: "day(s), week" gives "day", "days" and "week"."""
     for phrase in phrases.split(","):
         if "(" not in phrase or not (group := _GROUP.search(phrase)):
             if phrase.strip():
@@ -102,7 +103,7 @@ def expand(phrases: str) -> Iterator[str]:
 
 @cache
 def _compile(phrases: str, accented: frozenset[str]) -> list[tuple[_Words, _Words]]:
-    """The keys of each phrase and, if it is matched as written, its words."""
+    """Return the keys of each phrase and, if it is matched as written, its words."""
     compiled = []
     for phrase in expand(phrases):
         words = _words(phrase)

@@ -10,6 +10,9 @@ REFERENCES = ("url", "email", "handle", "phone", "code")
 
 _LETTER = r"[^\W\d_¼-¾⅐-⅞]"
 _GAP = r"[ \u00a0\u202f\u2009]"
+DIGITS = rf"""(?<![:/]) (?<!\dh) [1-9]\d{{0,2}} (?:(?:{_GAP}|['’])\d{{3}}(?!\d)){{1,8}} (?:[.,]\d{{1,60}})?
+    | \d{{1,60}} (?:[.,]\d{{1,60}}){{0,8}}"""
+"""A verbose pattern for a run of digits and separators, which `parse_number` may then read."""
 _DIAL = r"[ \u00a0\u202f\u2009.‑-]"
 _PATH = r"""[^\s<>"«»“”()\[\]*]{0,2000}(?<![.,;:!?'’…])"""
 _HOST = r"(?:[^\W_][\w-]{0,62}\.){1,8}"
@@ -36,9 +39,7 @@ _TOKEN = re.compile(
     | (?P<code> (?<!\d) (?:[A-Z]{{1,8}}-){{0,3}} (?:[A-Za-z]{{1,30}}|[A-Z]{{1,8}}-) \d [A-Za-z\d]{{0,40}}
           (?:(?<=\d)\.\d{{1,3}}(?!\d)){{0,3}} (?:-[A-Z\d]{{1,12}}(?<![a-z])(?![a-z])){{0,6}} | \d{{61,}} )
     | (?P<letters> {_LETTER} (?:{_LETTER}|[{MARKS}])* (?:['’ʼ](?={_LETTER})(?!s\b))? ) (?:['’ʼ]s\b|(?<=s)['’ʼ])?
-    | (?P<digits> (?<=\d{{4}}-\d\d-) \d\d (?!\d)
-        | (?<![:/]) (?<!\dh) [1-9]\d{{0,2}} (?:(?:{_GAP}|['’])\d{{3}}(?!\d)){{1,8}} (?:[.,]\d{{1,60}})?
-        | \d{{1,60}} (?:[.,]\d{{1,60}}){{0,8}} )
+    | (?P<digits> (?<=\d{{4}}-\d\d-) \d\d (?!\d) | {DIGITS} )
     | (?P<sign> \n | [^\s_\u200b\ufeff{MARKS}] )
     """,
     re.VERBOSE,
@@ -61,7 +62,7 @@ class Number:
 @dataclass(slots=True)
 class Token:
     kind: str
-    """"word", "digits", "sign", or one of REFERENCES."""
+    """It is "word", "digits", "sign", or one of REFERENCES."""
     text: str
     key: str
     """What vocabulary is matched on: the text without case or accents."""
@@ -87,6 +88,7 @@ class Tokens(list[Token]):
 
 
 def scan(text: str) -> list[Token]:
+    """Return the words, digits, signs and references of `text`. No number has its value yet."""
     tokens = []
     last = -1
     for match in _TOKEN.finditer(text):
@@ -99,5 +101,5 @@ def scan(text: str) -> list[Token]:
 
 
 def is_hyphen(tokens: Tokens, at: int) -> bool:
-    """Whether the token joins two others, as in "two-year"."""
+    """Return whether the token joins two others, as in "two-year"."""
     return tokens[at].key == "-" and tokens[at].glued and tokens[at + 1].glued

@@ -32,7 +32,7 @@ _FUNCTIONS: dict[str, Callable[[list[Fraction]], Fraction]] = {
 
 
 def calculate(expression: str) -> Decimal:
-    """The exact value of an expression; endless decimals are rounded half up to 12 places.
+    """Return the exact value of an expression. Endless decimals are rounded half up to 12 places.
 
     Raises an ArbitreError for anything that is not bounded arithmetic.
     """
@@ -169,7 +169,7 @@ def _raised(base: Fraction, exponent: Fraction) -> Fraction:
 
 
 def _rounded(value: Fraction, places: int) -> Fraction:
-    """Halves go away from zero, as in commerce and at school."""
+    """Return `value` rounded to `places`. Halves go away from zero, as in commerce and at school."""
     scale = Fraction(10) ** places
     size = math.floor(abs(value) * scale + Fraction(1, 2)) / scale
     return -size if value < 0 else size
@@ -184,5 +184,5 @@ def _as_decimal(value: Fraction) -> Decimal:
     scaled = int(_rounded(value, places) * 10**places)
     while places and scaled % 10 == 0:
         scaled, places = scaled // 10, places - 1
-    # From a string, since arithmetic on a Decimal would round it to the context's 28 digits.
+    # It is built from a string, since arithmetic on a Decimal would round it to the context's 28 digits.
     return Decimal(f"{scaled}e-{places}")

@@ -7,6 +7,7 @@ from functools import cache
 
 from arbitre import languages
 from arbitre.errors import ArbitreError
+from arbitre.text.numbers import parse_number
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 40
@@ -24,10 +25,8 @@ _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]{1,3}(?: [0-9]{3}(?![0-9]))++|[0-9]++|(?=[.,][0-9]))(?:[.,][0-9]++)*+\.?(?:[eE][-+]?[0-9]++)?)"
     r"|(?P<word>[^\W\d_²³]++)|(?P<sign>\*\*|//|\S)"
 )
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*+(?:(?!(?P=mark))[.,][0-9]+)?")
-_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 MAY_BE_THOUSANDS = re.compile(r"(?<![0-9.])(?:[1-9][0-9]?,[0-9]|[0-9]{3},0)[0-9]{2}(?![0-9])")
-"""In a list with no spaces. 100,200,300 is plainly three values; 1,000,2,000 is not plainly four."""
+"""Finds a doubtful comma in a list with no spaces: 100,200,300 is three values, but 1,000,2,000 may be two."""
 _LONGEST_QUOTE = 40
 
 
@@ -61,6 +60,7 @@ class Symbol:
 
 
 def tokens(expression: str) -> list[Symbol]:
+    """Return the numbers, signs and function names of an expression, followed by an `end`."""
     if len(expression) > MAX_LENGTH:
         raise CalculationError("too_long")
     text = expression.translate(SAME_SIGN).strip().removeprefix("=").removesuffix("=")
@@ -97,7 +97,7 @@ class _Bracket:
 
 
 def _with_separators(text: str) -> str:
-    """`text` with each comma that separates a function's values replaced.
+    """Return `text` with each comma that separates a function's values replaced.
 
     A comma between two digits does so only where nothing else does. That guess is written `|`, the others `;`.
     """
@@ -126,14 +126,13 @@ def _with_separators(text: str) -> str:
 
 
 def _number(text: str) -> Fraction:
+    """Return the number's value. A lone dot is decimal, and a lone comma is refused if it may mark thousands."""
     digits, _, exponent = text.lower().partition("e")
-    if _AMBIGUOUS.fullmatch(digits):
+    readings = parse_number(digits)
+    if not readings:
+        raise CalculationError("ambiguous_list" if MAY_BE_THOUSANDS.search(digits) else "number", text)
+    if len(readings) > 1 and "," in digits:
         raise CalculationError("ambiguous", text)
-    if digits.count(".") + digits.count(",") > 1:
-        grouped = _GROUPED.fullmatch(digits)
-        if not grouped:
-            raise CalculationError("ambiguous_list" if MAY_BE_THOUSANDS.search(digits) else "number", text)
-        digits = digits.replace(grouped["mark"], "")
     if abs(int(exponent or 0)) > MAX_EXPONENT:
         raise CalculationError("too_large")
-    return Fraction(digits.replace(" ", "").replace(",", ".")) * Fraction(10) ** int(exponent or 0)
+    return Fraction(readings["." if "." in readings else ","]) * Fraction(10) ** int(exponent or 0)

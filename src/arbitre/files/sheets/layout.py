@@ -7,17 +7,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from arbitre.files.sheets.types import Row
+from arbitre.text.numbers import parse_number
+from arbitre.text.tokens import DIGITS
 
 SAMPLE = 50
 """How many rows are looked at."""
 
 _LONGEST_TITLE = 5
 NUMERIC = re.compile(r"[-+(€$£ ]{0,3}\d")
+_TOTAL = re.compile(r"(grand |(?P<part>sub-?|sous[- ]))?(totals?|totaux)( général)?\s?:?", re.IGNORECASE)
+_DIGITS = re.compile(DIGITS, re.VERBOSE)
+_ROUNDING = 0.02
 _UNIT = re.compile(r"[(\[]?([^\d\s()\[\]]{1,8}( \w{2,3})?)[)\]]?")
 
 
 def find_header(rows: Sequence[Row]) -> int:
-    """The index of the row that names the columns. What stands above it is narrower, and set apart."""
+    """Return the index of the row that names the columns. What stands above it is narrower, and set apart."""
     widths = [1 if _is_form(row) else _width(row) for row in rows]
     for index in range(1, len(rows)):
         above = max(widths[:index])
@@ -38,7 +43,7 @@ def find_header(rows: Sequence[Row]) -> int:
 
 
 def rival(rows: Sequence[Row]) -> Row | None:
-    """The row that may be the real header, if the first is a title as wide as the table."""
+    """Return the row that may be the real header, if the first is a title as wide as the table."""
     for index in range(1, min(len(rows), _LONGEST_TITLE + 1)):
         if rows[index].number > rows[index - 1].number + 1:
             return rows[index] if _are_names(rows[index]) and _heads_numbers(rows, index) else None
@@ -46,7 +51,7 @@ def rival(rows: Sequence[Row]) -> Row | None:
 
 
 def joined(upper: Row, lower: Row) -> dict[int, str]:
-    """By column, the names that two rows give together, if the upper one groups the columns of the lower."""
+    """Return each column's name from two rows together, if the upper one groups the columns of the lower."""
     pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
     if lower.number != upper.number + 1 or _is_form(upper) or any(map(NUMERIC.match, lower.cells)):
         return {}
@@ -61,7 +66,7 @@ def joined(upper: Row, lower: Row) -> dict[int, str]:
 
 
 def units(row: Row, below: Sequence[Row]) -> dict[int, str]:
-    """By column, the units that `row` gives, if it holds nothing but a unit above each of some columns of numbers."""
+    """Return each column's unit, if `row` holds nothing but units and each stands above a column of numbers."""
     found = {index: _UNIT.fullmatch(cell) for index, cell in enumerate(row.cells) if cell and cell != "-"}
     if all(match and _is_numeric(below, index) for index, match in found.items()):
         return {index: match[1] for index, match in found.items() if match}
@@ -81,7 +86,7 @@ def unique_names(headers: Sequence[str]) -> tuple[str, ...]:
 
 
 def _groups(pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
-    """The columns under each upper name. A merged cell shows as its text, then empty cells."""
+    """Return the columns under each upper name. A merged cell shows as its text, then empty cells."""
     groups: list[list[int]] = []
     for index, (above, below) in enumerate(pairs):
         if above and below and above != below:
@@ -89,19 +94,19 @@ def _groups(pairs: Sequence[tuple[str, str]]) -> list[list[int]]:
         elif below and not above and groups and groups[-1][-1] == index - 1:
             groups[-1].append(index)
     if len(groups) > 1 and pairs[groups[-1][0]][1] == pairs[groups[-2][0]][1]:
-        del groups[-1][len(groups[-2]) :]  # Nothing marks where the last one ends, but its twin.
+        del groups[-1][len(groups[-2]) :]  # Nothing marks its end, so it gets the width of the one before.
     return groups
 
 
 def _is_form(row: Row) -> bool:
-    """`Supplier: | Acme | Date: | March`, or the same with each label and its value in one cell."""
+    """Return whether the row holds labels with their values, as `Supplier: | Acme` and `Supplier: Acme` do."""
     cells = list(filter(None, row.cells))
     labelled = [cell.endswith(":") for cell in cells]
     return labelled[-2:] == [True, False] or all(": " in cell for cell in cells)
 
 
 def _is_first_item(rows: Sequence[Row], index: int) -> bool:
-    """Whether the row's number starts a column of numbers that the row just above has named."""
+    """Return whether the row's number starts a column of numbers that the row just above has named."""
     above, row = rows[index - 1], rows[index]
     if row.number > above.number + 1 or _width(above) < 2 or _is_form(above) or not _are_names(above):
         return False
@@ -119,7 +124,7 @@ def _are_names(row: Row) -> bool:
 
 
 def _heads_numbers(rows: Sequence[Row], index: int) -> bool:
-    """Whether the row has words where all those below have numbers."""
+    """Return whether the row has words where all those below have numbers."""
     return any(
         cell and not NUMERIC.match(cell) and _is_numeric(rows[index + 1 :], column)
         for column, cell in enumerate(rows[index].cells)
@@ -131,15 +136,10 @@ def _is_numeric(rows: Sequence[Row], column: int) -> bool:
     return bool(cells) and all(map(NUMERIC.match, cells))
 
 
-_TOTAL = re.compile(r"(grand |(?P<part>sub-?|sous[- ]))?(totals?|totaux)( général)?\s?:?", re.IGNORECASE)
-_AMOUNT = re.compile(r"(?P<whole>\d{1,15}(?:[\s.,']\d{3}(?!\d)){0,4})(?:[.,](?P<fraction>\d{1,20}))?")
-_ROUNDING = 0.02
-
-
 def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
-    """Subtotals go wherever they stand, a total only at the end."""
+    """Yield the rows but for subtotals and a closing total, and add a line to `notes` for each row left out."""
     held: list[Row] = []
-    sums: defaultdict[int, float] = defaultdict(float)
+    sums: defaultdict[tuple[int, str], float] = defaultdict(float)
     last, doubtful = Row(0, ()), False
     for row in rows:
         label, *rest = filter(None, row.cells)
@@ -150,8 +150,8 @@ def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
             held.append(row)
         else:
             for last in (*held, row):
-                for index, amount in _amounts(last):
-                    sums[index] += amount
+                for key, amount in _amounts(last):
+                    sums[key] += amount
                 yield last
             held.clear()
             doubtful = bool(total)
@@ -160,15 +160,18 @@ def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
     notes += [f"row {row.number} holds totals and is left out" for row in held]
 
 
-def _closes(row: Row, last: Row, sums: Mapping[int, float]) -> bool:
-    """Whether the row has less in it than an item has, or holds the sum of a column."""
+def _closes(row: Row, last: Row, sums: Mapping[tuple[int, str], float]) -> bool:
+    """Return whether the row has less in it than an item has, or holds the sum of a column."""
     return sum(map(bool, row.cells)) < sum(map(bool, last.cells)) or any(
-        index in sums and math.isclose(amount, sums[index], abs_tol=_ROUNDING) for index, amount in _amounts(row)
+        key in sums and math.isclose(amount, sums[key], abs_tol=_ROUNDING) for key, amount in _amounts(row)
     )
 
 
-def _amounts(row: Row) -> Iterator[tuple[int, float]]:
+def _amounts(row: Row) -> Iterator[tuple[tuple[int, str], float]]:
+    """Yield each cell's number by column and decimal mark, since the mark that a column uses is not known."""
     for index, cell in enumerate(row.cells):
-        if (start := NUMERIC.match(cell)) and (found := _AMOUNT.search(cell)):
-            amount = float(f"{''.join(filter(str.isdecimal, found['whole']))}.{found['fraction'] or 0}")
-            yield index, -amount if "-" in start[0] else amount
+        start = NUMERIC.match(cell)
+        if start and (digits := _DIGITS.search(cell)) and (readings := parse_number(digits[0])):
+            for mark in ".,":
+                amount = float(readings.get(mark) or max(readings.values()))
+                yield (index, mark), -amount if "-" in start[0] else amount
