@@ -139,7 +139,7 @@ def _is_numeric(rows: Sequence[Row], column: int) -> bool:
 def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
     """Yield the rows but for subtotals and a closing total, and add a line to `notes` for each row left out."""
     held: list[Row] = []
-    sums: defaultdict[tuple[int, str], float] = defaultdict(float)
+    sums: defaultdict[int, float] = defaultdict(float)
     last, doubtful = Row(0, ()), False
     for row in rows:
         label, *rest = filter(None, row.cells)
@@ -150,8 +150,8 @@ def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
             held.append(row)
         else:
             for last in (*held, row):
-                for key, amount in _amounts(last):
-                    sums[key] += amount
+                for index, amount in _amounts(last):
+                    sums[index] += amount
                 yield last
             held.clear()
             doubtful = bool(total)
@@ -160,18 +160,19 @@ def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
     notes += [f"row {row.number} holds totals and is left out" for row in held]
 
 
-def _closes(row: Row, last: Row, sums: Mapping[tuple[int, str], float]) -> bool:
+def _closes(row: Row, last: Row, sums: Mapping[int, float]) -> bool:
     """Return whether the row has less in it than an item has, or holds the sum of a column."""
     return sum(map(bool, row.cells)) < sum(map(bool, last.cells)) or any(
-        key in sums and math.isclose(amount, sums[key], abs_tol=_ROUNDING) for key, amount in _amounts(row)
+        index in sums and math.isclose(amount, sums[index], abs_tol=_ROUNDING) for index, amount in _amounts(row)
     )
 
 
-def _amounts(row: Row) -> Iterator[tuple[tuple[int, str], float]]:
-    """Yield each cell's number by column and decimal mark, since the mark that a column uses is not known."""
+def _amounts(row: Row) -> Iterator[tuple[int, float]]:
+    """Yield the number in each cell that starts with one, with the index of its column."""
     for index, cell in enumerate(row.cells):
         start = NUMERIC.match(cell)
         if start and (digits := _DIGITS.search(cell)) and (readings := parse_number(digits[0])):
-            for mark in ".,":
-                amount = float(readings.get(mark) or max(readings.values()))
-                yield (index, mark), -amount if "-" in start[0] else amount
+            value = max(readings.values())
+            # "1.250" is taken for 1250, so "0.250" must be 250 for a column with three decimals to add up.
+            amount = float(value * 1000 if value.as_tuple().exponent == -3 else value)
+            yield index, -amount if "-" in start[0] else amount
