@@ -53,7 +53,7 @@ def read_dates(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
 
 
 def read_time(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
-    """Return the time of day at `at`, if it can be nothing else. "7 h" may be a duration, so it is left as an amount."""
+    """Return the time of day at `at`, if it can be nothing else. "7 h" may be a duration, so it is not one."""
     found = lexicon.times.match(tokens, at, partial(_slot, tokens, lexicon))
     if not found:
         return None

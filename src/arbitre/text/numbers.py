@@ -159,7 +159,7 @@ def _is_a_list(words: list[Token], lexicon: Lexicon) -> bool:
     """Return whether an "and" parts two numbers, as in "twenty and five", which text2num would read as 25."""
     for before, joint, after in zip(words, words[1:], words[2:], strict=False):
         if joint.key in lexicon.words["and"].firsts:
-            left, right = parse_number_words(before.text, lexicon.language), parse_number_words(after.text, lexicon.language)
+            left, right = (parse_number_words(word.text, lexicon.language) for word in (before, after))
             # Only hundreds and more take an "and", and the French for 21 to 71.
             if left and right and left.value < 100 and right.value not in (1, 11):
                 return True

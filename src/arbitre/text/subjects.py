@@ -1,27 +1,31 @@
 """Words to labels, which are the same for the forms of a word and, for common topics, across languages.
 
-A topic of the language data is labelled "@name". Any word is also labelled by its stem.
+A topic of the language data is labelled "@name". Any word is also labelled by its cognate key.
 """
 
 from functools import lru_cache
 
+from arbitre import languages
 from arbitre.text.lexicon import Lexicon
 from arbitre.text.tokens import Token, Tokens
 
-_STEM = 5
+_COGNATE_LETTERS = 5
+_SHORTEST_STEM = 4
 
 
 def is_content(token: Token, lexicon: Lexicon) -> bool:
+    """Return whether the token is a word that may name a subject, as numbers and stop words do not."""
     return token.kind == "word" and not token.number and token.key not in lexicon.stop_words
 
 
 def labels(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> set[str]:
+    """Return the labels of the tokens from `start` to `end`."""
     found = {topic for match in lexicon.subjects.within(tokens, start, end) for topic in match.meanings}
     for token in tokens[start:end]:
         if token.kind == "code" or (len(token.text) == 1 and token.text.isupper() and not token.glued):
             found.add(token.key)
         elif len(token.key) > 1 and is_content(token, lexicon):
-            found.add(stem(token.key))
+            found.add(cognate_key(token.key))
     return found
 
 
@@ -30,6 +34,23 @@ def topics(found: frozenset[str]) -> frozenset[str]:
 
 
 @lru_cache(maxsize=8192)
-def stem(key: str) -> str:
-    """Crude on purpose: the start of a word is what French and English cognates share."""
-    return (key.rstrip("sx").rstrip("e") if len(key) > 3 else key)[:_STEM] or key
+def cognate_key(key: str) -> str:
+    """Return the start of a folded word, which French and English cognates share: "capacité" and "capacity"."""
+    return (key.rstrip("sx").rstrip("e") if len(key) > 3 else key)[:_COGNATE_LETTERS] or key
+
+
+def singular(word: str) -> str:
+    """Return the word without a plural's "s" or "x". That is rough, but the same on both sides of a comparison."""
+    return word[:-1] if len(word) > 3 and word[-1] in "sx" else word
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str, language: str) -> str:
+    """Return the Snowball stem of a folded word. A short word is left whole, or "rage" would be the same as RAG."""
+    import snowballstemmer  # Only here, since it loads every language and the checks never need it.
+
+    word = singular(word)
+    # A stemmer keeps the word that it works on, so threads cannot share one.
+    stemmer = snowballstemmer.stemmer(languages.load(language, "catalogue")["stemmer"])
+    found: str = stemmer.stemWord(word) if word.isalpha() else word
+    return found if len(found) >= _SHORTEST_STEM else word

@@ -15,7 +15,7 @@ from arbitre.tools.catalogue.columns import is_header, kinds, title_column
 from arbitre.tools.catalogue.index import CourseIndex, RowText
 
 MAX_TOPIC = 1000
-"""Characters."""
+"""The most characters that a topic may have."""
 
 _ADDRESS = re.compile(r"https?://\S+")
 
@@ -55,7 +55,7 @@ class Catalogue:
         return len(self._rows)
 
     def find(self, topic: str, *, limit: int = 10) -> list[dict[str, str]]:
-        """The courses on a topic, best first, under the file's own columns; none when nothing fits."""
+        """Return the courses on a topic, best first, under the file's own columns; none when nothing fits."""
         if not isinstance(topic, str) or len(topic) > MAX_TOPIC:
             raise UsageError(f"A topic is text of at most {MAX_TOPIC:,} characters. Give a few words.")
         if limit < 1:
@@ -64,7 +64,7 @@ class Catalogue:
         return [dict(zip(self._columns, self._rows[row], strict=True)) for row in found]
 
     def _entries(self) -> Iterator[RowText]:
-        """Prices, durations and links are not searched: "14" or "www" names no subject."""
+        """Yield the text to index for each row. Prices, durations and links name no subject, so they are left out."""
         title = self._columns.index(self.title)
         others = {at: kinds(column) for at, column in enumerate(self._columns) if at != title}
         tags = [at for at, held in others.items() if "tags" in held]
@@ -77,5 +77,5 @@ class Catalogue:
 
 @cache
 def default() -> Catalogue:
-    """Sixty invented courses, so that the assistant works out of the box."""
+    """Return a catalogue of sixty invented courses, so that the assistant works out of the box."""
     return Catalogue.load(Path(__file__).with_name("courses.csv"))

@@ -8,30 +8,33 @@ from statistics import mean
 from typing import Literal
 
 from arbitre import languages
-from arbitre.tools.catalogue.vocabulary import folded, singular
+from arbitre.text.headers import header_text
+from arbitre.text.normalize import bare
+from arbitre.text.phrase_table import expand
+from arbitre.text.subjects import singular
+from arbitre.tools.catalogue.vocabulary import small_words
 
 Kind = Literal["title", "name", "tags", "price", "duration", "code", "other"]
 
 _SAMPLE = 1000
 _LONGEST_USUAL_TITLE = 70
 _NAME_WEIGHTS: dict[Kind, float] = {"title": 4, "name": 2, "tags": 0.4, "other": 0.2, "code": 0.1, "price": 0.1}
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _FIGURE = re.compile(r"[€$£ ]{0,2}\d[\d .,]*+(?:\W|[^\W\d]{1,6}\b){0,6}+$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _CODE_OR_ADDRESS = re.compile(r"\S*[\d@]\S*|(?:https?://|www\.)\S*")
 
 
 def kinds(column: str) -> set[Kind]:
-    """What the name of a column points to: `prix_eur` to a price, `courseTitle` to a name and a title."""
-    return {_kinds()[word] for word in map(singular, name_words(column)) if word in _kinds()}
+    """Return what the name of a column points to: `prix_eur` to a price, `courseTitle` to a name and a title."""
+    return {_kinds()[word] for word in map(singular, _name_words(column)) if word in _kinds()}
 
 
-def name_words(column: str) -> list[str]:
-    return re.findall(r"[a-z]+", folded(_CAMEL_HUMP.sub(" ", column)))
+def _name_words(column: str) -> list[str]:
+    return re.findall(r"[a-z]+", bare(header_text(column)))
 
 
 def is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Whether a file's first row names its columns. In doubt it is a course, so that none is lost."""
+    """Return whether a file's first row names its columns. In doubt it is a course, so that none is lost."""
     if any(map(_is_only_a_name, first)):
         return True
     if len(first) == 1 or any(map(_FIGURE.match, first)):
@@ -41,14 +44,13 @@ def is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _is_only_a_name(cell: str) -> bool:
-    """As "Intitulé de la formation" is, and "Formation Excel" is not."""
-    small = {word for code in languages.CODES for word in languages.load(code, "catalogue")["small_words"].split()}
-    named = [word for word in name_words(cell) if kinds(word) or word not in small]
+    """Return whether the cell can only name a column, as "Intitulé de la formation" and not "Formation Excel"."""
+    named = [word for word in _name_words(cell) if kinds(word) or word not in small_words()]
     return bool(named) and not _FIGURE.match(cell) and all(map(kinds, named))
 
 
 def title_column(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """The column whose cells are short, made of words and different from row to row, helped by its name."""
+    """Return the column whose cells are short, made of words and different from row to row, helped by its name."""
     sample = rows[:: max(len(rows) // _SAMPLE, 1)]
     scores = [_likeness(column, [row[at] for row in sample]) for at, column in enumerate(columns)]
     return columns[scores.index(max(scores))]
@@ -66,4 +68,4 @@ def _likeness(column: str, cells: list[str]) -> float:
 @cache
 def _kinds() -> dict[str, Kind]:
     tables = [languages.load(code, "catalogue")["columns"] for code in languages.CODES]
-    return {singular(word): kind for table in tables for kind, words in table.items() for word in folded(words).split()}
+    return {singular(bare(word)): kind for table in tables for kind in table for word in expand(table[kind])}

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tantivy import Document, Filter, Index, Occur, Query, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
+from tantivy import Document, Index, Occur, Query, SchemaBuilder
 
-from arbitre import languages
+from arbitre.text.subjects import stem
 from arbitre.tools.catalogue import vocabulary
 from arbitre.tools.catalogue.spelling import Speller
 from arbitre.tools.catalogue.vocabulary import Phrase, Term
 
 MAX_WORDS = 60
-"""Of a topic. Those after are not looked for."""
+"""The most words of a topic that are looked for."""
 
 _WEIGHTS = {"title": 3.0, "tags": 2.0, "rest": 1.0}
 _HEADLINE = ("title", "tags")
@@ -35,8 +35,7 @@ class CourseIndex:
     """BM25 over stems. Words are cut and stemmed in Python, so that a row and a topic go through the same code."""
 
     def __init__(self, entries: Iterable[RowText], language: str) -> None:
-        stemming = Filter.stemmer(languages.load(language, "catalogue")["stemmer"])
-        self._stemmer = TextAnalyzerBuilder(Tokenizer.raw()).filter(stemming).build()
+        self._language = language
         self._stems: dict[str, str] = {}
         builder = SchemaBuilder().add_integer_field("row", fast=True).add_text_field("whole", tokenizer_name="raw")
         for field in _WEIGHTS:
@@ -62,7 +61,7 @@ class CourseIndex:
         self._speller = Speller(headline_words | vocabulary.subject_words(), self._stems)
 
     def search(self, topic: str, limit: int) -> list[int]:
-        """The rows that hold every term of the topic; failing those, the rows that hold what matters in it."""
+        """Return the rows that hold every term of the topic; failing those, the rows that hold what matters in it."""
         asked = vocabulary.words(topic)[:MAX_WORDS]
         terms = [self._corrected(term) for term in vocabulary.terms(asked)]
         needed = [term for term in terms if not term.is_general] or terms
@@ -79,9 +78,10 @@ class CourseIndex:
         return []
 
     def _partial_fit(self, needed: list[Term]) -> Query:
-        """Half of the terms, or one that tells enough alone.
+        """Return a query for the rows that hold half of the terms, or one term that tells enough alone.
 
-        A known phrase does anywhere. A word does in the headline, if it is a known subject or one of two unknown ones.
+        A known phrase is enough in any column. A single word is enough in the title or the tags, if it is a known
+        subject or one of just two unknown words.
         """
         fits = [self._at_least(max(math.ceil(len(needed) / 2), 2), needed)]
         is_a_pair = len(needed) == 2 and not any(term.is_subject or term.is_general for term in needed)
@@ -114,7 +114,7 @@ class CourseIndex:
         return Query.phrase_query(self._schema, field, list(stems), slop=2)
 
     def _corrected(self, term: Term) -> Term:
-        """Only a word that neither the catalogue nor the language data knows is taken for a slip."""
+        """Return the term with its typing slip corrected, if neither the catalogue nor the language data knows it."""
         if term.is_subject or term.is_general or self._stem(term.words[0]) in self._known_stems:
             return term
         meant = [next(vocabulary.terms([word])) for word in self._speller.corrections(term.words[0])]
@@ -133,7 +133,4 @@ class CourseIndex:
         return tuple(map(self._stem, phrase))
 
     def _stem(self, word: str) -> str:
-        """A short word is left whole, or "rage" would find RAG."""
-        word = vocabulary.singular(word)
-        stem = self._stemmer.analyze(word)[0] if word.isalpha() else word
-        return stem if len(stem) > 3 else word
+        return self._stems.get(word) or stem(word, self._language)

@@ -26,7 +26,7 @@ class Speller:
         self._searcher = index.searcher()
 
     def corrections(self, typed: str) -> list[str]:
-        """The likeliest first: words one slip away, or else two for a long word."""
+        """Return the words one slip away, or else two for a long word, the likeliest first."""
         if not _is_correctable(typed):
             return []
         found = [word for word in self._within(typed, 1) if self._is_likely(typed, word)]
@@ -40,7 +40,10 @@ class Speller:
         return [self._searcher.doc(address)["word"][0] for _, address in hits]
 
     def _is_likely(self, typed: str, word: str) -> bool:
-        """Another first letter, or one letter changed in a short word, more often makes another word than a slip."""
+        """Return whether `typed` is likely a slip for `word`.
+
+        Another first letter, or one letter changed in a short word, more often makes another word than a slip.
+        """
         if sorted(typed) == sorted(word):
             return True
         if typed[0] != word[0]:

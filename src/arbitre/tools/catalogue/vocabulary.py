@@ -1,19 +1,20 @@
 """The words of a search, in every language at once: people ask in one and catalogues are written in another."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 
 from arbitre import languages
+from arbitre.text.normalize import bare
+from arbitre.text.phrase_table import expand
+from arbitre.text.subjects import singular
 
 Phrase = tuple[str, ...]
 
 _LONGEST_PHRASE = 4
-_ACCENT = re.compile("[\u0300-\u036f\u00ad\u200b]")
-_ELISION = re.compile(r"\bj['’]ai\b|\b(?:[cdjlmnst]|qu)['’](?=\w)|['’](?:s|m|d|re|ve|ll)\b")
+_ELISION = re.compile(r"\bj'ai\b|\b(?:[cdjlmnst]|qu)'(?=\w)|'(?:s|m|d|re|ve|ll)\b")
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
 
 
@@ -29,26 +30,14 @@ class Term:
     """It could be said of any course."""
 
 
-def folded(text: str) -> str:
-    """Lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()).replace("œ", "oe").replace("æ", "ae")
-
-
 def words(text: str) -> list[str]:
-    """The folded words of `text`, without the small ones."""
-    small = _listed("small_words")
-    return [word for word in _WORD.findall(_ELISION.sub(" ", folded(text))) if word not in small]
-
-
-def singular(word: str) -> str:
-    """Rough, but the same on both sides of each comparison."""
-    return word[:-1] if len(word) > 3 and word[-1] in "sx" else word
+    """Return the folded words of `text`, without the small ones."""
+    small = small_words()
+    return [word for word in _WORD.findall(_ELISION.sub(" ", bare(text))) if word not in small]
 
 
 def terms(asked: list[str]) -> Iterator[Term]:
-    """Cut words into terms, the longest known phrase first."""
+    """Yield the terms that the words make, taking the longest known phrase each time."""
     at = 0
     while at < len(asked):
         phrases = (tuple(asked[at : at + size]) for size in range(_LONGEST_PHRASE, 0, -1))
@@ -57,8 +46,13 @@ def terms(asked: list[str]) -> Iterator[Term]:
         yield found
 
 
+def small_words() -> frozenset[str]:
+    """Return the words that say nothing of a subject, in any language."""
+    return _listed("small_words")
+
+
 def subject_words() -> set[str]:
-    """The subjects that have a name of one word."""
+    """Return the subjects that have a name of one word."""
     return {phrase[0] for group in _subjects().values() for phrase in group if len(phrase) == 1}
 
 
@@ -73,9 +67,7 @@ def _known(phrase: Phrase) -> Term | None:
 
 @cache
 def _listed(key: str) -> frozenset[str]:
-    return frozenset(
-        word for code in languages.CODES for word in folded(languages.load(code, "catalogue")[key]).split()
-    )
+    return frozenset(bare(word) for code in languages.CODES for word in expand(languages.load(code, "catalogue")[key]))
 
 
 @cache
@@ -90,10 +82,11 @@ def _general() -> dict[Phrase, frozenset[Phrase]]:
 
 
 def _synonyms(tables: Iterable[Mapping[str, str]]) -> dict[Phrase, frozenset[Phrase]]:
+    """Return, for each phrase in the singular, all those that any table lists under the same key."""
     groups: dict[str, set[Phrase]] = defaultdict(set)
     for table in tables:
         for key, names in table.items():
-            groups[key].update(filter(None, (tuple(words(name)) for name in names.split(","))))
+            groups[key].update(filter(None, (tuple(words(name)) for name in expand(names))))
     synonyms: dict[Phrase, frozenset[Phrase]] = defaultdict(frozenset)
     for group in groups.values():
         for phrase in group:
