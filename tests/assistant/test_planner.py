@@ -18,6 +18,19 @@ CALCULATIONS = table("""
 what's 1,200 times 3? => 3600
 Combien font 1,125 × 8 ? => 9
 1.250 € + 30 € => 1280
+Combien font 1.200 + 300 ? => 1500
+What is 1.200 + 300? => 301.2
+.5 + .25 => 0.75
+what is 21/7 => 3
+vingt plus trente => 50
+average of fifteen sixteen seventeen => 16
+moyenne de 12 virgule 5 et 14 => 13.25
+round 7.456 to one decimal place => 7.5
+£2m split between 4 => 500000
+3 licences à 49€90, total ? => 149.7
+une heure et demie à 50 € de l'heure => 75
+30 € par mois, combien par an ? => 360
+200 € + TVA => 240
 -5 + 12 => 7
 (18+6)/4= => 6
 100-37 => 63
@@ -313,6 +326,12 @@ somme de 1 à 100
 moyenne de 12, 14 et 16 en 2026
 moyenne de 1 000
 average of 1,000,2,000
+average of 12, 14 and quinze
+average of 1.2.3 and 4
+1h8 à 80 € de l'heure
+an hour and a half at £40 an hour
+£20 a day for 2 months, how much?
+What is £1,200 without VAT at 20%?
 """.strip().splitlines()
 
 
@@ -330,6 +349,8 @@ def test_no_operation_is_guessed_for_what_is_not_understood(question):
         ("Prix TTC\nSoudure;1200", "montant de la TVA de la formation Soudure", 200),
         ("Prix\nSoudure;900 € TTC", "prix TTC de la formation Soudure pour 2", 1800),
         ("Prix TTC\nSoudure;900 € HT", "prix TTC de la formation Soudure", 1080),
+        ("Coût horaire\nSoudure;90", "prix de la formation Soudure pour 2", None),
+        ("Tarif journalier\nSoudure;900", "prix de la formation Soudure pour 2", None),
         ("Prix\nSoudure;900", "prix HT de la formation Soudure pour 2", 1800),
         ("Prix HT;Prix TTC\nSoudure;1000;1055", "prix TTC de la formation Soudure pour 2", 2110),
         ("priceInclVat\nSoudure;1200", "price of the Soudure course before VAT", None),

@@ -1,10 +1,9 @@
 """Operations that are spelled out, in signs or in words: "12,5 x 4", "subtract 5 from 20", "le tiers de 90"."""
 
 import re
-from collections.abc import Callable
 
-from arbitre.assistant.planner.refusals import TIME, counted, mixes_times
-from arbitre.assistant.planner.tokens import Token, Tokens
+from arbitre.assistant.planner.question import TIME, Word, Words
+from arbitre.assistant.planner.refusals import counted, mixes_times
 from arbitre.tools.expression import CalculationError
 from arbitre.tools.expression import tokens as calculator_tokens
 
@@ -13,13 +12,14 @@ _VERBS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 _POWERS = {"squared": "2", "square_of": "2", "cubed": "3", "cube_of": "3"}
 _PLACES = {"to_cents": "2", "to_tenths": "1", "to_tens": "-1", "to_hundreds": "-2"}
 _STARTS = ("number", "open", "factor", "square_of", "cube_of", *_VERBS)
+_STEPS = ("then", *_VERBS, *_SIGNS)
 _ENDS = ("number", "close", "squared", "cubed")
 _JOINS = ("and", "at", "from", "by", "of", "in", "over", "between", "with", "discount")
 _FORMULA = re.compile(r"[a-z]{3,8}\(|[0-9]e[-+]?[0-9]|//", re.IGNORECASE)
 
 
 def formula(question: str) -> str | None:
-    """The question's own text, when it ends in a formula that only the calculator's grammar can read."""
+    """Return the end of the question as it is typed, if it is a formula that only the calculator's grammar can read."""
     text = question.rstrip(" ?=.!")
     if not _FORMULA.search(text):
         return None
@@ -36,21 +36,17 @@ def formula(question: str) -> str | None:
     return None
 
 
-def rounding(tokens: Tokens) -> tuple[Tokens, str | None]:
-    """The tokens without a request to round, and the places that it asks for."""
-    asked = [token for token in tokens if token.kind in _PLACES or (token.kind, token.unit) == ("number", "decimal")]
-    if not asked and not tokens.has("round"):
-        return tokens, None
-    rest = Tokens(token for token in tokens if token.kind != "round" and token not in asked)
+def rounding(words: Words) -> tuple[Words, str | None]:
+    """Return the words without any request to round, and the number of places that it asks for."""
+    asked = [word for word in words if word.kind in _PLACES or (word.kind, word.unit) == ("number", "decimal")]
+    if not asked and not words.has("round"):
+        return words, None
+    rest = Words(word for word in words if word.kind != "round" and word not in asked)
     return rest, _PLACES.get(asked[0].kind, asked[0].value) if asked else "0"
 
 
-def written(number: Token) -> str:
-    return number.value + "%" * (number.unit == "percent")
-
-
 def grouped(expression: str) -> str:
-    """In parentheses, if it is a sum outside any."""
+    """Return the expression in parentheses, if it has a + or a - outside any."""
     depth = 0
     for place, character in enumerate(expression):
         depth += (character == "(") - (character == ")")
@@ -59,40 +55,40 @@ def grouped(expression: str) -> str:
     return expression
 
 
-def operation(tokens: Tokens) -> str | None:
-    """The expression, if every number of the question has its place in it."""
-    starts, ends = tokens.places(*_STARTS), tokens.places(*_ENDS)
-    if not tokens.has("number") or starts[0] > ends[-1]:
+def operation(words: Words) -> str | None:
+    """Return the operation that is spelled out, if every number of the question has its place in it."""
+    starts, ends = words.places(*_STARTS), words.places(*_ENDS)
+    if not words.has("number") or starts[0] > ends[-1]:
         return None
-    start = starts[0] - (tokens.at(starts[0] - 1).kind == "minus" and tokens[starts[0]].tight)
-    inside = Tokens(tokens[start : ends[-1] + 1])
-    if is_date_or_score(tokens) or mixes_times(tokens):
+    start = starts[0] - (words.at(starts[0] - 1).kind == "minus" and words[starts[0]].glued)
+    inside = Words(words[start : ends[-1] + 1])
+    if is_date_or_score(words) or mixes_times(words):
         return None
     if (inside.at(0).kind, inside.at(1).unit) == ("minus", "percent"):
         return None  # "-20 % sur 350 €" is a discount.
-    reader = _Reader(inside, over_divides=tokens.has("compute") and not any(token.unit for token in inside))
+    parser = _Parser(inside, over_divides=words.has("compute") and not any(word.unit for word in inside))
     try:
-        expression = reader.whole()
+        expression = parser.whole()
     except _UnreadableError:
         return None
-    return expression if len(inside) > 1 and " " in expression and _units_agree(tokens, expression) else None
+    return expression if len(inside) > 1 and " " in expression and _units_agree(words, expression) else None
 
 
-def is_date_or_score(tokens: Tokens) -> bool:
-    """12/03, 3-1 and 2018-2019 are operations only where nothing else is talked of."""
-    numbers = tokens.places("number")
-    rest = tokens[numbers[0] + 1 : numbers[-1] + 1] if numbers else ()
-    is_run = bool(rest) and all(token.kind in ("number", "minus", "divided") and token.tight for token in rest)
-    return is_run and tokens.has("word", "course")
+def is_date_or_score(words: Words) -> bool:
+    """Return whether the numbers are a run such as 12/03, 3-1 or 2018-2019, in a question on another matter."""
+    numbers = words.places("number")
+    rest = words[numbers[0] + 1 : numbers[-1] + 1] if numbers else ()
+    is_run = bool(rest) and all(word.kind in ("number", "minus", "divided") and word.glued for word in rest)
+    return is_run and words.has("word", "course")
 
 
-def _units_agree(tokens: Tokens, expression: str) -> bool:
-    """Only like things add up. In a product, the last unit or the money is what the term measures."""
+def _units_agree(words: Words, expression: str) -> bool:
+    """Return whether only like things are added. A product measures money if it holds any, or else its last unit."""
     terms: list[list[str]] = []
-    for place in tokens.places("number"):
-        is_factor = terms and tokens.before(place, ("open", "small")).kind in ("times", "divided", "by", "between")
+    for place in words.places("number"):
+        is_factor = terms and words.before(place, ("open", "small")).kind in ("times", "divided", "by", "between")
         terms += [] if is_factor else [[]]
-        terms[-1] += {counted(tokens, place)} - {"", "percent"}
+        terms[-1] += {counted(words, place)} - {"", "percent"}
     times = {unit for term in terms for unit in term if unit in TIME}
     if " / " in expression and len(times) > 1:
         return False
@@ -101,17 +97,19 @@ def _units_agree(tokens: Tokens, expression: str) -> bool:
 
 
 class _UnreadableError(Exception):
-    pass
+    """The words make no operation."""
 
 
-class _Reader:
-    def __init__(self, tokens: Tokens, *, over_divides: bool) -> None:
+class _Parser:
+    """Turns the words of an operation into an expression, and raises _UnreadableError at one that has no place."""
+
+    def __init__(self, words: Words, *, over_divides: bool) -> None:
         self._ahead = [
-            token
-            for place, token in enumerate(tokens)
+            word
+            for place, word in enumerate(words)
             # What is counted does not change the sum: "6 licences x 89 € HT par mois".
-            if not (token.kind in ("word", "course", "marks") and tokens.at(place - 1).kind == "number")
-            and token.kind not in ("small", "net", "gross", "per", "one", "speaker", "polite", "compute")
+            if not (word.kind in ("word", "course", "marks") and words.at(place - 1).kind == "number")
+            and word.kind not in ("small", "net", "gross", "per", "one", "speaker", "polite", "compute")
         ][::-1]
         self._over_divides = over_divides
 
@@ -129,7 +127,7 @@ class _Reader:
         verb = self._take(*_VERBS).kind
         self._skip("of")
         parts = [self._chain(of_multiplies=verb != "subtract")]
-        while self._next in (*_JOINS, "pause") and not self._is_followed_by_step():
+        while self._next in (*_JOINS, "pause") and not any(word.kind in _STEPS for word in self._ahead[-2:-1]):
             join = self._next
             self._skip(*_JOINS, "pause")
             parts.append(self._chain())
@@ -144,11 +142,8 @@ class _Reader:
             parts.reverse()
         return f" {_VERBS[verb]} ".join(map(grouped, parts))
 
-    def _is_followed_by_step(self) -> bool:
-        return any(token.kind in ("then", *_VERBS, *_SIGNS) for token in self._ahead[-2:-1])
-
     def _chain(self, *, of_multiplies: bool = True) -> str:
-        """ "Of" multiplies after a percentage or a fraction, except in "enlève 10 % de 200"."""
+        """Return operands joined by signs. "Of" multiplies after a share, except in "enlève 10 % de 200"."""
         expression = self._operand()
         while True:
             is_part = of_multiplies and (expression.endswith("%") or re.search(r" / \d+$", expression))
@@ -162,34 +157,29 @@ class _Reader:
     def _operand(self) -> str:
         self._skip("at")
         negative = self._skip("minus") % 2
-        token = self._take("number", "open", "factor", "square_of", "cube_of")
-        readers: dict[str, Callable[[Token], str]] = {
-            "number": self._number,
-            "open": self._bracket,
-            "factor": self._part,
-        }
-        operand = readers.get(token.kind, self._power)(token)
+        word = self._take("number", "open", "factor", "square_of", "cube_of")
+        if word.kind == "number":
+            operand = self._number(word)
+        elif word.kind == "factor":
+            operand = self._part(word)
+        elif word.kind == "open":
+            operand = f"({self._chain()})"
+            self._take("close")
+        else:
+            operand = f"({self._operand()}) ** {_POWERS[word.kind]}"
         if self._next in ("squared", "cubed"):
             operand = f"{operand} ** {_POWERS[self._ahead.pop().kind]}"
         return "-" * negative + operand
 
-    def _number(self, token: Token) -> str:
+    def _number(self, word: Word) -> str:
         if self._next == "factor" and "/" in self._ahead[-1].value:
-            return f"({token.value} * {self._part(self._ahead.pop())})"
-        return written(token)
+            return f"({word.value} * {self._part(self._ahead.pop())})"
+        return word.value + "%" * (word.unit == "percent")
 
-    def _bracket(self, _: Token) -> str:
-        inner = self._chain()
-        self._take("close")
-        return f"({inner})"
-
-    def _part(self, factor: Token) -> str:
+    def _part(self, factor: Word) -> str:
         self._skip("of")
         step = factor.value.replace("1/", "/ ") if "/" in factor.value else f"* {factor.value}"
         return f"({self._operand()} {step})"
-
-    def _power(self, token: Token) -> str:
-        return f"({self._operand()}) ** {_POWERS[token.kind]}"
 
     @property
     def _next(self) -> str:
@@ -201,7 +191,7 @@ class _Reader:
             self._ahead.pop()
         return before - len(self._ahead)
 
-    def _take(self, *kinds: str) -> Token:
+    def _take(self, *kinds: str) -> Word:
         if self._next not in kinds:
             raise _UnreadableError
         return self._ahead.pop()

@@ -2,57 +2,68 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from arbitre.assistant.planner.percentages import Side
-from arbitre.assistant.planner.tokens import Tokens, read
-from arbitre.tools.catalogue.columns import kinds, name_words
+from arbitre.assistant.planner.question import TIME, read
+from arbitre.text.headers import header_text, read_header
+from arbitre.text.lexicon import lexicon
+from arbitre.text.parser import parse
+from arbitre.text.qualifiers import PERIODS
+from arbitre.text.types import Amount, Firmness
+from arbitre.tools.catalogue.columns import kinds
 
-# Neither a price nor a count of hours has three decimals.
-_THOUSANDS = re.compile(r"(?<![\d.,])([1-9]\d{0,2})[.,](\d{3})(?![\d.,])")
 
-
-@dataclass(frozen=True)
-class Price:
+class Price(NamedTuple):
     amount: str
     side: Side
-    currency: str
+    currencies: frozenset[str]
 
 
 def price(course: Mapping[str, object], wanted: Side | None, language: str) -> Price | None:
-    """The first price; or its twin on the side of the tax that is wanted, where both are listed."""
-    found = [_price(*_read(course, column, language)) for column in course if "price" in kinds(column)]
+    """Return the course's first price or, where both sides of the tax are listed, the one that is wanted."""
+    found = [_price(column, str(cell), language) for column, cell in course.items() if "price" in kinds(column)]
     if not found or not found[0]:
         return None
     return next((one for one in found if one and one.side == wanted), found[0])
 
 
 def hours(course: Mapping[str, object], language: str) -> str | None:
-    column = next((column for column in course if "duration" in kinds(column)), None)
-    cell, name = _read(course, column or "", language)
-    return _figure(cell) if _units(cell, name) == {"hour"} else None
-
-
-def _price(cell: Tokens, name: Tokens) -> Price | None:
-    """The cell's word on VAT overrules the column's. With none, the price is before VAT."""
-    said = cell if cell.has("net", "gross", "vat") else name
-    is_unclear = said.has("net") == said.has("gross") and said.has("net", "vat")
-    amount = _figure(cell)
-    if amount is None or is_unclear or not _units(cell, name) <= {"money", "person"}:
+    """Return the course's length, if it is given in hours."""
+    column = next((column for column in course if "duration" in kinds(column)), "")
+    amount = _amount(column, str(course.get(column, "")), language)
+    if not amount or not amount.unit or amount.unit.name not in ("hour", "minute"):
         return None
-    currency = next((token.currency for token in (*cell, *name) if token.currency), "")
-    return Price(amount, "gross" if said.has("gross") else "net", currency)
+    return f"{amount.number:f}" if amount.unit.name == "hour" else f"({amount.number:f} / 60)"
 
 
-def _read(course: Mapping[str, object], column: str, language: str) -> tuple[Tokens, Tokens]:
-    cell = _THOUSANDS.sub(r"\1\2", str(course.get(column, "")))
-    return read(cell, language), read(" ".join(name_words(column)), language)
+def _price(column: str, cell: str, language: str) -> Price | None:
+    """Return the price in a cell. The cell's word on VAT overrules the column's, and with none it is before VAT."""
+    typed, named = read(cell, language), read(header_text(column), language)
+    said = typed if typed.has("net", "gross", "vat") else named
+    amount = _amount(column, cell, language)
+    is_unclear = said.has("net") == said.has("gross") and said.has("net", "vat")
+    if not amount or is_unclear or any(word.unit in TIME for word in named):  # As in "Coût horaire".
+        return None
+    if amount.unit and (amount.measures != "money" or amount.unit.size != 1):
+        return None
+    currencies = amount.unit.currencies if amount.unit else frozenset()
+    return Price(f"{amount.number:f}", "gross" if said.has("gross") else "net", currencies)
 
 
-def _figure(cell: Tokens) -> str | None:
-    numbers = cell.places("number")
-    return cell[numbers[0]].value if len(numbers) == 1 else None
-
-
-def _units(cell: Tokens, name: Tokens) -> set[str]:
-    return {token.unit for token in (*cell, *name)} - {""}
+def _amount(column: str, cell: str, language: str) -> Amount | None:
+    """Return the cell's one amount, in its own unit or else the column's. It may be a rate only by the person."""
+    known = lexicon(language, mixed=True)
+    # The reader takes no unit from a header that holds a number, such as "Tarif 2027 par jour".
+    header = read_header(re.sub(r"\d", "", column), known)
+    figures = [figure for figure in parse(cell, known).figures if figure.firmness > Firmness.IMPLIED]
+    if len(figures) != 1 or figures[0].parts or not (amounts := figures[0].amounts):
+        return None
+    for per in (figures[0].per, header.per):
+        if per and (per & PERIODS or not per & {"@person", "@each"}):
+            return None
+    # Neither a price nor a count of hours has three decimals, so "1.200" is the larger of its two readings.
+    amount = max((one for one in amounts if one.measures != "clock"), key=lambda one: one.number, default=None)
+    if amount and not amount.unit and header.unit:
+        return Amount(amount.number * header.unit.number, header.unit.unit)
+    return amount

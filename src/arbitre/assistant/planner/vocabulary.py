@@ -1,73 +1,59 @@
-"""The phrases that the planner knows, and the language of a question."""
+"""The planner's operator words, and the language of a question."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
 from arbitre import languages
-from arbitre.tools.catalogue.vocabulary import Phrase, folded
+from arbitre.text.lexicon import Lexicon
+from arbitre.text.normalize import bare
+from arbitre.text.numbers import parse_number_words
+from arbitre.text.phrase_table import PhraseTable, expand
 
-LONGEST_PHRASE = 5
+Meaning = tuple[str, str, str]
+"""A word's kind, value and unit."""
 
-_PIECE = re.compile(r"\*\*|[^\W\d_²³]+|\S")
-_JOINING = re.compile(r"(?<=[^\W\d_])[-'’](?=[^\W\d_]|$)")
-_DECIMAL_COMMA = re.compile(r"(?<![\d,])\d++,(?:\d\d?|\d{4,}+)(?![\d,])|\b0,\d|\d \d{3}\b|\d [%€?]")
-
-
-def pieces(phrase: str) -> Phrase:
-    return tuple(map(key, _PIECE.findall(_JOINING.sub(" ", phrase))))
-
-
-def key(piece: str) -> str:
-    """Folding would turn ² into 2."""
-    return folded(piece) if piece.isalpha() else piece
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
+_FRENCH_STYLE = re.compile(r"(?<![\d,])\d++,(?:\d\d?|\d{4,}+)(?![\d,])|\b0,\d|\d \d{3}\b|\d [%€?]")
 
 
 @cache
-def meanings() -> dict[Phrase, tuple[str, str]]:
-    """For each phrase of any language, its kind; then which one it is, for a `unit`, `currency` or `factor`."""
-    return {phrase: meaning for code in languages.CODES for phrase, meaning in _entries(code)}
-
-
-@cache
-def measures() -> dict[str, str]:
-    """For each form of a weight, a length or the like, its first form. Many are also common words."""
-    lists = (languages.load(code, "planner")["measures"].split(",") for code in languages.CODES)
-    return {folded(form): forms.split()[0] for listed in lists for forms in listed for form in forms.split()}
+def operators(lexicon: Lexicon) -> tuple[PhraseTable[Meaning], PhraseTable[Meaning]]:
+    """Return the planner's phrases in the lexicon's language, and those in the other languages."""
+    others = (entry for code in languages.CODES if code != lexicon.language for entry in _entries(code))
+    return PhraseTable(_entries(lexicon.language), lexicon.accented), PhraseTable(others, lexicon.accented)
 
 
 def language_of(question: str) -> str:
-    """Questions are short, so every word that only one language lists counts, and so does the way numbers are set."""
+    """Return the language of a question.
+
+    Questions are too short for the usual clues alone, so number words count too, and so do the words that only one
+    language lists. If those do not tell, the way that numbers are set does, as in "12,5" or "20 %".
+    """
     counts = languages.clues(question)
-    words = pieces(question[:1000])
-    for code in languages.CODES:
-        others = frozenset[str]().union(*(_words(other) for other in languages.CODES if other != code))
-        counts[code] += sum(word in _words(code) and word not in others for word in words)
-    writes_commas = bool(_DECIMAL_COMMA.search(question))
-    return max(
-        languages.CODES,
-        key=lambda code: (counts[code], groups_with_commas(code) != writes_commas, code == languages.DEFAULT),
-    )
+    for word in _LETTERS.findall(bare(question[:1000])):
+        known = [code for code in languages.CODES if word in _listed(code) or parse_number_words(word, code)]
+        if len(known) == 1:
+            counts[known[0]] += 1
+    mark = "," if _FRENCH_STYLE.search(question) else "."
+    return max(counts, key=lambda code: (counts[code], languages.load(code, "numbers")["decimal_mark"] == mark))
 
 
-def groups_with_commas(language: str) -> bool:
-    return bool(languages.load(language, "planner")["comma_groups_thousands"])
-
-
-def _entries(code: str) -> Iterator[tuple[Phrase, tuple[str, str]]]:
+def _entries(code: str) -> Iterator[tuple[Meaning, str]]:
     data = languages.load(code, "planner")
-    for table, kind in (("kinds", ""), ("units", "unit"), ("currencies", "currency"), ("factors", "factor")):
-        for key, phrases in data[table].items():
-            for phrase in phrases.split(","):
-                yield pieces(phrase.strip()), (kind, key) if kind else (key, "")
+    yield from (((kind, "", ""), phrases) for kind, phrases in data["kinds"].items())
+    yield from ((("unit", "", unit), phrases) for unit, phrases in data["units"].items())
+    yield ("per", "", "hour"), data["hourly"]
+    yield from ((("factor", value, ""), phrases) for value, phrases in data["factors"].items())
 
 
 @cache
-def _words(code: str) -> frozenset[str]:
-    """English lists the signs and names that every language uses, so only its prose points to it."""
+def _listed(code: str) -> frozenset[str]:
+    """Return the words that point to a language. English lists what all languages share, so its short words do not."""
+    lists = [*(phrases for _, phrases in _entries(code)), *languages.load(code, "units")["names"].values()]
+    lists += languages.load(code, "qualifiers")["rates"].values()
     if code == languages.DEFAULT:
-        listed = [phrase for phrase, _ in _entries(code) if len(phrase) > 1 or len(phrase[0]) > 5]
+        lists = [phrase for phrase in expand(",".join(lists)) if " " in phrase or len(phrase) > 5]
     else:
-        listed = [phrase for phrase, _ in _entries(code)]
-        listed += [pieces(names) for names in languages.load(code, "subjects").values()]
-    return frozenset(word for phrase in listed for word in phrase if len(word) > 2)
+        lists = [*expand(",".join(lists)), *languages.load(code, "subjects").values()]
+    return frozenset(_LETTERS.findall(bare(" ".join(lists))))
