@@ -1,21 +1,20 @@
 """Running a recorded run again from its replies, with no network and no tool, to see whether it goes the same way."""
 
 from collections import deque
-from collections.abc import AsyncGenerator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from google.adk.models.base_llm import BaseLlm
-from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 
 from arbitre.assistant.loop import Assistant
 from arbitre.brief import Brief
 from arbitre.errors import ArbitreError, UsageError
 from arbitre.models.failures import ModelError
+from arbitre.models.providers.scripted import Scripted
 from arbitre.models.registry import Models
 from arbitre.models.replies import Attempt, Reply
 from arbitre.models.specs import BUILTIN
@@ -97,30 +96,23 @@ async def _ask(recorded: Sequence[Recorded], run: Run) -> None:
 _JOBS = {"write": _write, "ask": _ask}
 
 
-class _Recording(BaseLlm):
-    """Gives back what followed each of a role's requests, failures included, and makes nobody wait."""
-
-    outcomes: deque[Any]
-
-    async def generate_content_async(
-        self, llm_request: LlmRequest, stream: bool = False
-    ) -> AsyncGenerator[LlmResponse, None]:
-        if not self.outcomes:
-            raise ModelError("script")
-        outcome = self.outcomes.popleft()
-        if outcome["event"] == "failure":
-            raise ModelError(outcome["kind"], outcome["detail"], delay=0)
-        calls = tuple(Attempt(**call) for call in outcome["calls"])
-        yield Reply(outcome["text"], calls, outcome["finish"], outcome["detail"]).response(*outcome["tokens"])
+def _as_recorded(outcome: Recorded) -> LlmResponse | ModelError:
+    """Return what followed a request, as a model gives it. A failure makes nobody wait."""
+    if outcome["event"] == "failure":
+        return ModelError(outcome["kind"], outcome["detail"], delay=0)
+    calls = tuple(Attempt(**call) for call in outcome["calls"])
+    return Reply(outcome["text"], calls, outcome["finish"], outcome["detail"]).response(*outcome["tokens"])
 
 
 def _models(recorded: Sequence[Recorded]) -> Models:
     def model_for(role: str) -> str | BaseLlm:
         name = recorded[0]["models"][role]
         outcomes = (
-            after for event, after in pairwise(recorded) if event["event"] == "request" and event["role"] == role
+            after
+            for event, after in pairwise(recorded)
+            if (event["event"], event.get("role")) == ("request", role) and after["event"] != "end"
         )
-        return BUILTIN if name == BUILTIN else _Recording(model=name, outcomes=deque(outcomes))
+        return BUILTIN if name == BUILTIN else Scripted(model=name, replies=deque(map(_as_recorded, outcomes)))
 
     return Models(model_for, model_for)
 

@@ -185,6 +185,8 @@ combien coûte HTML et CSS pour 2 personnes => 1580
 Avec un budget de 5000 €, combien de personnes pour le cours Git ? => 11
 """)
 REFUSALS = """
+10 postes à 89 € par poste et par mois, combien par an ?
+10 seats at £89 per seat per month, how much a year?
 bonjour
 j'ai faim
 merci beaucoup

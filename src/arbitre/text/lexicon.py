@@ -1,6 +1,6 @@
 """A language's data, made ready for the grammar. No other module of the reader knows a word of any language."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
@@ -51,7 +51,9 @@ class Lexicon:
         self.fractions = self._table("numbers", "fractions", fraction)
         self.added_fractions = self._table("numbers", "added_fractions", fraction)
         self.named = PhraseTable(self._named(), self.accented)
-        self.units = self._table("units", "names", units().__getitem__)
+        self.units = self._table(
+            "units", "names", units().__getitem__, ((one, one.symbols) for one in units().values())
+        )
         self.unit_prefixes = self._table("units", "prefixes", units().__getitem__)
 
         self.bounds_before = self._table("qualifiers", "before", _bound)
@@ -102,10 +104,15 @@ class Lexicon:
     def _list(self, topic: str, table: str, name: str) -> PhraseTable[str]:
         return PhraseTable(((name, section.get(name, "")) for section in self._sections(topic, table)), self.accented)
 
-    def _table(self, topic: str, names: str, meaning: Callable[[str], T]) -> PhraseTable[T]:
+    def _table(
+        self, topic: str, names: str, meaning: Callable[[Any], T], more: Iterable[tuple[T, str]] = ()
+    ) -> PhraseTable[T]:
         sections = (section for name in names.split() for section in self._sections(topic, name))
-        entries = (entry for section in sections for entry in section.items())
-        return PhraseTable(((meaning(key), phrases) for key, phrases in entries), self.accented)
+        # A list gives each entry its rank: months count from 1, and weekdays from 0.
+        tables = (one.items() if isinstance(one, dict) else enumerate(one, "month" in names) for one in sections)
+        return PhraseTable(
+            [*((meaning(key), phrases) for table in tables for key, phrases in table), *more], self.accented
+        )
 
     def _named(self) -> Iterator[tuple[Named, str]]:
         for section in self._sections("numbers", "named"):
@@ -129,22 +136,10 @@ def lexicon(language: str, *, mixed: bool = False) -> Lexicon:
 @cache
 def units() -> dict[str, Unit]:
     data = languages.load(COMMON, "units")
-    found = {
-        name: Unit(name, "money", currencies=frozenset(codes.split()), parts=100)
-        for name, codes in data["currencies"].items()
-    }
+    found = {name: _unit(name, "money", {"size": 1, "parts": 100} | keys) for name, keys in data["currencies"].items()}
     for measures, members in data["sizes"].items():
         for name, given in members.items():
-            keys = given if isinstance(given, dict) else {"size": given}
-            found[name] = Unit(
-                name,
-                measures,
-                fraction(str(keys["size"])),
-                Decimal(keys.get("zero", 0)),
-                keys.get("system", ""),
-                frozenset(keys.get("currencies", "").split()),
-                keys.get("parts", 0),
-            )
+            found[name] = _unit(name, measures, given if isinstance(given, dict) else {"size": given})
     return found | {PERCENT.name: PERCENT}
 
 
@@ -167,6 +162,12 @@ def group(name: str) -> frozenset[str]:
 def fraction(written: str) -> Decimal:
     top, _, bottom = written.partition("/")
     return Decimal(top) / Decimal(bottom) if bottom else Decimal(top)
+
+
+def _unit(name: str, measures: str, keys: dict[str, Any]) -> Unit:
+    size, zero, codes = fraction(str(keys["size"])), Decimal(keys.get("zero", 0)), keys.get("currencies", "").split()
+    named = {key: keys[key] for key in ("system", "symbols", "parts") if key in keys}
+    return Unit(name, measures, size, zero, currencies=frozenset(codes), **named)
 
 
 def _amount(written: str) -> Amount:

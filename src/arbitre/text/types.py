@@ -25,13 +25,15 @@ class Unit:
     """Between two systems a conversion cannot be exact, so it may be rounded."""
     currencies: frozenset[str] = frozenset()
     """The currencies that it may stand for: "$" is any dollar."""
+    symbols: str = ""
+    """The phrases that name it in every language."""
     parts: int = 0
     """How many parts it has, if a bare number after it counts them: 60 in "1 h 30", 100 in "29 € 90"."""
 
 
 CLOCK = Unit("clock", "clock")
 """The unit of a time of day, which is held in seconds since midnight."""
-PERCENT = Unit("percent", "share", Decimal("0.01"))
+PERCENT = Unit("percent", "share", Decimal("0.01"), symbols="%, pct")
 FRACTION_STEP = Decimal(5)
 """The precision, in percent, of "a third" or "nine out of ten"."""
 

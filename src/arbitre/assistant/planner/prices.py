@@ -214,7 +214,10 @@ def _bill(words: Words, amounts: list[int]) -> str | None:
         return None
     rated = [_rate(words, place) for place in _quantities(words)]
     wanted = [words[at].unit for at in words.places("per") if not any(words[at] is rate for rate in rated)]
-    if _rate(words, amounts[0]):
+    if rate := _rate(words, amounts[0]):
+        # In "89 € a seat a month, how much a year?", the periods belong to no number, and would be left out.
+        if rate.unit not in TIME and len({words[at].unit for at in words.places("per", "unit")}.intersection(TIME)) > 1:
+            return None
         wanted = []
     divisors = [
         place

@@ -168,7 +168,7 @@ def _rate(tokens: Tokens, at: int, previous: Word, lexicon: Lexicon) -> _Found |
     if (unit or noun.measure) and (follows_amount or is_announced):
         return Word("per", unit=unit or noun.measure, measure=noun.measure), end
     # In "vision par ordinateur", the noun belongs to a subject.
-    is_rate = is_announced and noun.kind in ("word", "course") and previous.kind != "word"
+    is_rate = is_announced and noun.kind in ("word", "course", "command") and previous.kind != "word"
     return (Word("per", unit=min(labels)), end) if is_rate else None
 
 

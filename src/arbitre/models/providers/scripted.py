@@ -8,6 +8,7 @@ from typing import get_args
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
+from pydantic import ConfigDict
 
 from arbitre.errors import UsageError, suggest
 from arbitre.files.structured import parse_yaml
@@ -24,7 +25,9 @@ MAX_BYTES = 4_000_000
 class Scripted(BaseLlm):
     """One role's replies, in order."""
 
-    replies: deque[Reply]
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
+    replies: deque[LlmResponse | ModelError]
 
     @classmethod
     def load(cls, path: Path, role: Role) -> "Scripted":
@@ -37,14 +40,16 @@ class Scripted(BaseLlm):
             raise UsageError(f"{path}: {name!r} is not a role. {suggest(name, get_args(Role))}")
         steps = script.get(role) or []
         replies = map(_reply, steps if isinstance(steps, list) else [steps])
-        return cls(model=f"script:{path}", replies=deque(replies))
+        return cls(model=f"script:{path}", replies=deque(reply.response() for reply in replies))
 
     async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
     ) -> AsyncGenerator[LlmResponse, None]:
         if not self.replies:
             raise ModelError("script")
-        yield self.replies.popleft().response()
+        if isinstance(reply := self.replies.popleft(), ModelError):
+            raise reply
+        yield reply
 
 
 def _reply(step: object) -> Reply:
