@@ -2,7 +2,6 @@
 
 import dataclasses
 import datetime
-import hashlib
 import json
 import math
 import re
@@ -50,6 +49,8 @@ def dumps(value: object, *, indent: int | None = None) -> str:
 
 def digest(value: object) -> str:
     """Return the SHA-256 of a value's JSON, in hexadecimal."""
+    import hashlib  # `arbitre check` never needs it, and must start quickly.
+
     return hashlib.sha256(dumps(value).encode()).hexdigest()
 
 

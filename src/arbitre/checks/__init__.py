@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from decimal import Context, localcontext
+from decimal import localcontext
 
 from arbitre.brief import Brief, Field, parts
 from arbitre.checks import claim, figure, forbidden, format, length, mention, reference
@@ -12,6 +12,7 @@ from arbitre.languages import detect, quoted, say
 from arbitre.text.lexicon import lexicon
 from arbitre.text.numbers import tokenize
 from arbitre.text.parser import parse
+from arbitre.text.types import EXACT
 from arbitre.verdict import Evidence, Finding, Verdict
 
 VERSION = 2
@@ -20,9 +21,6 @@ VERSION = 2
 MAX_CHARACTERS = 200_000
 MAX_FIGURES = 5_000
 """Both limits count all the fields of a text together. Each figure costs about a millisecond."""
-
-_EXACT = Context(prec=200)
-"""This precision holds the longest number that the parser takes, whatever the caller's own decimal context."""
 
 
 def check(text: str | Mapping[str, str], brief: Brief) -> Verdict:
@@ -43,7 +41,7 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
         if not any(map(str.isalnum, texts.get(name, ""))):
             findings.append(_missing_text(name, name in texts, brief.language))
             continue
-        with localcontext(_EXACT):
+        with localcontext(EXACT):
             outcomes = sorted(_outcomes(texts[name], part, brief, derive), key=lambda one: one.start or 0)
         for outcome in outcomes:
             if isinstance(outcome, Evidence):

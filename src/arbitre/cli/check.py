@@ -1,5 +1,7 @@
 """`arbitre check`: the checks alone. Editors and hooks run it on every save, so it must start quickly."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -25,6 +27,7 @@ def check(files: tuple[str, ...], path: Path, encoding: str | None, as_json: boo
     from arbitre.brief import Brief
     from arbitre.cli.output.check import report, shown
 
+    atexit.register(gc.freeze)  # A last collection of the lexicons, on the way out, would add a tenth to the time.
     brief = Brief.load(path, encoding=encoding)
     texts = {name: _read(name, shown(name), brief.fields, encoding) for name in dict.fromkeys(files)}
     verdicts = {}

@@ -10,7 +10,7 @@ from arbitre.text.normalize import bare
 from arbitre.text.patterns import Patterns
 from arbitre.text.phrase_table import PhraseTable, expand
 from arbitre.text.tokens import Tokens
-from arbitre.text.types import PERCENT, Amount, Bound, Firmness, Unit
+from arbitre.text.types import EXACT, PERCENT, Amount, Bound, Firmness, Unit
 
 T = TypeVar("T")
 
@@ -161,7 +161,8 @@ def group(name: str) -> frozenset[str]:
 
 def fraction(written: str) -> Decimal:
     top, _, bottom = written.partition("/")
-    return Decimal(top) / Decimal(bottom) if bottom else Decimal(top)
+    # Lexicons are cached, so their values must not depend on the precision of whoever asks first.
+    return EXACT.divide(Decimal(top), Decimal(bottom)) if bottom else Decimal(top)
 
 
 def _unit(name: str, measures: str, keys: dict[str, Any]) -> Unit:

@@ -1,13 +1,15 @@
 """What the parser finds in a text: figures with their values and qualifiers, and references."""
 
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import Context, Decimal
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from arbitre.text.normalize import Span
 
 ONE = Decimal(1)
+EXACT = Context(prec=200)
+"""This precision holds the longest number that the parser takes, whatever the caller's own decimal context."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
