@@ -116,6 +116,14 @@ def test_sentences_and_notes_stay_as_written(language, facts):
     assert written(facts, language) == facts
 
 
+@pytest.mark.parametrize(
+    "facts",
+    ["Product: Tern\nIt costs £5.", {"description": "<h2>Tern</h2><p>It costs £5.</p>", "name": "Tern"}],
+)
+def test_the_name_stands_once_and_what_leans_on_it_follows(facts):
+    assert written(facts) == "Tern\nIt costs £5."
+
+
 def test_wrapped_prose_is_one_sentence():
     assert written("We repair bikes in the\nheart of York.") == "We repair bikes in the heart of York."
 
@@ -133,6 +141,7 @@ def test_markdown_keeps_its_lines_apart():
         ("fr", "Fiche produit pour la table Solène, ton sobre.", "La table Solène."),
         ("fr", "Préciser que le parking est gratuit.", "Le parking est gratuit."),
         ("en", "A kettle. Don't claim that it is British. That would be false.", "A kettle."),
+        ("en", "Keep it friendly please\nPrice: £9", "Price: £9"),
         ("en", "Job ad please. We have 60 covers.", "We have 60 covers."),
         ("en", "price: £95\nplease also quote the total for a team of 4", "Price: £95"),
         ("en", "Leaflet for Spoke Cycles, York. Keep it friendly, nothing soppy.", "Spoke Cycles, York."),
@@ -294,7 +303,7 @@ def test_french_names_do_not_make_a_row_french():
 YES_NO = ("yes", "no", "oui", "non")
 PIECES = [
     *("Prix : ", "Price: ", "name", "- ", "\n", " / ", ", ", ". ", " ", "(", ")", ":", "{0}", "\\1", "\t", "\x1b"),
-    *("<p>", "&amp;", "**", "_kg"),
+    *("<p>", "&amp;", "**", "_kg", "\nName: ", "<h2>", "\n\n", "description", "- ", "But "),
     *("19 €", "£4.50", "2-4 days", "9h-17h", "13/03/2027", "30 min", "max ", "gratuit", "free ", "oui", "no", "-20 %"),
     *("livraison ", "delivery ", "Zorg", "a.example", "ton sobre", "please ", "il ", "it ", "internal"),
 ]

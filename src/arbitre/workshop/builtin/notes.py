@@ -33,7 +33,7 @@ class Note:
     follows: "Note | None" = None
     """The sentence before it on its line."""
     name: int | None = None
-    """How unlikely it is to be the subject's name: 0 for the name itself, None for a fact that cannot be."""
+    """Set if it may be the subject's name. The lowest is the likeliest."""
     is_heading: bool = False
     """It says nothing without a note below it."""
     opens_paragraph: bool = False
@@ -45,12 +45,16 @@ class Note:
 
 def gather(brief: Brief) -> list[Note]:
     """Return what may be published, with the subject's name first."""
-    facts = list(_facts(brief.facts, brief.language, None, is_message=isinstance(brief.facts, str)))
-    named = min((fact for fact in facts if fact.name is not None), key=lambda fact: fact.name or 0, default=None)
-    if named is None:
-        return facts
-    name = Note(named.text.split(":", 1)[1].strip(), name=0)
-    return [name, *(fact for fact in facts if fact is not named and fact.text != name.text)]
+    notes = list(_facts(brief.facts, brief.language, None, is_message=isinstance(brief.facts, str)))
+    name = min((note for note in notes if note.name), key=lambda note: note.name or 0, default=None)
+    if name is None:
+        return notes
+    name.text, name.needs, name.opens_paragraph = name.text.split(":", 1)[1].strip(), None, False
+    # A description often opens with the name again.
+    others = [note for note in notes if note.text != name.text]
+    for note in others:
+        note.needs = name if note.needs and note.needs.text == name.text else note.needs
+    return [name, *others]
 
 
 def leans(sentence: str) -> bool:
@@ -108,6 +112,7 @@ def _lines(text: str, language: str, parent: Note | None, is_message: bool) -> I
         if not line or (heading and says("aside_label", heading.text)):
             continue
         is_heading = line.endswith(":") or (may_be_heading(line) and bool(following) and not may_be_heading(following))
+        is_heading &= not is_message or without_asides(line) == line
         above = (first if is_heading else heading or first) or parent
         for note in [Note(line, above)] if is_heading else _sentences(line, language, above, is_message):
             if before and leans(note.text):
