@@ -28,7 +28,9 @@ def cast(**replies):
         return step if isinstance(step, Reply) else Reply(step if isinstance(step, str) else json.dumps(step))
 
     roles = ("writer", "critic", "reviser")
-    return {role: Scripted(model=role, replies=map(reply, replies.get(role, []))) for role in roles}
+    return {
+        role: Scripted(model=role, replies=[reply(one).response() for one in replies.get(role, [])]) for role in roles
+    }
 
 
 def run_classic(models):
@@ -86,7 +88,7 @@ def test_after_exit_loop_the_reviser_is_not_called_and_nothing_was_checked():
     approval = Reply(calls=(Attempt("exit_loop", {}),))
     models = cast(writer=[GOOD], critic=["Shorter.", approval], reviser=[faulty(98), "never asked for"])
     state = asyncio.run(classic["run"](classic["with_exit_loop"](models), BRIEF))
-    assert [reply.text for reply in models["reviser"].replies] == ["never asked for"]
+    assert [Reply.of(reply).text for reply in models["reviser"].replies] == ["never asked for"]
     assert state["draft"] == faulty(98)
 
 

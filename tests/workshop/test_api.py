@@ -132,7 +132,7 @@ def test_a_brief_that_cannot_be_met_is_refused_before_any_call(provider, keys):
 
 
 def test_a_model_may_be_a_function_from_role_to_model_object():
-    replies = {"writer": [Reply(GOOD)]}
+    replies = {"writer": [Reply(GOOD).response()]}
     result = arbitre.write(
         BRIEF, model=lambda role: Scripted(model="mine", replies=replies[role]) if role in replies else "builtin"
     )
