@@ -18,7 +18,7 @@ from arbitre.models.replies import Reply
 from arbitre.models.requests import declarations
 from arbitre.secrets import redact
 from arbitre.tools import validation
-from arbitre.tools.gate import Gate, report
+from arbitre.tools.gate import LIMIT_REACHED, Gate, report
 from arbitre.tools.tool import Call, CallStatus
 from arbitre.trace import Run, TracePath, sink_for
 
@@ -64,9 +64,7 @@ class GatePlugin(BasePlugin):
             declaration.name or "": _schema(declaration) for declaration in declarations(llm_request)
         }
         # Refusals alone would not stop a model that keeps asking.
-        return (
-            Reply(f"The limit of {self._max_calls} calls is reached.").response() if invocation.gate.exhausted else None
-        )
+        return Reply(LIMIT_REACHED.format(self._max_calls)).response() if invocation.gate.exhausted else None
 
     async def after_model_callback(self, *, callback_context: Context, llm_response: LlmResponse) -> LlmResponse | None:
         reply = Reply.of(llm_response)

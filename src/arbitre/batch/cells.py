@@ -6,10 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from functools import cache
 
-from babel.numbers import get_decimal_symbol
-
+from arbitre import languages
 from arbitre.errors import BriefError
 from arbitre.files.sheets import Row
 from arbitre.text.numbers import parse_number
@@ -86,13 +84,8 @@ def _is_ambiguous(cell: str) -> bool:
 
 def localised(shown: str, language: str) -> str:
     """Return a workbook's formatted number with the language's decimal mark, as its spreadsheet would show it."""
-    changed, points = re.subn(r"(?<=\d)\.(?=\d)", _decimal_mark(language), shown)
+    changed, points = re.subn(r"(?<=\d)\.(?=\d)", languages.load(language, "numbers")["decimal_mark"], shown)
     return changed if points == 1 else shown
-
-
-@cache
-def _decimal_mark(language: str) -> str:
-    return get_decimal_symbol(language)
 
 
 def learn(rows: Iterable[Row], names: Sequence[str], indexes: Iterable[int]) -> dict[int, Notation]:

@@ -152,7 +152,7 @@ def identity(brief: Brief) -> str:
     It depends only on what is not at its default, so adding a key to briefs changes no identity. Nor does the order
     of keys, as when two columns are swapped.
     """
-    own = {key: getattr(brief, key) for key in KEYS if key != "version"}
+    own = {key: getattr(brief, key) for key in KEYS if key not in ("facts", "version")}
     own["fields"] = {name: _FIELD_FRAME | _set(vars(field)) for name, field in brief.fields.items()}
     return json.dumps(_FRAME | _set(own) | {"facts": brief.facts}, sort_keys=True)
 

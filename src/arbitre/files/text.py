@@ -48,9 +48,11 @@ def encoding_of(file: BinaryIO, *, name: str, encoding: str | None = None) -> st
     with suppress(UnicodeDecodeError):
         if "\0" not in codecs.getincrementaldecoder("utf-8")().decode(sample, final=len(sample) < _SAMPLE)[:100]:
             return "utf-8"
+    if encoding:
+        return encoding
     import chardet
 
-    detected = encoding or chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    detected = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     if detected is None:
         raise not_text(name)
     return detected

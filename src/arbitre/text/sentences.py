@@ -1,6 +1,6 @@
 """Where sentences end."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from arbitre import languages
 from arbitre.text.lexicon import Lexicon
@@ -13,7 +13,6 @@ STOPS = frozenset([*".!?\n", "..."])
 """The keys of the tokens that end a sentence. The full stop of a number, and of most abbreviations, is no token."""
 
 
-@lru_cache(maxsize=4)
 def sentences(text: str, lexicon: Lexicon) -> list[Span]:
     """Return the span of each sentence, with its closing marks and without the space around it."""
     tokens = tokenize(text, lexicon)

@@ -11,6 +11,7 @@ from arbitre.tools.tool import Call, Tool
 from arbitre.tools.validation import Schema
 from arbitre.trace.events import Run, new_id
 
+LIMIT_REACHED = "The limit of {} calls is reached."
 _LONGEST_NAME = 200
 
 
@@ -20,11 +21,16 @@ class Gate:
     def __init__(
         self, tools: Iterable[Tool], run: Run, *, max_calls: int | None = None, earlier: Iterable[Call] = ()
     ) -> None:
-        self.calls = list(earlier)
+        self._calls = {call.id: call for call in earlier}
         self._tools = {tool.name: tool for tool in tools}
         self._schemas = {name: tool.schema for name, tool in self._tools.items()}
         self._run = run
         self._max_calls = max_calls
+
+    @property
+    def calls(self) -> list[Call]:
+        """Return every attempt as it stands, in the order that they were made."""
+        return list(self._calls.values())
 
     @property
     def pending(self) -> Call | None:
@@ -34,7 +40,7 @@ class Gate:
     @property
     def exhausted(self) -> bool:
         """Return whether an attempt was made past the budget."""
-        return self._max_calls is not None and len(self.calls) > self._max_calls
+        return self._max_calls is not None and len(self._calls) > self._max_calls
 
     async def call(self, name: object, arguments: object) -> Call:
         call = self.admit(name, arguments, self._schemas)
@@ -44,15 +50,15 @@ class Gate:
 
     def admit(self, name: object, arguments: object, schemas: Mapping[str, Schema]) -> Call:
         """Return the attempt as a refused call, or as one that may be given to `start`."""
-        if self._max_calls is not None and len(self.calls) >= self._max_calls:
-            return self.refuse(name, arguments, f"The limit of {self._max_calls} calls is reached.")
+        if self._max_calls is not None and len(self._calls) >= self._max_calls:
+            return self.refuse(name, arguments, LIMIT_REACHED.format(self._max_calls))
         if reason := validation.refusal(name, arguments, schemas):
             return self.refuse(name, arguments, reason)
         return Call(new_id(), str(name), validation.recordable(arguments), "pending")
 
     def start(self, call: Call) -> None:
         """Count and record a call before it runs, so that calls made side by side cannot overdraw the budget."""
-        self._put(replace(call, status="error", reason="Interrupted: the outcome is unknown."))
+        self._calls[call.id] = replace(call, status="error", reason="Interrupted: the outcome is unknown.")
         self._run.record("call", id=call.id, tool=call.tool, arguments=call.arguments, status="started")
 
     def refuse(self, name: object, arguments: object, reason: str) -> Call:
@@ -86,13 +92,9 @@ class Gate:
         self.start(call)
         return self.settle(await executor.outcome(self._tools[call.tool], call))
 
-    def _put(self, call: Call) -> None:
-        place = next((at for at, one in enumerate(self.calls) if one.id == call.id), len(self.calls))
-        self.calls[place : place + 1] = [call]
-
     def settle(self, call: Call) -> Call:
         """Record a call's outcome, and return the call."""
-        self._put(call)
+        self._calls[call.id] = call
         outcome = {"result": call.result} if call.status == "ok" else {"reason": call.reason}
         self._run.record("tool", id=call.id, tool=call.tool, arguments=call.arguments, status=call.status, **outcome)
         return call

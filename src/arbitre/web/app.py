@@ -81,10 +81,8 @@ def _problem(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         status, message = error.status, page.say(f"refusals.{error.key}", **error.values)
     elif isinstance(error, HTTPException):
-        status, message = (
-            error.status_code,
-            too_large(request.scope["path"]) if error.status_code == 413 else error.detail,
-        )
+        status = error.status_code
+        message = too_large(request.scope["path"]) if status == 413 else error.detail
     elif isinstance(error, RequestValidationError):
         status, message = 422, explain(error.errors())
     else:

@@ -37,9 +37,9 @@ def compose(brief: Brief, field: str | None = None) -> Composition:
     is_title = field is not None and _is_title(field, part)
     unfit = {fact for fact in facts if occurrences(fact.text, part.must_avoid, brief.language)}
     for _ in range(_PASSES):
-        sheet = Selection(facts, unfit, part, brief.language, is_title=is_title)
-        chosen = sheet.choose(mentions)
-        text, places = sheet.lay_out(chosen)
+        selection = Selection(facts, unfit, part, brief.language, is_title=is_title)
+        chosen = selection.choose(mentions)
+        text, places = selection.lay_out(chosen)
         verdict = check_stated(text if field is None else {field: text}, brief)
         errors = [error for error in verdict.errors if error.field == field]
         starts = [error.start for error in errors if error.start is not None]
@@ -49,9 +49,9 @@ def compose(brief: Brief, field: str | None = None) -> Composition:
         unfit |= refused
     if not errors:
         return Composition(text)
-    if not sheet.facts or (is_title and not text):
-        return refusal(text, "nameless" if sheet.facts else "nothing")
-    reason = "thin" if sheet.is_thin else "length" if errors[0].rule == "length" else "refused"
+    if not selection.facts or (is_title and not text):
+        return refusal(text, "nameless" if selection.facts else "nothing")
+    reason = "thin" if selection.is_thin else "length" if errors[0].rule == "length" else "refused"
     return refusal(text, reason, finding=errors[0].message)
 
 

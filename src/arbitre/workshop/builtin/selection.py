@@ -37,15 +37,19 @@ class Selection:
         required = self._holding(mentions, names if self._is_title else self.facts)
         if self._exceeds(required):
             required = self._holding(mentions, [])
-        chosen, ranked = required, self.facts[:_MOST_FACTS]
-        if self._is_title or self._exceeds(required | _with_needs(ranked)):
-            ranked = ranked if self._is_title else sorted(ranked, key=self._rank)
-            for fact in ranked:
-                is_wanted = not self._is_title or fact in names or self._falls_short(chosen)
-                if is_wanted and not self._exceeds(larger := chosen | _with_needs([fact])):
-                    chosen = larger
-            return self._combination(required, ranked) or chosen if self._falls_short(chosen) else chosen
-        return required | _with_needs(ranked)
+        ranked = self.facts[:_MOST_FACTS]
+        if not self._is_title:
+            if not self._exceeds(everything := required | _with_needs(ranked)):
+                return everything
+            ranked.sort(key=self._rank)
+        chosen = required
+        for fact in ranked:
+            is_wanted = not self._is_title or fact in names or self._falls_short(chosen)
+            if is_wanted and not self._exceeds(larger := chosen | _with_needs([fact])):
+                chosen = larger
+        if self._falls_short(chosen):
+            return self._combination(required, ranked) or chosen
+        return chosen
 
     def lay_out(self, chosen: Collection[Note]) -> tuple[str, dict[Note, range]]:
         """Return the text, and where each fact stands in it."""
