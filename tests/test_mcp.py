@@ -52,6 +52,14 @@ def test_a_faulty_draft_is_a_result_with_its_findings():
 
 
 @pytest.mark.parametrize(
+    "keys", [dict.fromkeys(("task", "voice", "rubric", "severity", "fields")), {"pass_mark": "4"}, {"facts": 89}]
+)
+def test_a_brief_may_be_spelt_as_loosely_as_in_python(keys):
+    result = called("check", {"text": "Bonjour.", "brief": BRIEF | keys})
+    assert not result.is_error, result.content[0].text
+
+
+@pytest.mark.parametrize(
     ("name", "arguments", "status", "reason"),
     [
         ("delete_file", {"path": "notes.csv"}, "refused", "not a declared tool"),

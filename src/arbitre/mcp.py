@@ -19,9 +19,14 @@ from arbitre.verdict import Verdict
 from arbitre.version import VERSION
 
 _LONGEST_VERDICT = 1_000_000
-# The gate enforces a tool's schema, so this one leaves the finer rules to `Brief`, which is more forgiving.
+_TYPED_KEYS = ("language", "words", "characters", "must_include", "must_avoid")
+# The gate enforces a tool's schema, so this one types only the usual keys. `Brief` is more forgiving with the rest.
 _BRIEF_KEYS = {
-    key: {word: schema[word] for word in ("type", "items", "description") if word in schema}
+    key: {
+        word: schema[word]
+        for word in (("type", "items", "description") if key in _TYPED_KEYS else ("description",))
+        if word in schema
+    }
     for key, schema in SCHEMA["properties"].items()
 }
 
