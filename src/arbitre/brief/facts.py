@@ -15,6 +15,8 @@ from arbitre.serialize import Json
 from arbitre.text.normalize import Span, bare
 
 MAX_CHARACTERS = 1_000_000
+MASK = "[…]"
+"""Stands for what was taken out of a fact because another fact overrules it."""
 _NOTE = re.compile(
     r"\b([^\W\d][^:\n.,;|•]{0,60}):[ \u00a0]+"
     r"((?:[^\s.;|]|\.(?=\S))(?:[^\n.;|,]|\.(?=\S)|,(?![^:\n.,;|]{1,60}:\s)){0,300})"
