@@ -3,13 +3,13 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import BinaryIO
 
 from arbitre.errors import FileError
 from arbitre.files.sheets.lines import read_lines
-from arbitre.files.sheets.quoting import read_records
+from arbitre.files.sheets.quoting import read_records, rule_of
 from arbitre.files.sheets.types import Dialect, Row
 
 # The comma comes last and so loses a tie: it is the one that also stands in prose and in French prices.
@@ -26,7 +26,9 @@ def sniff(file: BinaryIO, encoding: str, name: str) -> Dialect:
     newline = "\n" if first.endswith("\n") and not first.endswith("\r\n") else "\r\n"
     if declared := _DECLARED.fullmatch(first):
         return Dialect("csv", declared[1], encoding, newline)
-    scores = {delimiter: _regularity(sample, delimiter) for delimiter in _DELIMITERS}
+    # A quote after a backslash may close its cell, or be part of it.
+    readings = (sample, [line.replace('\\"', "") for line in sample])
+    scores = {delimiter: max(_regularity(lines, delimiter) for lines in readings) for delimiter in _DELIMITERS}
     best = max(scores, key=scores.__getitem__)
     if _is_one_column(sample, best):
         return Dialect("csv", next((other for other in ";\t" if other not in "".join(sample)), best), encoding, newline)
@@ -63,16 +65,20 @@ def _regularity(sample: list[str], delimiter: str) -> tuple[int, int]:
 
 def read_rows(file: BinaryIO, dialect: Dialect, name: str) -> Iterator[Row]:
     def lines() -> Iterator[str]:
-        for index, line in enumerate(read_lines(file, dialect.encoding, name)):
-            if index or not _DECLARED.fullmatch(line):
-                yield line
+        return undeclared(read_lines(file, dialect.encoding, name))
 
-    for number, record in enumerate(read_records(lines, dialect.delimiter), 1):
+    rule = rule_of(lines, dialect.delimiter)
+    for number, record in enumerate(read_records(lines(), dialect.delimiter, rule), 1):
         if record.fault:
             raise FileError(
                 f'{name}: row {number} {record.fault}. Close the quote, and double any inside the cell ("").'
             )
         yield Row(number, tuple(map(_unguarded, record.cells)))
+
+
+def undeclared(lines: Iterable[str]) -> Iterator[str]:
+    """Return the lines but for a first one such as `sep=;`, which is no row."""
+    return (line for index, line in enumerate(lines) if index or not _DECLARED.fullmatch(line))
 
 
 def _unguarded(cell: str) -> str:

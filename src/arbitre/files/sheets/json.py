@@ -15,6 +15,7 @@ MAX_DOCUMENT = 100_000_000
 """Bytes of a JSON file, which unlike JSON Lines must be read whole."""
 
 Records = Iterator[tuple[int, object]]
+Keys = tuple[str, ...]
 
 
 def is_lines(file: BinaryIO, encoding: str, name: str) -> bool:
@@ -46,13 +47,15 @@ def from_document(file: BinaryIO, encoding: str, name: str) -> Records:
     return enumerate(document, 1)
 
 
-def as_rows(records: Records, columns: dict[str, int], name: str) -> Iterator[Row]:
-    """Yield a row for each object, with nested keys joined by dots. Each new key is added to `columns`."""
+def as_rows(records: Records, columns: dict[str, int], paths: list[Keys], name: str) -> Iterator[Row]:
+    """Yield a row for each object, with nested keys joined by dots. Each new one joins `columns` and `paths`."""
     for number, record in records:
         place = f"{name}: row {number}"
         if not isinstance(record, dict):
             raise FileError(f'{place} is not an object. Write it as {{"name": "Tern"}}.')
-        items = unique_keys(list(_flat(record, "", place, 0)), place)
+        flat = list(_flat(record, ()))
+        items = unique_keys([(".".join(keys), item) for keys, item in flat], place)
+        paths += [keys for keys, _ in flat if ".".join(keys) not in columns]
         by_index = {columns.setdefault(key, len(columns)): item for key, item in items.items()}
         if len(columns) > MAX_COLUMNS:
             raise too_many_columns(name, number)
@@ -89,12 +92,12 @@ def _arrays(holder: dict[str, object], prefix: str) -> Iterator[tuple[str, objec
             yield from _arrays(item, f"{key}.")
 
 
-def _flat(record: dict[str, object], prefix: str, place: str, depth: int) -> Iterator[tuple[str, object]]:
+def _flat(record: dict[str, object], outer: Keys) -> Iterator[tuple[Keys, object]]:
     for key, item in record.items():
-        if isinstance(item, dict) and depth < MAX_DEPTH:
-            yield from _flat(item, f"{prefix}{key.strip()}.", place, depth + 1)
+        if isinstance(item, dict) and len(outer) < MAX_DEPTH:
+            yield from _flat(item, (*outer, key.strip()))
         else:
-            yield prefix + key.strip(), item
+            yield (*outer, key.strip()), item
 
 
 def _plain(item: object, place: str, depth: int) -> Json:

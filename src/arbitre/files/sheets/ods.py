@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from arbitre.files.sheets import number_formats, types
 from arbitre.files.sheets.elements import Events, stream
 from arbitre.files.sheets.rich_text import PLAIN, Font, show_runs
-from arbitre.files.sheets.types import MAX_CELL, MAX_COLUMNS, Cell, Merges, Row, Tab, Value
+from arbitre.files.sheets.types import MAX_CELL, MAX_COLUMNS, Area, Cell, Merges, Row, Tab, Value
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "style", "table", "text")
@@ -26,8 +26,11 @@ _Styles = Mapping[str, Element]
 """The properties of text that each style sets, by the style's name."""
 
 
-def read_tabs(archive: ZipFile, name: str) -> Iterator[Tab]:
-    """Yield each tab. Its rows must be read before the next tab's."""
+def read_tabs(archive: ZipFile, name: str, *, all_numbers: bool = False) -> Iterator[Tab]:
+    """Yield each tab. Its rows must be read before the next tab's.
+
+    A number that is shown with a format has a value only under `all_numbers`.
+    """
     hidden_styles, styles = set(), {}
     with archive.open("content.xml") as xml:
         events = stream(xml, _ROW)
@@ -39,16 +42,18 @@ def read_tabs(archive: ZipFile, name: str) -> Iterator[Tab]:
                 if (text := element.find(f"{_STYLE}text-properties")) is not None:
                     styles[style] = text
             elif event == "start" and element.tag == f"{_TABLE}table":
-                tab = Tab(element.get(f"{_TABLE}name", ""), element.get(f"{_TABLE}style-name", "") not in hidden_styles)
-                tab.rows = _Table(tab, styles, name).rows(events)
+                visible = element.get(f"{_TABLE}style-name", "") not in hidden_styles
+                tab = Tab(element.get(f"{_TABLE}name", ""), visible, "content.xml")
+                tab.rows = _Table(tab, styles, name, all_numbers).rows(events)
                 yield tab
 
 
 class _Table:
-    def __init__(self, tab: Tab, styles: _Styles, name: str) -> None:
+    def __init__(self, tab: Tab, styles: _Styles, name: str, all_numbers: bool) -> None:
         self._tab = tab
         self._styles = styles
         self._name = name
+        self._all_numbers = all_numbers
         self._merges = Merges()
         self._columns: list[str] = []
         """The style of each column's cells, for those that name none."""
@@ -94,8 +99,16 @@ class _Table:
                     raise types.too_many_columns(self._name, number)
                 filled |= dict.fromkeys(range(index, index + repeats), cell)
                 self._merges.add(number, index, number + _count(element, f"{_TABLE}number-rows-spanned") - 1)
+            if any(key.endswith("-spanned") for key in element.attrib):
+                self._add_areas(element, number, index)
             index += repeats
         return filled
+
+    def _add_areas(self, cell: Element, number: int, index: int) -> None:
+        for kind in ("", "matrix-"):
+            rows, columns = (_count(cell, f"{_TABLE}number-{kind}{way}-spanned") for way in ("rows", "columns"))
+            if rows * columns > 1:
+                self._tab.areas.add(Area(number, index, number + rows - 1, index + columns - 1, is_formula=bool(kind)))
 
     def _read(self, cell: Element, number: int, index: int) -> Cell:
         if _FORMULA in cell.attrib and not len(cell) and not any(key.endswith("value") for key in cell.attrib):
@@ -110,6 +123,8 @@ class _Table:
                 if (length := length + len(run[0])) > MAX_CELL + 1:
                     raise types.cell_too_long(self._name, number)
         shown = show_runs(runs).strip()
+        if self._all_numbers and (amount := cell.get(f"{_OFFICE}value")):
+            return shown, Value(float(amount))
         return (shown, None) if font.struck else _typed(cell, shown)
 
     def _runs(self, element: Element, outer: Font) -> Iterator[tuple[str, Font]]:

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from arbitre.files.sheets.layout import kind_of
 from arbitre.files.sheets.types import MAX_CELL
@@ -14,6 +14,9 @@ _ESCAPE = re.compile(r'\\([\\"])')
 _QUOTE = "\ud800"
 """Stands for an escaped quote. No decoded file holds half a character."""
 _WRAPPED = re.compile(r' *"((?:[^"]|"")*+)"\s*')
+
+
+Rule = Literal["doubled", "backslashed", "literal"]
 
 
 class Record(NamedTuple):
@@ -26,15 +29,34 @@ class Record(NamedTuple):
     """Whether text follows a closing quote, as in `"Tern" kettle`. A spreadsheet drops those quotes."""
 
 
-def read_records(lines: Callable[[], Iterator[str]], delimiter: str) -> Iterator[Record]:
-    """Return the records under the rule for quotes that leaves the fewest of them broken."""
+def rule_of(lines: Callable[[], Iterator[str]], delimiter: str) -> Rule:
+    """Return the rule for quotes that leaves the fewest of them broken."""
     quotes = {'\\"' in line.replace("\\\\", "") for line in lines() if '"' in line}
     # In a tie the first wins.
-    rules = [_backslashed, _doubled] if True in quotes else [_doubled]
+    rules: list[Rule] = ["backslashed", "doubled"] if True in quotes else ["doubled"]
     if quotes and delimiter == "\t":
-        rules.append(_literal)
-    best = min(rules, key=lambda rule: _broken(rule(lines(), delimiter))) if len(rules) > 1 else _doubled
-    return best(lines(), delimiter)
+        rules.append("literal")
+    return min(rules, key=lambda rule: _broken(read_records(lines(), delimiter, rule))) if rules[1:] else "doubled"
+
+
+def read_records(lines: Iterable[str], delimiter: str, rule: Rule) -> Iterator[Record]:
+    """Return the records. No line is taken before the record that it belongs to is asked for."""
+    return {"doubled": _doubled, "backslashed": _backslashed, "literal": _literal}[rule](lines, delimiter)
+
+
+def write_cell(text: str, delimiter: str, rule: Rule, *, quoted: bool = False) -> str:
+    """Return the cell that reads as `text` under the rule. It has quotes if it needs them, or if `quoted`."""
+    if rule == "backslashed":
+        text = text.replace("\\", "\\\\")
+    if rule == "literal":
+        needs_quotes = text.lstrip(" ").startswith('"') and ('""' in text or bool(_WRAPPED.fullmatch(text)))
+    else:
+        # A TSV is often split on its tabs, and then quotes around a cell would be part of it.
+        has_quote = text.startswith('"') if delimiter == "\t" else '"' in text
+        needs_quotes = has_quote or text.startswith(" ") or delimiter in text or "\n" in text
+    if not (quoted or needs_quotes):
+        return text
+    return '"' + text.replace('"', '\\"' if rule == "backslashed" else '""') + '"'
 
 
 def _broken(records: Iterable[Record]) -> int:

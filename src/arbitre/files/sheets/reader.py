@@ -4,6 +4,7 @@ import os
 import pickle
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -17,7 +18,7 @@ from arbitre.files.sheets import csv, json, layout, rich_text, types
 from arbitre.files.sheets.layout import last_filled, without_totals
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.ragged import Widths
-from arbitre.files.sheets.types import Dialect, Row, Tab
+from arbitre.files.sheets.types import Dialect, Origin, Row, Tab
 from arbitre.files.sheets.workbook import Workbook
 from arbitre.files.text import encoding_of, open_bytes
 
@@ -50,6 +51,7 @@ class Sheet:
     _spool: IO[bytes] = field(repr=False)
     hidden: frozenset[int] = frozenset()
     """The indexes of the columns that the workbook hides. Their cells are read like any other."""
+    origin: Origin = field(default_factory=Origin, repr=False)
 
     def rows(self) -> Iterator[Row]:
         """Yield the rows in order, without the empty ones, each with one cell a column."""
@@ -82,9 +84,19 @@ def open_sheet(
             with ExitStack() as stack:
                 file = _seekable(stack.enter_context(open_bytes(Path(path))), stack, name)
                 sheet = _read(file, name, tab, encoding, spool)
+                sheet = replace(sheet, origin=replace(sheet.origin, checksum=checksum(file)))
         except OSError as error:
             raise FileError(f"{name}: cannot be read ({error.strerror}). Check the disk and its free room.") from None
         yield sheet
+
+
+def checksum(file: BinaryIO) -> int:
+    """Return a number that changes when the content of the file does."""
+    file.seek(0)
+    total = 0
+    while chunk := file.read(_IN_MEMORY):
+        total = zlib.crc32(chunk, total)
+    return total
 
 
 def _seekable(file: BinaryIO, stack: ExitStack, name: str) -> BinaryIO:
@@ -107,8 +119,7 @@ def _read(file: BinaryIO, name: str, tab: str | None, encoding: str | None, spoo
     if start.startswith(b"PK\x03\x04"):
         workbook, notes = Workbook(file, name), list[str]()
         sheet = _table(workbook.rows(tab, notes), Dialect(workbook.format), name, notes, spool)
-        hidden = frozenset(index for index in workbook.tab.hidden if index < len(sheet.columns))
-        return replace(sheet, hidden=hidden, notes=(*sheet.notes, *_remarks(workbook.tab, sheet.columns)))
+        return _in_tab(sheet, workbook.tab, workbook.titles)
     if tab:
         raise FileError(f"{name}: not a workbook, so it has no tab {tab!r}. Leave the tab out.")
     encoding = encoding_of(file, name=name, encoding=encoding)
@@ -117,6 +128,13 @@ def _read(file: BinaryIO, name: str, tab: str | None, encoding: str | None, spoo
         return _objects(file, encoding, name, spool)
     dialect = csv.sniff(file, encoding, name)
     return _table(csv.read_rows(file, dialect, name), dialect, name, [], spool)
+
+
+def _in_tab(sheet: Sheet, tab: Tab, titles: list[str]) -> Sheet:
+    hidden = frozenset(index for index in tab.hidden if index < len(sheet.columns))
+    others = tuple(title for title in titles if title != tab.title)
+    origin = replace(sheet.origin, tab=tab.title, part=tab.part, other_tabs=others, areas=frozenset(tab.areas))
+    return replace(sheet, hidden=hidden, notes=(*sheet.notes, *_remarks(tab, sheet.columns)), origin=origin)
 
 
 def _remarks(tab: Tab, columns: tuple[str, ...]) -> Iterator[str]:
@@ -131,14 +149,16 @@ def _objects(file: BinaryIO, encoding: str, name: str, spool: IO[bytes]) -> Shee
     lines = json.is_lines(file, encoding, name)
     found = (json.from_lines if lines else json.from_document)(file, encoding, name)
     keys: dict[str, int] = {}
+    paths: list[json.Keys] = []
     size = 0
-    for row in _tidied(json.as_rows(found, keys, name), name):
+    for row in _tidied(json.as_rows(found, keys, paths, name), name):
         pickle.dump(row, spool)
         size += 1
     if not keys:
         raise _empty(name)
     headers = tuple(map(_tidy, keys))
-    return Sheet(name, Dialect("jsonl" if lines else "json"), headers, layout.unique_names(headers), size, (), spool)
+    dialect, origin = Dialect("jsonl" if lines else "json"), Origin(encoding=encoding, keys=tuple(paths))
+    return Sheet(name, dialect, headers, layout.unique_names(headers), size, (), spool, origin=origin)
 
 
 def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], spool: IO[bytes]) -> Sheet:
@@ -165,7 +185,8 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
     columns = layout.unique_names(names)
     if widths:
         widths.require_aligned(lambda: _spooled(spool, size), columns, notes)
-    return Sheet(name, dialect, names, columns, size, tuple(notes[:20]), spool)
+    origin = Origin(encoding=dialect.encoding, header_row=tops[0].number)
+    return Sheet(name, dialect, names, columns, size, tuple(notes[:20]), spool, origin=origin)
 
 
 def _split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, str], list[Row]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from arbitre.errors import FileError
 from arbitre.serialize import Json
@@ -63,12 +63,39 @@ class Row:
     """The cells that hold something other than text, by their index."""
 
 
+class Area(NamedTuple):
+    """Cells that are merged, or that one formula fills. Rows are given by their number, columns by their index."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+    is_formula: bool = False
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a table stands in its file, so that cells can be written back."""
+
+    checksum: int = 0
+    encoding: str = "utf-8"
+    header_row: int = 0
+    keys: tuple[tuple[str, ...], ...] = ()
+    """In JSON, the keys that lead to each column."""
+    tab: str = ""
+    part: str = ""
+    """The member of the archive that holds the tab."""
+    other_tabs: tuple[str, ...] = ()
+    areas: frozenset[Area] = frozenset()
+
+
 @dataclass
 class Tab:
     """One tab of a workbook. What follows `rows` is known only once they have been read."""
 
     title: str
     visible: bool
+    part: str = ""
     rows: Iterator[Row] = field(init=False)
     hidden: set[int] = field(default_factory=set)
     """The indexes of its hidden columns."""
@@ -78,6 +105,7 @@ class Tab:
     """The columns that show amounts in the currency of whichever computer opens the file."""
     uncalculated: str | None = None
     """The place of a formula that has no result, such as `B2`."""
+    areas: set[Area] = field(default_factory=set)
 
     def hide_row(self, number: int) -> None:
         self.hidden_rows, self.first_hidden_row = self.hidden_rows + 1, self.first_hidden_row or number

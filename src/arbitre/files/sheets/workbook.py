@@ -32,6 +32,8 @@ class Workbook:
         self.format: Format = "ods" if "content.xml" in self._archive.namelist() else "xlsx"
         self.tab = Tab("", visible=False)
         """The tab that `rows` has read."""
+        self.titles: list[str] = []
+        """The titles of all the tabs, once `rows` has ended."""
 
     def rows(self, tab: str | None, notes: list[str]) -> Iterator[Row]:
         """Yield the rows of the tab named, or else of the first visible one that holds a table and is no cover."""
@@ -48,14 +50,13 @@ class Workbook:
             )
 
     def _named(self, title: str) -> Iterator[Row]:
-        titles = []
+        found = False
         for tab in self._tabs():
-            if tab.title.strip().casefold() == title.strip().casefold():
-                self.tab = tab
+            if not found and tab.title.strip().casefold() == title.strip().casefold():
+                found, self.tab = True, tab
                 yield from tab.rows
-                return
-            titles.append(tab.title)
-        raise FileError(f"{self._name}: no tab is named {title!r}. {suggest(title, titles)}")
+        if not found:
+            raise FileError(f"{self._name}: no tab is named {title!r}. {suggest(title, self.titles)}")
 
     def _first_table(self, notes: list[str]) -> Iterator[Row]:
         chosen, cover, filled = None, None, []
@@ -78,10 +79,15 @@ class Workbook:
         if self.format == "ods":
             from arbitre.files.sheets import ods
 
-            return ods.read_tabs(self._archive, self._name)
-        from arbitre.files.sheets import xlsx
+            tabs = ods.read_tabs(self._archive, self._name)
+        else:
+            from arbitre.files.sheets import xlsx
 
-        return xlsx.read_tabs(self._file, self._archive, self._name)
+            tabs = xlsx.read_tabs(self._file, self._archive, self._name)
+        self.titles = []
+        for tab in tabs:
+            self.titles.append(tab.title)
+            yield tab
 
     def _damaged(self) -> FileError:
         return FileError(f"{self._name}: damaged, or not a workbook. Open it in a spreadsheet and save it as XLSX.")

@@ -20,7 +20,7 @@ from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.types import EXTENSIONS, MAX_ROWS, Dialect, Format, Row, Value
 from arbitre.serialize import dumps
 
-_EXCEL_CELL = 32_767
+EXCEL_CELL = 32_767
 _MARK = "#FDE3E1"
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _SIGNED_NUMBER = re.compile(r"[-+]\d+([.,]\d+)?(\s?[%€])?")
@@ -28,6 +28,8 @@ _BREAK = re.compile("\r\n?|[\v\f\x85]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _HALF = re.compile("[\ud800-\udfff]")
 _LONG_CELLS = "Long cells"
+LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+"""JSON allows these raw, but some readers end a line at them."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +59,16 @@ def require_fits(path: Path, sheet: Sheet) -> None:
         raise _too_many_rows(sheet.name)
     for row in sheet.rows():
         for column, cell in zip(sheet.columns, row.cells, strict=True):
-            if _is_too_long(cell):
+            if is_too_long(cell):
                 raise FileError(
-                    f"{sheet.name}: row {row.number}, {column}: over the {_EXCEL_CELL:,} characters that a cell of "
+                    f"{sheet.name}: row {row.number}, {column}: over the {EXCEL_CELL:,} characters that a cell of "
                     f"{path.name} can hold. Shorten it, or write a .csv or .ods file."
                 )
 
 
-def _is_too_long(cell: str) -> bool:
+def is_too_long(cell: str) -> bool:
     """Excel counts an emoji as two characters."""
-    return len(cell) * 2 > _EXCEL_CELL and len(cell.encode("utf-16-le", "replace")) > _EXCEL_CELL * 2
+    return len(cell) * 2 > EXCEL_CELL and len(cell.encode("utf-16-le", "replace")) > EXCEL_CELL * 2
 
 
 def _too_many_rows(name: str) -> FileError:
@@ -91,13 +93,13 @@ def _csv(file: BinaryIO, table: Table, like: Dialect, delimiter: str) -> None:
         writer.writerow(map(_guarded, cells))
 
 
-def _printable(cell: str) -> str:
+def printable(cell: str) -> str:
     """Return the cell with a visible mark for each control character. Dropping one could join two numbers."""
     return _CONTROL.sub("\ufffd", _BREAK.sub("\n", cell))
 
 
 def _guarded(cell: str) -> str:
-    cell = _printable(cell)
+    cell = printable(cell)
     return f"'{cell.lstrip()}" if _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell) else cell
 
 
@@ -108,9 +110,7 @@ def _objects(table: Table) -> Iterator[str]:
 
 
 def _jsonl(file: BinaryIO, table: Table) -> None:
-    # JSON allows these raw, but some readers end a line at them.
-    escapes = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    file.writelines(f"{line.translate(escapes)}\n".encode() for line in _objects(table))
+    file.writelines(f"{line.translate(LINE_ENDS)}\n".encode() for line in _objects(table))
 
 
 def _json(file: BinaryIO, table: Table) -> None:
@@ -143,7 +143,7 @@ def _fill_tab(workbook: Any, tab: Any, table: Table) -> None:
         return workbook.add_format({"num_format": code or "General", "text_wrap": True, "valign": "top"} | colour)
 
     def fitted(text: str, line: int, index: int) -> str:
-        return _moved(workbook, text, line, index) if _is_too_long(text) else text
+        return _moved(workbook, text, line, index) if is_too_long(text) else text
 
     bold = workbook.add_format({"bold": True, "bottom": 1})
     for index, header in enumerate(table.headers):
@@ -162,7 +162,7 @@ def _fill_tab(workbook: Any, tab: Any, table: Table) -> None:
                 code = value.format or ("0" if cell.isdigit() else "")  # Or a barcode shows as 3.76E+12.
                 tab.write_number(line, index, value.data, style(code, marked))
             elif cell or marked:
-                _put_text(tab, line, index, fitted(cell, line, index), style("", marked or _is_too_long(cell)))
+                _put_text(tab, line, index, fitted(cell, line, index), style("", marked or is_too_long(cell)))
     tab.autofilter(0, 0, line, len(table.headers) - 1)
 
 
@@ -171,7 +171,7 @@ def _moved(workbook: Any, text: str, line: int, index: int) -> str:
     from xlsxwriter.utility import xl_rowcol_to_cell
 
     tab = workbook.get_worksheet_by_name(_LONG_CELLS) or workbook.add_worksheet(_LONG_CELLS)
-    free, size = 0 if tab.dim_rowmax is None else tab.dim_rowmax + 1, _EXCEL_CELL // 2
+    free, size = 0 if tab.dim_rowmax is None else tab.dim_rowmax + 1, EXCEL_CELL // 2
     pieces = (text[start : start + size] for start in range(0, len(text), size))
     for column, piece in enumerate([xl_rowcol_to_cell(line, index), *pieces]):
         _put_text(tab, free, column, piece, workbook.formats[0])
@@ -194,16 +194,16 @@ def _is_number(value: Value) -> bool:
 
 
 _ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
-_ODS_SPACE = "urn:oasis:names:tc:opendocument:xmlns"
+ODS_SPACE = "urn:oasis:names:tc:opendocument:xmlns"
 _ODS_MANIFEST = f"""<?xml version="1.0" encoding="UTF-8"?>
-<manifest:manifest xmlns:manifest="{_ODS_SPACE}:manifest:1.0" manifest:version="1.2">
+<manifest:manifest xmlns:manifest="{ODS_SPACE}:manifest:1.0" manifest:version="1.2">
 <manifest:file-entry manifest:full-path="/" manifest:media-type="{_ODS_TYPE}"/>
 <manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>
 </manifest:manifest>"""
 _ODS_START = f"""<?xml version="1.0" encoding="UTF-8"?>
-<office:document-content xmlns:office="{_ODS_SPACE}:office:1.0" xmlns:style="{_ODS_SPACE}:style:1.0"
- xmlns:table="{_ODS_SPACE}:table:1.0" xmlns:text="{_ODS_SPACE}:text:1.0"
- xmlns:fo="{_ODS_SPACE}:xsl-fo-compatible:1.0" office:version="1.2"><office:automatic-styles>
+<office:document-content xmlns:office="{ODS_SPACE}:office:1.0" xmlns:style="{ODS_SPACE}:style:1.0"
+ xmlns:table="{ODS_SPACE}:table:1.0" xmlns:text="{ODS_SPACE}:text:1.0"
+ xmlns:fo="{ODS_SPACE}:xsl-fo-compatible:1.0" office:version="1.2"><office:automatic-styles>
 <style:style style:name="wide" style:family="table-column">
 <style:table-column-properties style:column-width="12cm"/></style:style>
 <style:style style:name="narrow" style:family="table-column">
@@ -238,10 +238,13 @@ def _ods_row(row: Row, style: str) -> bytes:
         kind = ' office:value-type="string"' if cell else ""
         if (value := row.values.get(index)) and _is_number(value) and not value.format:
             kind = f' office:value-type="float" office:value="{value.data}"'
-        text = re.sub("(?<= ) ", "<text:s/>", escape(_printable(cell))).replace("\t", "<text:tab/>")
-        lines = "".join(f"<text:p>{line}</text:p>" for line in text.split("\n")) if cell else ""
-        cells.append(f'<table:table-cell table:style-name="{style}"{kind}>{lines}</table:table-cell>')
+        cells.append(f'<table:table-cell table:style-name="{style}"{kind}>{ods_paragraphs(cell)}</table:table-cell>')
     return f"<table:table-row>{''.join(cells)}</table:table-row>".encode()
+
+
+def ods_paragraphs(cell: str) -> str:
+    text = re.sub("(?<![^ \n]) ", "<text:s/>", escape(printable(cell))).replace("\t", "<text:tab/>")
+    return "".join(f"<text:p>{line}</text:p>" for line in text.split("\n")) if cell else ""
 
 
 _WRITERS: Mapping[Format, Callable[[BinaryIO, Table], None]] = {

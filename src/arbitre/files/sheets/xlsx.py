@@ -24,7 +24,7 @@ from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 from arbitre.files.sheets import layout, number_formats, types
 from arbitre.files.sheets.elements import stream
 from arbitre.files.sheets.rich_text import Font, show_runs
-from arbitre.files.sheets.types import MAX_COLUMNS, MAX_ROWS, Cell, Merges, Row, Tab, Value
+from arbitre.files.sheets.types import MAX_COLUMNS, MAX_ROWS, Area, Cell, Merges, Row, Tab, Value
 from arbitre.files.sheets.xlsx_styles import Style, read_font, read_styles
 
 _COLUMN, _ROW, _FORMULA, _VALUE, _INLINE, _STRING, _RUN, _FONT, _TEXT = (
@@ -80,7 +80,7 @@ class _Book:
     def tabs(self) -> Iterator[Tab]:
         for sheet, part in self._reader.parser.find_sheets():
             if part.target in self._reader.valid_files and "chartsheet" not in part.Type:
-                tab = Tab(sheet.name, sheet.state == "visible")
+                tab = Tab(sheet.name, sheet.state == "visible", part.target)
                 tab.rows = self._rows(part.target, tab)
                 yield tab
 
@@ -95,7 +95,7 @@ class _Book:
         parser = WorkSheetParser(None, self._strings, True, self._reader.wb.epoch, dates, durations)
         formulas = _Formulas(self._awaits_calculation)
         with self._archive.open(part) as xml:
-            merges = _merges(xml)
+            merges = _merges(xml, tab)
             xml.seek(0)
             for event, element in stream(xml, _ROW):
                 if event == "end" and element.tag == _COLUMN:
@@ -124,8 +124,10 @@ class _Book:
                 filled[index] = _read(cell["value"] if inline is None else _text(inline), style)
                 if style.lacks_currency and filled[index][1]:
                     tab.lacks_currency.add(index)
-            if source.find(_FORMULA) is not None:
+            if (formula := source.find(_FORMULA)) is not None:
                 results[index] = source
+                if formula.get("t") in ("array", "dataTable") and ":" in formula.get("ref", ""):
+                    tab.areas.add(area_of(formula.attrib["ref"])._replace(is_formula=True))
         if max(filled, default=0) >= MAX_COLUMNS:
             raise types.too_many_columns(self._name, number)
         row = merges.row(number, filled) if filled else None
@@ -165,13 +167,19 @@ def _hidden(columns: Element) -> range:
     return range(first - 1, min(int(columns.get("max", first)), MAX_COLUMNS))
 
 
-def _merges(xml: IO[bytes]) -> Merges:
+def area_of(reference: str) -> Area:
+    """Return the cells that a reference such as `B2:C4` names."""
+    left, top, right, bottom = (bound or 0 for bound in range_boundaries(reference))
+    return Area(top, left - 1, bottom, right - 1)
+
+
+def _merges(xml: IO[bytes], tab: Tab) -> Merges:
     """They are listed after the rows that need them."""
     merges, tail = Merges(), b""
     while chunk := xml.read(_CHUNK):
         for reference in _MERGED.findall(tail + chunk):
-            left, top, _, bottom = (bound or 0 for bound in range_boundaries(reference.decode()))
-            merges.add(top, left - 1, bottom)
+            tab.areas.add(area := area_of(reference.decode()))
+            merges.add(area.top, area.left, area.bottom)
         tail = chunk[-100:]
     return merges
 
