@@ -1,12 +1,16 @@
 """Arithmetic on facts that keeps its formula."""
 
+from collections.abc import Callable
 from decimal import Decimal
+from operator import add, mul, sub, truediv
 from typing import NamedTuple
 
 from arbitre.text.lexicon import group
 from arbitre.text.parser import Document
 from arbitre.text.qualifiers import PERIODS
 from arbitre.text.types import Figure
+
+Operation = Callable[[Decimal, Decimal], Decimal]
 
 
 class Formula(NamedTuple):
@@ -19,6 +23,8 @@ class Formula(NamedTuple):
     tax: str | None = None
     supposed: tuple[Figure, ...] = ()
     """The figures that it takes from the text, where the brief does not give them: "two" in "£136 for two"."""
+    last_step: "tuple[Operation, Formula, Formula] | None" = None
+    """The operation that gave it, and its two terms, so that it can be worked out again from other facts."""
 
     @classmethod
     def of(cls, fact: Figure, value: Decimal, document: Document) -> "Formula":
@@ -39,33 +45,39 @@ class Formula(NamedTuple):
     def times(self, factor: "Formula", spent: frozenset[str] = frozenset()) -> "Formula":
         """Return the product, which is no longer a rate of `spent`."""
         text = f"{self._enclosed} × {factor._enclosed}"
-        return self._with(factor, self.value * factor.value, text, self.per - spent | factor.per)
+        return self._with(factor, mul, text, self.per - spent | factor.per)
 
     def over(self, divisor: "Formula", per: frozenset[str] = frozenset()) -> "Formula":
         """Return the quotient, which is now a rate of `per`."""
         text = f"{self._enclosed} ÷ " + (f"({divisor.text})" if "×" in divisor.text else divisor._enclosed)
         return self._with(
-            divisor,
-            self.value / divisor.value,
-            text,
-            self.per - divisor.per - (PERIODS if per & PERIODS else frozenset()) | per,
+            divisor, truediv, text, self.per - divisor.per - (PERIODS if per & PERIODS else frozenset()) | per
         )
 
     def plus(self, other: "Formula") -> "Formula":
-        return self._with(other, self.value + other.value, f"{self.text} + {other.text}", self.per | other.per)
+        return self._with(other, add, f"{self.text} + {other.text}", self.per | other.per)
 
     def minus(self, other: "Formula") -> "Formula":
         text = f"{self.text} − {other._enclosed.lstrip('-−')}"
-        return self._with(other, self.value - other.value, text, self.per | other.per)
+        return self._with(other, sub, text, self.per | other.per)
 
     def changed_by(self, rate: "Formula", sign: str) -> "Formula":
-        value = self.value * (1 + rate.value if sign == "+" else 1 - rate.value)
-        return self._with(rate, value, f"{self._enclosed} {sign} {rate.text.lstrip('-−')}", self.per)
+        operation = _raised if sign == "+" else _lowered
+        return self._with(rate, operation, f"{self._enclosed} {sign} {rate.text.lstrip('-−')}", self.per)
 
     @property
     def _enclosed(self) -> str:
         return f"({self.text})" if " + " in self.text or " − " in self.text else self.text
 
-    def _with(self, other: "Formula", value: Decimal, text: str, per: frozenset[str]) -> "Formula":
+    def _with(self, other: "Formula", operation: Operation, text: str, per: frozenset[str]) -> "Formula":
         tax = self.tax if other.tax in (None, self.tax) else None
-        return Formula(value, text, self.facts + other.facts, per, tax, self.supposed + other.supposed)
+        value, step = operation(self.value, other.value), (operation, self, other)
+        return Formula(value, text, self.facts + other.facts, per, tax, self.supposed + other.supposed, step)
+
+
+def _raised(amount: Decimal, rate: Decimal) -> Decimal:
+    return amount * (1 + rate)
+
+
+def _lowered(amount: Decimal, rate: Decimal) -> Decimal:
+    return amount * (1 - rate)
