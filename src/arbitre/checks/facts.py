@@ -21,6 +21,7 @@ from arbitre.text.markup import STRIKE, has_markup, render, unescaped
 from arbitre.text.normalize import Span, bare
 from arbitre.text.offsets import Mapped
 from arbitre.text.parser import Document, parse
+from arbitre.text.records import Table, tables
 from arbitre.text.references import squeeze
 from arbitre.text.types import Amount, Figure, Firmness, Reference
 from arbitre.verdict import Fact
@@ -29,6 +30,7 @@ CROWD = 24
 """Most facts compared for one value or one label; more would cost time and tell nothing new."""
 _NEIGHBOURS = 3
 _LIKE_SIZE = 4
+_MOST_TABLES = 4
 _CACHED_BRIEFS = 64
 _MOST_CACHED_CHARACTERS = 20_000
 """Of larger briefs only the latest is kept, since an index is many times their size."""
@@ -182,6 +184,11 @@ class FactIndex:
     def hosts(self) -> frozenset[str]:
         addresses = (key for kind in ("url", "email") for key in self.references.get(kind, ()))
         return frozenset(address.partition("/")[0].rpartition("@")[2] for address in addresses)
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """Return the first lists of records, such as an item's variants."""
+        return list(islice(tables(self.document), _MOST_TABLES))
 
     @cached_property
     def lists(self) -> list[tuple[frozenset[str], int]]:

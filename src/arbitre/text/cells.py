@@ -43,6 +43,8 @@ class Cell:
     figures: list[Figure] = field(default_factory=list)
     answer: bool | None = None
     """It is set if the value is a yes or a no."""
+    top: Span | None = None
+    """In a table, that of the cell at the top of its column."""
 
 
 def read_cells(text: str, figures: list[Figure], lexicon: Lexicon) -> list[Cell]:
@@ -99,7 +101,8 @@ def _table(lines: list[re.Match[str]], lexicon: Lexicon) -> Iterator[Cell]:
         for place, cell in enumerate(row, len(tops) - len(row)):
             keys = [row[0][0].strip()] * (cell is not row[0]) + tops[place : place + 1] * (row is not rows[0])
             headers = [read_header(key, lexicon) for key in keys or [""]]
-            yield Cell(keys[0] if keys else "", cell[0].strip(), cell.span(), headers)
+            top = rows[0][place].span() if 0 <= place < len(tops) and row is not rows[0] else None
+            yield Cell(keys[0] if keys else "", cell[0].strip(), cell.span(), headers, top=top)
 
 
 def _answer(cell: Cell, lexicon: Lexicon) -> bool | None:

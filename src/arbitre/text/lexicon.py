@@ -76,6 +76,7 @@ class Lexicon:
         self.common_codes = self._set("numbers", "common_codes")
         self.polarity = self._table("attributes", "polarity", str)
         self.choices = PhraseTable(self._choices(), self.accented)
+        self.sizes = self._table("attributes", "sizes", str)
         self.names = self._table("names", "words", str)
         self.nationalities = self._table("names", "nationalities", str)
         self.name_links = self._set("names", "links")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import product
 
 from arbitre.checks.facts import CROWD, FactIndex
 from arbitre.checks.figure.affinity import affinity, says_nothing
@@ -24,6 +25,17 @@ def best_match(figure: Figure, index: FactIndex) -> tuple[Match | None, list[Fig
     scored.sort(key=lambda one: (one[0].relation, -one[1]))
     facts = dict.fromkeys(match.facts[0] for match, _ in scored if match.relation < Relation.WRONG)
     return _likeliest(scored) if scored else None, list(facts)
+
+
+def match_with(figure: Figure, fact: Figure) -> Match | None:
+    """Return how a figure stands to one fact, if it has that fact's value."""
+    matches = (
+        match
+        for amount, stated in product(figure.amounts, fact.amounts)
+        if (amount.measures == stated.measures or not stated.unit) and same_currency(amount, stated)
+        for match in _by_value(figure, amount, fact, stated, in_unit(stated, amount) if stated.unit else stated.number)
+    )
+    return min(matches, key=lambda one: one.relation, default=None)
 
 
 def _likeliest(scored: list[tuple[Match, int]]) -> Match:

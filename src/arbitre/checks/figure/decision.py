@@ -5,6 +5,8 @@
 3. A fact has this subject and another value.                     An error.
 4. A named exception applies.                                     Nothing, or a warning that names it.
 5. Otherwise.                                                     An error if firmly stated, else a warning.
+
+In a list of records, the fact of row 1 must be that of the record which the text names: see `variants.py`.
 """
 
 from collections.abc import Iterator
@@ -16,6 +18,7 @@ from arbitre.checks.figure.exceptions import exception
 from arbitre.checks.figure.reading import Reading
 from arbitre.checks.figure.subjects import better_fact, same_subject
 from arbitre.checks.figure.types import Match, Relation
+from arbitre.checks.figure.variants import by_record, with_own_value
 from arbitre.text.types import Figure, Firmness
 
 _MOST_DERIVED = 100
@@ -26,14 +29,21 @@ _CLASHES = ("unit", "noun")
 
 def decide(reading: Reading, *, derive: bool) -> Iterator[tuple[Figure, Match]]:
     """Yield each figure with its match, but for those that state nothing."""
-    objections = {figure: better_fact(figure, reading) for figure, facts in reading.facts.items() if facts}
-    unsupported = [one for one, match in reading.matches.items() if objections.get(one) or _may_be_derived(one, match)]
+    matches = dict(reading.matches)
+    objections: dict[Figure, Match | None] = {}
+    for figure, facts in reading.facts.items():
+        own = by_record(figure, reading)
+        if own and own.relation <= Relation.FITS:
+            matches[figure] = own
+        else:
+            objections[figure] = own or (better_fact(figure, reading) if facts else None)
+    unsupported = [one for one, match in matches.items() if objections.get(one) or _may_be_derived(one, match)]
     # Formulas come before any decision, since one may use a figure that stands before it: "for two, £136".
     formulas = {
         one: derived(one, reading) for one in unsupported[: _MOST_DERIVED * (derive and not reading.index.is_data)]
     }
     supposed = {figure for formula in reading.formulas.values() for figure in formula.supposed}
-    for figure, match in reading.matches.items():
+    for figure, match in matches.items():
         objection = objections.get(figure)
         if not objection and match and match.reason not in _CLASHES and not formulas.get(figure):
             decided: Match | None = match
@@ -46,7 +56,7 @@ def decide(reading: Reading, *, derive: bool) -> Iterator[tuple[Figure, Match]]:
                 or _otherwise(figure, match, reading.index, is_answer=not derive)
             )
         if decided and decided.reason != "nothing":
-            yield figure, decided
+            yield figure, with_own_value(figure, decided, reading)
 
 
 def _may_be_derived(figure: Figure, match: Match | None) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from arbitre.checks.figure.formula import Formula
 from arbitre.checks.figure.reading import Reading
 from arbitre.text.lexicon import group
+from arbitre.text.records import FORMER, PRICE
 from arbitre.text.subjects import topics
 from arbitre.text.types import Figure, Firmness
 
@@ -76,6 +77,7 @@ class Operands:
         found = [*self.named_by(measures, self.near), *self._stated(self._before[:2], measures)]
         found += [*self.named_by(measures, self.figure.wide), *self._stated(self.beside, measures)]
         found += self.named_by(measures, self.labels)
+        found += self._of_named_records(measures)
         found += self._stated(self.earlier if earlier else [], measures)
         # The price, or the only amount of its kind, needs no naming.
         price = self.index.price
@@ -99,6 +101,16 @@ class Operands:
     def stated(self, measures: str) -> list[Formula]:
         """Return the amounts whose value the sentence gives."""
         return list(self._stated(self.beside, measures))[:_MOST_NAMED]
+
+    def _of_named_records(self, measures: str) -> list[Formula]:
+        """Return the price and the old price of each record that the sentence names, as in "save £6 on the large"."""
+        tie = self.reading.ties.get(self.figure)
+        if not tie or measures != "money":
+            return []
+        columns = [tie.table.columns[role] for role in (PRICE, FORMER) if role in tie.table.columns]
+        records = [min(some) for link in tie.links for value in link.values if (some := value & tie.records)]
+        facts = [one.facts[record][0] for one in columns for record in records[:2] if record in one.facts]
+        return [formula for fact in facts if (formula := self._of(fact, measures, fact))]
 
     def _stated(self, figures: list[Figure], measures: str) -> Iterator[Formula]:
         for figure in figures:

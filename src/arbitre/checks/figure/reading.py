@@ -5,6 +5,7 @@ from collections import defaultdict
 from arbitre.checks.facts import FactIndex
 from arbitre.checks.figure.compare import best_match
 from arbitre.checks.figure.formula import Formula
+from arbitre.checks.figure.ties import ties
 from arbitre.checks.figure.types import Match
 from arbitre.text.parser import Document
 from arbitre.text.types import Figure, Firmness
@@ -26,3 +27,11 @@ class Reading:
                 self.matches[figure], self.facts[figure] = best_match(figure, index)
                 for fact in self.facts[figure]:
                     self.figures[fact].append(figure)
+        self.ties, self.naming = ties(document, index, self.facts)
+        """The records of a list that each figure is said of, and the figures that name records, as "20 cm" may."""
+        for figure, tie in self.ties.items():
+            # A formula takes a figure's first fact, which must be that of its own record.
+            own = (fact for record in sorted(tie.records) for fact in tie.column.facts.get(record, ()))
+            values = {fact.values[0] for fact in self.facts[figure]}
+            if first := next((fact for fact in own if fact.values[0] in values), None):
+                self.facts[figure] = list(dict.fromkeys([first, *self.facts[figure]]))

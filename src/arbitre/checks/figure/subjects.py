@@ -24,7 +24,7 @@ def better_fact(figure: Figure, reading: Reading) -> Match | None:
     facts, index = reading.facts[figure], reading.index
     if len(facts) >= CROWD or figure.firmness < Firmness.FIRM or figure.measures == "weekday":
         return None
-    if figure.is_former and any(fact.is_former for fact in facts):
+    if (figure.is_former and any(fact.is_former for fact in facts)) or (figure.is_size and figure in reading.naming):
         return None
     if other := _other_size(figure, reading) or _displaced_price(figure, reading) or misdated(figure, reading):
         return Match(Relation.WRONG, (other,), "misplaced")
