@@ -15,6 +15,8 @@ Code = Literal[
     "length.many_words",
     "length.few_characters",
     "length.many_characters",
+    "length.few_items",
+    "length.many_items",
     "length.empty",
     "length.unchecked",
     "mention.missing",

@@ -105,6 +105,15 @@ def test_in_a_workflow_each_message_starts_a_new_history():
     ]
 
 
+def test_a_list_that_a_writer_gives_becomes_its_points():
+    brief = Brief(facts=BRIEF.facts, fields={"points": {"items": 2}})
+    model = cast(writer=[{"points": ["- Nimbus", "- £89 a month"]}])["writer"]
+    writer = LlmAgent(name="writer", model=model, output_key="draft")
+    arbiter = Arbiter(brief=brief, evaluation_key=None)
+    [state] = states(Workflow(name="flow", edges=[(START, writer, arbiter)]), 1)
+    assert (state["accepted"], state["draft"]) == (True, {"points": "Nimbus\n£89 a month"})
+
+
 @pytest.mark.parametrize("provider", ["gemini"], indirect=True)
 def test_adk_s_loader_finds_the_example_s_root_agent_and_it_runs(provider, monkeypatch):
     monkeypatch.setattr("sys.path", [*sys.path])

@@ -110,3 +110,28 @@ def test_a_brief_without_the_later_keys_has_the_identity_that_the_first_release_
 def test_what_a_user_sets_is_in_the_identity_and_the_circumstances_are_only_saved(keys, is_same):
     plain, brief = (Brief(facts={"Wood": "oak"}, language="en", **more) for more in ({}, keys))
     assert (identity(brief) == identity(plain), saved(brief)) == (is_same, saved(plain) | keys)
+
+
+@pytest.mark.parametrize(("given", "limits"), [(5, (5, 5)), ("5", (5, 5)), ([3, 5], (3, 5)), ("3-5", (3, 5))])
+def test_a_field_s_items_and_language_are_read_and_saved(given, limits):
+    brief = Brief(facts="Mug", fields={"points": {"items": given, "language": "French"}})
+    assert (brief.fields["points"].items, brief.fields["points"].language) == (limits, "fr")
+    assert Brief(**saved(brief)) == brief
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"items": 0}, {"items": True}, {"items": "many"}, {"items": [5, 3]}, {"language": "de"}, {"column": {"a": 1}}],
+)
+def test_a_wrong_value_of_a_field_names_its_key(keys):
+    with pytest.raises(ArbitreError, match=f"^fields.points.{next(iter(keys))}: "):
+        Brief(facts="Mug", fields={"points": keys})
+
+
+def test_a_field_s_column_is_in_no_identity_and_its_items_and_language_are():
+    def of(**keys):
+        return identity(Brief(facts="Mug", fields={"body": keys}))
+
+    assert of() == of(column="Body (HTML)") == of(column=["Description", "Body (HTML)"])
+    assert len({of(), of(items=5), of(language="fr")}) == 3
+    assert ("items" in of(), of().count("language")) == (False, 1)

@@ -34,3 +34,15 @@ def test_a_forbidden_term_is_found_in_any_inflection(term, found, language):
 )
 def test_another_word_is_not_the_term(term, text, language):
     assert quotes(term, text, language) == []
+
+
+@pytest.mark.parametrize("sign", "<>;=#{}€£|")
+@pytest.mark.parametrize("listing", [lambda sign: [sign], str, "cheap, {}, best".format])
+def test_a_lone_sign_is_found_where_a_reader_sees_it_and_not_in_the_markup(sign, listing):
+    def quotes(text, form):
+        brief = Brief(facts="Mug 5, at https://a.example/?b=c#d", must_avoid=listing(sign), format=form)
+        return [one.quote for one in check(text, brief).findings if one.rule == "forbidden"]
+
+    markup = '<p style="color:#fff;"><a href="https://a.example/?b=c#d">Caf&eacute; d&#39;or</a> {}</p>'
+    assert quotes(f"Mug{sign}5", "plain") == [sign]
+    assert quotes(markup.format(f"&#{ord(sign)};"), "html") == [f"&#{ord(sign)};"]

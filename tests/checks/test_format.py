@@ -50,3 +50,8 @@ def test_markdown_is_allowed_when_asked_for():
 
 def test_a_placeholder_of_the_brief_is_meant():
     assert quotes("Bonjour [Prénom]", task="Commencer par [Prénom]") == []
+
+
+@pytest.mark.parametrize(("facts", "quotes"), [("A mug for […].", ["[…]"]), ("A mug.", [])])
+def test_the_mask_of_a_stale_fact_is_a_blank(facts, quotes):
+    assert [one.quote for one in check("A mug for […].", Brief(facts=facts)).errors] == quotes

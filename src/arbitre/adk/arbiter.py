@@ -16,7 +16,7 @@ from arbitre.models.reply_text import fault, find_object
 from arbitre.serialize import Json, dumps, to_json
 from arbitre.workshop import evaluation
 from arbitre.workshop.decision import Ending, best, decide, doubts, examine
-from arbitre.workshop.drafts import Draft, tidy
+from arbitre.workshop.drafts import Draft, field_text, tidy
 from arbitre.workshop.evaluation import Evaluation
 from arbitre.workshop.result import Round
 
@@ -102,7 +102,8 @@ class Arbiter(BaseAgent):
         if self.brief.fields:
             fields = (find_object(value) if isinstance(value, str) else value) or {}
             if isinstance(fields, dict):
-                return {name: tidy(str(fields[name])) for name in self.brief.fields if fields.get(name)}
+                given = (name for name in self.brief.fields if fields.get(name))
+                return {name: field_text(fields[name], self.brief.fields[name]) for name in given}
         elif isinstance(value, str | None):
             return tidy(value or "")
         wanted = "a mapping of the brief's fields" if self.brief.fields else "text"

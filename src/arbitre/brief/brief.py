@@ -44,6 +44,10 @@ class Field:
     must_avoid: tuple[str, ...] = ()
     format: Format | None = None
     must_state: tuple[str, ...] = ()
+    items: tuple[int, int] | None = None
+    """The fewest and the most points, if it is a list. Its length is then that of all the points together."""
+    language: str | None = None
+    """None means the brief's."""
 
 
 @dataclass(frozen=True, init=False)
@@ -96,7 +100,7 @@ class Brief:
         fields = validation.mapping(given.get("fields"), "fields", "{title: {characters: [0, 60]}}")
         language = given.get("language") or languages.detect(f"{own.task}\n{whole.text}")
         vars(self).update(
-            vars(own),
+            {key: getattr(own, key) for key in _SHARED_KEYS},
             facts=layout.data,
             language=validation.language(language, "language"),
             voice=validation.text(given.get("voice"), "voice"),
@@ -133,7 +137,10 @@ class Brief:
 KEYS = (*(field.name for field in dataclasses.fields(Brief) if field.init), "version")
 CIRCUMSTANCES = ("sheet_choices", "language_guessed", "named_columns")
 """These keys are saved so that an audit reaches the same verdict. No user sets them, and they are in no identity."""
-_FIELD_KEYS = tuple(field.name for field in dataclasses.fields(Field))
+_FIELD_KEYS = (*(field.name for field in dataclasses.fields(Field)), "column")
+"""Only a batch's export reads `column`. Moving a text to another column must not have it written again."""
+_SHARED_KEYS = tuple(key for key in _FIELD_KEYS if key in KEYS and key != "language")
+"""These mean the same in a brief as in a field."""
 
 
 def entries(brief: Brief) -> list[Entry]:
@@ -158,7 +165,7 @@ def parts(brief: Brief) -> dict[str | None, Field]:
     mentions, and the facts that it wants stated, are in no field: they may stand in any.
     """
     if not brief.fields:
-        return {None: Field(**{key: getattr(brief, key) for key in _FIELD_KEYS})}
+        return {None: Field(**{key: getattr(brief, key) for key in _SHARED_KEYS})}
     return {
         name: dataclasses.replace(
             field,
@@ -172,11 +179,15 @@ def parts(brief: Brief) -> dict[str | None, Field]:
 
 
 def roomiest(brief: Brief) -> str | None:
-    """Return the field with the most room, where a mention that any field may hold is best put."""
+    """Return the field with the most room, where a mention that any field may hold is best put.
 
-    def room(part: Field) -> float:
+    A field in the brief's own language comes first, and a list comes after a text with as much room.
+    """
+
+    def room(part: Field) -> tuple[bool, float, bool]:
         words = part.words[1] * _CHARACTERS_A_WORD if part.words else math.inf
-        return min(words, part.characters[1] if part.characters else math.inf)
+        characters = part.characters[1] if part.characters else math.inf
+        return part.language in (None, brief.language), min(words, characters), not part.items
 
     return max(parts(brief).items(), key=lambda named: room(named[1]))[0]
 
@@ -217,7 +228,13 @@ def _require_known_version(value: object) -> None:
 
 def _named_field(name: str, value: object, facts: FactsText) -> Field:
     given = validation.mapping(vars(value) if isinstance(value, Field) else value, f"fields.{name}", "{words: [5, 10]}")
-    return _field(validation.known_keys(given, _FIELD_KEYS, f"fields.{name}: "), f"fields.{name}.", facts)
+    given, prefix = validation.known_keys(given, _FIELD_KEYS, f"fields.{name}: "), f"fields.{name}."
+    validation.terms(given.get("column"), f"{prefix}column")
+    return dataclasses.replace(
+        _field(given, prefix, facts),
+        items=validation.count(given.get("items"), f"{prefix}items"),
+        language=validation.language(given["language"], f"{prefix}language") if given.get("language") else None,
+    )
 
 
 def _field(given: Mapping[str, object], prefix: str, facts: FactsText) -> Field:
@@ -226,7 +243,7 @@ def _field(given: Mapping[str, object], prefix: str, facts: FactsText) -> Field:
         words=validation.limits(given.get("words"), f"{prefix}words"),
         characters=validation.limits(given.get("characters"), f"{prefix}characters"),
         must_include=demands.mentions(given.get("must_include"), f"{prefix}must_include", facts),
-        must_avoid=validation.terms(validation.listed(given.get("must_avoid")), f"{prefix}must_avoid"),
+        must_avoid=validation.avoided(given.get("must_avoid"), f"{prefix}must_avoid"),
         format=validation.choice(given["format"], f"{prefix}format", get_args(Format)) if "format" in given else None,
         must_state=demands.stated_keys(given.get("must_state"), f"{prefix}must_state", facts),
     )

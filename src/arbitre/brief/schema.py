@@ -23,6 +23,14 @@ _FIELD = {
     "must_avoid": _TERMS,
     "format": {"enum": list(get_args(Format))},
 }
+_NAMED_FIELD = _FIELD | {
+    "items": {
+        "anyOf": [_RANGE, {"type": "integer", "minimum": 1}],
+        "description": "Makes the field a list of so many points.",
+    },
+    "language": {"type": "string", "description": "Of this field, if it is not the brief's: fr or en."},
+    "column": {"anyOf": [_TEXT, _TERMS], "description": "Where a batch's export puts the text."},
+}
 SCHEMA: dict[str, Any] = {
     "type": "object",
     "title": "Brief",
@@ -48,7 +56,7 @@ SCHEMA: dict[str, Any] = {
         },
         "fields": {
             "type": "object",
-            "additionalProperties": {"type": "object", "properties": _FIELD, "additionalProperties": False},
+            "additionalProperties": {"type": "object", "properties": _NAMED_FIELD, "additionalProperties": False},
         },
         "version": {"const": FORMAT_VERSION},
     },

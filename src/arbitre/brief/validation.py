@@ -17,6 +17,7 @@ MAX_CHARACTERS = 20_000
 
 _Choice = TypeVar("_Choice", bound=str)
 _RANGE = re.compile(r"[\[(]?\s*(\d{1,9})(?:\s*[-–,;]\s*|\s+(?:\.\.|to|à)\s+|\.\.)(\d{1,9})\s*[\])]?")
+_LONE_SEPARATOR = re.compile(r"(?:^|(?<=, ))[;|](?=,|$)")
 
 
 def show(value: object) -> str:
@@ -62,6 +63,12 @@ def listed(value: object) -> object:
     return re.split(r"(?<!\d),|,(?!\d)|[;|\n]", value) if isinstance(value, str) else value
 
 
+def avoided(value: object, key: str) -> tuple[str, ...]:
+    """Return the forbidden terms. A separator that stands alone is one of them, as in "<, ;, ="."""
+    signs = _LONE_SEPARATOR.findall(value) if isinstance(value, str) else []
+    return terms([*items(listed(value), key), *signs], key)
+
+
 def whole(value: object, key: str, low: int, high: int) -> int:
     if isinstance(value, str) and re.fullmatch(r"\d{1,9}", value.strip()):
         value = int(value)
@@ -70,20 +77,27 @@ def whole(value: object, key: str, low: int, high: int) -> int:
     return int(value)
 
 
-def limits(value: object, key: str) -> tuple[int, int] | None:
+def limits(value: object, key: str, example: str = "[80, 130]") -> tuple[int, int] | None:
     if value is None:
         return None
     typed = value[0] if isinstance(value, list) and len(value) == 1 else value
     if isinstance(typed, str) and (match := _RANGE.fullmatch(typed.strip())):
         value = match.groups()
     if not isinstance(value, list | tuple) or len(value) != 2:
-        raise BriefError(f"{key}: expected [min, max], such as [80, 130], got {show(value)}.")
+        raise BriefError(f"{key}: expected [min, max], such as {example}, got {show(value)}.")
     low, high = (whole(bound, key, 0, 1_000_000) for bound in value)
     if low > high:
         raise BriefError(f"{key}: the minimum, {low}, is above the maximum, {high}. Write [{high}, {low}].")
     if high == 0:
         raise BriefError(f"{key}: a maximum of 0 leaves no room for a text. Raise it.")
     return low, high
+
+
+def count(value: object, key: str) -> tuple[int, int] | None:
+    """Return the limits of a count, given as a range or as the one number that it must be."""
+    if isinstance(value, int | float) or (isinstance(value, str) and value.strip().isdecimal()):
+        value = (whole(value, key, 1, MAX_ITEMS),) * 2
+    return limits(value, key, "[3, 5], or one number")
 
 
 def choice(value: object, key: str, choices: Iterable[_Choice]) -> _Choice:

@@ -1,11 +1,11 @@
 """The rules, one a file, and `check`, which gathers them into a verdict."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import localcontext
 
 from arbitre.brief import Brief, Field, parts
-from arbitre.checks import attribute, claim, figure, forbidden, format, length, mention, name, reference
+from arbitre.checks import attribute, claim, figure, forbidden, format, length, mention, name, points, reference
 from arbitre.checks import language as tongue
 from arbitre.checks.facts import index_of
 from arbitre.checks.text import Text
@@ -17,7 +17,7 @@ from arbitre.text.numbers import tokenize
 from arbitre.text.types import EXACT
 from arbitre.verdict import Evidence, Finding, Sentence, Verdict
 
-VERSION = 4
+VERSION = 5
 """Raise this whenever a verdict can change: an audit recomputes only the verdicts made under its own version."""
 
 MAX_CHARACTERS = 200_000
@@ -26,18 +26,21 @@ MAX_FIGURES = 5_000
 MAX_SENTENCES = 100
 """A critic's schema names each one, and providers bound its size."""
 
+Given = str | Mapping[str, str | Sequence[str]]
+"""A text, or the text of each field. That of a list may be its points, and spans then index them one a line."""
 
-def check(text: str | Mapping[str, str], brief: Brief) -> Verdict:
+
+def check(text: Given, brief: Brief) -> Verdict:
     """Return the verdict on a text. With a brief that has fields, `text` maps each field's name to its text."""
     return _verdict(text, brief, derive=True)
 
 
-def check_stated(text: str | Mapping[str, str], brief: Brief) -> Verdict:
+def check_stated(text: Given, brief: Brief) -> Verdict:
     """Return the verdict as `check` does, but refuse a figure that only follows from the brief by arithmetic."""
     return _verdict(text, brief, derive=False)
 
 
-def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Verdict:
+def _verdict(text: Given, brief: Brief, *, derive: bool) -> Verdict:
     texts = texts_of(text, brief)
     findings: list[Finding] = []
     evidence: list[Evidence] = []
@@ -45,7 +48,7 @@ def _verdict(text: str | Mapping[str, str], brief: Brief, *, derive: bool) -> Ve
     read: list[Text] = []
     with localcontext(EXACT):
         for field, part in parts(brief).items():
-            one = Text.of(texts.get(field, ""), brief)
+            one = Text.of(texts.get(field, ""), brief, field)
             if not any(map(str.isalnum, one.document.text)):
                 findings.append(_missing_text(field, field in texts, brief.language))
                 continue
@@ -71,17 +74,18 @@ def _outcomes(text: Text, part: Field, brief: Brief, derive: bool) -> Iterator[F
         # One fault is told once, by the first rule that sees it.
         taken = [_span(one) for one in stated if isinstance(one, Finding) and one.severity == "error"]
         stated += [one for one in rule(document, index, brief) if not any(overlap(_span(one), span) for span in taken)]
-    allowed = [span for words in brief.allow for span, _ in forbidden.occurrences(document.text, [words], language)]
+    own = part.language or language
+    allowed = [span for words in brief.allow for span, _ in forbidden.occurrences(document.text, [words], own)]
     # A brief is parsed more freely than a text, so a text that copies the facts could otherwise be refused.
     is_the_facts = text.source.strip() == brief.facts_text.strip()
     evidence = [one for one in stated if isinstance(one, Evidence)]
     faults = [one for one in stated if isinstance(one, Finding) and not is_the_facts and not _starts_in(one, allowed)]
 
-    yield from length.findings(text.source, part, language)
+    yield from length.findings(text, part, language)
     yield from mention.findings([text], evidence, part, brief)
-    yield from forbidden.findings(text, part.must_avoid, language)
+    yield from forbidden.findings(text, part, language)
     yield from format.findings(text, part.format, index.document.text, language)
-    yield from tongue.findings(document, brief)
+    yield from tongue.findings(document, part, brief)
     yield from map(text.in_source, evidence)
     yield from map(text.in_source, faults)
 
@@ -134,9 +138,23 @@ def _fields(text: object, brief: Brief) -> dict[str | None, str]:
     if not isinstance(text, Mapping):
         names = ", ".join(brief.fields)
         raise UsageError(f"text: the brief has fields ({names}). Give a mapping from each name to its text.")
-    for key, value in text.items():
+    for key in text:
         if key not in brief.fields:
             raise UsageError(f"text: the brief has no field {str(key)[:60]!r}. {suggest(key, brief.fields)}")
-        if value is not None and not isinstance(value, str):
-            raise UsageError(f"text: the field {key!r} must be a string, got {type(value).__name__}.")
-    return {key: value for key, value in text.items() if value is not None}
+    return {key: _field_text(key, value, brief.fields[key]) for key, value in text.items() if value is not None}
+
+
+def _field_text(key: str, value: object, field: Field) -> str:
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, list | tuple):
+        raise UsageError(f"text: the field {key!r} must be a string, got {type(value).__name__}.")
+    if not field.items:
+        raise UsageError(f"text: the field {key!r} must be a string, got a list. To make it a list, give it `items`.")
+    for number, point in enumerate(value, 1):
+        if not isinstance(point, str):
+            raise UsageError(
+                f"text: point {number} of {key!r} must be a string, got {type(point).__name__}. "
+                "In YAML, put a point that holds ': ' in quotes."
+            )
+    return points.from_list(value)

@@ -45,7 +45,9 @@ def _clashes(part: Field, asked: Sequence[Mention], brief: Brief) -> Iterator[st
         yield from _length_clashes(part)
     if binds("mention") and binds("forbidden"):
         for options in map(wordings, asked):
-            found = [forbidden.occurrences(option, part.must_avoid, brief.language) for option in options]
+            found = [
+                forbidden.occurrences(option, part.must_avoid, part.language or brief.language) for option in options
+            ]
             for _, term in found[0] if all(found) else ():
                 yield f"must_include asks for {options[0]!r}, and must_avoid forbids {term!r}. Remove one of them."
     if binds("mention") and binds("length"):
@@ -56,6 +58,11 @@ def _clashes(part: Field, asked: Sequence[Mention], brief: Brief) -> Iterator[st
 
 
 def _length_clashes(part: Field) -> Iterator[str]:
+    fewest = part.items[0] if part.items else 0
+    # A point takes a word of one letter at least, and a line break parts it from the next.
+    for key, size, limits in (("words", fewest, part.words), ("characters", 2 * fewest - 1, part.characters)):
+        if limits and size > limits[1]:
+            yield f"{fewest} items do not fit in {limits[1]} {key}, which count the whole list. Change items or {key}."
     if not part.words or not part.characters:
         return
     if 2 * part.words[0] - 1 > part.characters[1]:

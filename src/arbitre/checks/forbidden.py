@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from arbitre.brief import Field
 from arbitre.checks.messages import located
 from arbitre.checks.text import Text
 from arbitre.languages import quoted, say
@@ -11,16 +12,21 @@ from arbitre.text.words import Pieces, forms, pieces_of
 from arbitre.verdict import Finding
 
 
-def findings(text: Text, terms: Sequence[str], language: str) -> Iterator[Finding]:
+def findings(text: Text, part: Field, language: str) -> Iterator[Finding]:
     def found(words: str, some: Sequence[str]) -> Iterator[Finding]:
-        for span, term in occurrences(words, some, language):
+        for span, term in occurrences(words, some, part.language or language):
             advice = say(language, "findings.forbidden.term", term=quoted(language, term))
             yield located("forbidden.term", "error", words, span, advice, language)
 
-    # A term such as "<br>" or "**" forbids markup, which a reader does not see.
-    markup = [term for term in terms if TAG.search(term) or not term.strip("*#_`")]
+    # A term such as "<br>" or "**" forbids markup, which a reader does not see. In HTML, "#" is a sign like another.
+    marks = "" if part.format == "html" else "*#_`"
+    markup = [term for term in part.must_avoid if TAG.search(term) or not term.strip(marks)]
+    terms = [term for term in part.must_avoid if term not in markup]
+    # A forbidden name may stand in a link's address. A sign such as "=" only spells that address.
+    signs = [term for term in terms if not any(map(str.isalnum, term))]
     yield from found(text.source, markup)
-    yield from map(text.in_source, found(text.document.text, [term for term in terms if term not in markup]))
+    yield from map(text.in_source, found(text.document.text[: text.visible], signs))
+    yield from map(text.in_source, found(text.document.text, [term for term in terms if term not in signs]))
 
 
 def occurrences(text: str, terms: Sequence[str], language: str) -> list[tuple[Span, str]]:

@@ -7,8 +7,10 @@ from itertools import chain, islice
 
 from arbitre import languages
 from arbitre.brief.brief import Format
+from arbitre.brief.facts import MASK
 from arbitre.checks.html import html_faults
 from arbitre.checks.messages import located
+from arbitre.checks.points import BULLET
 from arbitre.checks.text import Text
 from arbitre.text.markdown import MARKDOWN
 from arbitre.text.markup import ENTITY
@@ -43,6 +45,9 @@ def findings(text: Text, form: Format | None, brief_text: str, language: str) ->
     for code, (start, end) in faults:
         if plain(seen[start:end]) not in known:
             yield text.in_source(finding(code, seen, (start, end)))
+    if MASK in brief_text and (at := seen.find(MASK)) >= 0:
+        # It is in the brief, but as a gap in a fact.
+        yield text.in_source(finding("format.placeholder", seen, (at, at + len(MASK))))
     found = tags(source) if "<" in source else []
     if form in ("markdown", "html"):
         yield from (finding(code, source, span) for code, span in html_faults(source, found))
@@ -50,7 +55,8 @@ def findings(text: Text, form: Format | None, brief_text: str, language: str) ->
         entities = (match.span() for match in ENTITY.finditer(source) if html.unescape(match[0]) != match[0])
         for span in islice(chain(((tag.start, tag.end) for tag in found), entities), 1):
             yield finding("format.markdown", source, span)
-    for match in MARKDOWN.finditer(source) if form != "markdown" else ():
+    unbulleted = BULLET.sub(lambda bullet: " " * len(bullet[0]), source) if text.is_list else source
+    for match in MARKDOWN.finditer(unbulleted) if form != "markdown" else ():
         if not any(tag.start <= match.start() < tag.end for tag in found):
             yield finding("format.markdown", source, match.span(), "format.not_html" * (form == "html"))
 

@@ -1,21 +1,25 @@
 """A text to check: as it was given, and parsed as a reader sees it."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from arbitre.brief import Brief
+from arbitre.brief import Brief, Field
+from arbitre.checks import points
 from arbitre.checks.facts import index_of
 from arbitre.languages import detect
 from arbitre.text.lexicon import lexicon
 from arbitre.text.markup import one_line, render
+from arbitre.text.normalize import Span
 from arbitre.text.offsets import Mapped
 from arbitre.text.parser import Document, parse
 from arbitre.text.sentences import statements
 from arbitre.verdict import Evidence, Finding, Sentence
 
 _Outcome = TypeVar("_Outcome", bound=Finding | Evidence)
+_LINE = re.compile(r"\S.*")
 
 
 @dataclass(frozen=True)
@@ -23,23 +27,31 @@ class Text:
     source: str
     document: Document
     _rendered: Mapped
-    _visible: int
+    visible: int
     """The length of the document before the addresses of its links."""
+    is_list: bool
 
     @classmethod
-    def of(cls, source: str, brief: Brief) -> "Text":
-        """Return the text, read in the brief's language unless it is plainly in another."""
-        page = render(Mapped.of(source))
+    def of(cls, source: str, brief: Brief, field: str | None = None) -> "Text":
+        """Return the text, read in its field's language, or else in the brief's unless it is plainly in another."""
+        own = brief.fields[field] if field else Field()
+        page = render(points.unlisted(Mapped.of(source)) if own.items else Mapped.of(source))
         rendered = page.whole
-        words = lexicon(detect(rendered.text[:600], prefer=brief.language, at_least=2))
+        words = lexicon(own.language or detect(rendered.text[:600], prefer=brief.language, at_least=2))
         document = parse(rendered.text, words, month_first=index_of(brief).month_first)
-        return cls(source, document, rendered, len(page.visible.text))
+        return cls(source, document, rendered, len(page.visible.text), bool(own.items))
+
+    def statements(self) -> list[Span]:
+        """Return the place in the document of each sentence, or of each point of a list."""
+        text = self.document.text
+        if self.is_list:
+            return [line.span() for line in _LINE.finditer(text, 0, self.visible) if any(map(str.isalnum, line[0]))]
+        spans = statements(text, self.document.tokens, self.document.lexicon)
+        return [(start, min(end, self.visible)) for start, end in spans if start < self.visible]
 
     def sentences(self, field: str | None, most: int) -> Iterator[Sentence]:
         """Yield the sentences. Past the `most` that a critic can account for, neighbours count as one."""
-        text = self.document.text
-        spans = statements(text, self.document.tokens, self.document.lexicon)
-        spans = [(start, min(end, self._visible)) for start, end in spans if start < self._visible]
+        text, spans = self.document.text, self.statements()
         step = max(math.ceil(len(spans) / most), 1)
         for at in range(0, len(spans), step):
             start, end = spans[at][0], spans[at : at + step][-1][1]

@@ -1,7 +1,7 @@
 """Opening what a command is given: a text, a brief or a catalogue. What is kept back from those is named."""
 
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ from arbitre.cli import terminal
 from arbitre.errors import FileError
 
 if TYPE_CHECKING:
-    from arbitre.brief import Brief
+    from arbitre.brief import Brief, Field
     from arbitre.tools.catalogue import Catalogue
 
 _MAX_BYTES = 1_000_000
@@ -42,7 +42,8 @@ def read_text(path: str, name: str, encoding: str | None) -> str:
     return decode(data, name=name, encoding=encoding)
 
 
-def parse_text(text: str, name: str, fields: Collection[str]) -> str | Mapping[str, str]:
+def parse_text(text: str, name: str, fields: Mapping[str, "Field"]) -> str | Mapping[str, str]:
+    from arbitre.checks.points import from_list
     from arbitre.files.structured import parse_json, parse_yaml
 
     if not fields:
@@ -52,4 +53,8 @@ def parse_text(text: str, name: str, fields: Collection[str]) -> str | Mapping[s
     if not isinstance(texts, dict):
         example = ", ".join(f"{field}: ..." for field in fields)
         raise FileError(f"{name}: the brief has fields. Give YAML or JSON such as {{{example}}}.")
+    for key, value in texts.items():
+        # The report shows each finding in the text that its span indexes. The checks refuse any other shape.
+        if key in fields and fields[key].items and isinstance(value, list) and all(isinstance(v, str) for v in value):
+            texts[key] = from_list(value)
     return texts

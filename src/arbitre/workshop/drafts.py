@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from arbitre.brief import Field
+from arbitre.checks import points
 from arbitre.checks.format import chat
 from arbitre.models.reply_text import without_thinking
 from arbitre.serialize import encodable
@@ -27,6 +29,21 @@ def fields_of(draft: Draft) -> dict[str, str]:
 
 def text_of(draft: Draft, field: str | None) -> str:
     return draft if isinstance(draft, str) else draft.get(field or "", "")
+
+
+def field_text(written: object, field: Field) -> str:
+    """Return what a model wrote for a field as a draft holds it."""
+    if not field.items:
+        return tidy(str(written))
+    lines = points.from_list([*map(str, written)]) if isinstance(written, list | tuple) else str(written)
+    return points.plain(tidy(lines))
+
+
+def unbulleted(draft: Draft, fields: Mapping[str, Field]) -> Draft:
+    """Return a person's draft with each list as its points, one a line."""
+    if isinstance(draft, str):
+        return draft
+    return {name: points.plain(text) if fields[name].items else text for name, text in draft.items()}
 
 
 def tidy(text: str) -> str:

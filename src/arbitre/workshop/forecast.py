@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from arbitre import checks
-from arbitre.brief import Brief, parts
+from arbitre.brief import Brief, Field, parts
 from arbitre.models.specs import BUILTIN
 from arbitre.models.usage import Usage, price
 from arbitre.serialize import dumps
@@ -45,10 +45,7 @@ class Forecast:
             self._most.add("critic", critic, critic.tokens)
 
     def _add_first_draft(self, brief: Brief) -> None:
-        shortest = sum(
-            max(part.words[0] if part.words else 0, part.characters[0] // _MOST_CHARACTERS if part.characters else 0, 1)
-            for part in parts(brief).values()
-        )
+        shortest = sum(map(_fewest_tokens, parts(brief).values()))
         writer = prompts.for_writer(brief)
         self._least.add("writer", writer, shortest)
         self._least.add(
@@ -64,6 +61,11 @@ class Forecast:
         more = _INSTRUCTIONS + (0 if draft else reviser.tokens)
         self._most.add("reviser", reviser, reviser.tokens, times=self._max_rounds - 1, more=more)
         self._most.add("critic", critic, critic.tokens, times=self._max_rounds - 1)
+
+
+def _fewest_tokens(part: Field) -> int:
+    sizes = (part.words, 1), (part.items, 1), (part.characters, _MOST_CHARACTERS)
+    return max([1, *(limits[0] // each for limits, each in sizes if limits)])
 
 
 class _Bill:

@@ -7,7 +7,9 @@ from itertools import groupby
 
 from arbitre import languages
 from arbitre.brief import Brief, Field, parts
+from arbitre.brief.facts import MASK
 from arbitre.checks import MAX_SENTENCES
+from arbitre.checks.language import name_of
 from arbitre.languages import quoted, say
 from arbitre.serialize import Json, dumps
 from arbitre.text.headers import header_text
@@ -22,6 +24,8 @@ _CRITIC_TOKENS = 600
 _FREE_LENGTH_TOKENS = 1024
 _TOKENS_A_WORD = 3
 _SPARE_TOKENS = 64
+_TOKENS_A_POINT = 60
+_TOKENS_AROUND_A_POINT = 4
 _TOKENS_A_SENTENCE = 30
 _USUAL_SENTENCE = 80
 """In characters."""
@@ -63,6 +67,8 @@ def for_reviser(
 
 def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge) -> Request:
     system, sections = [_say(brief, "critic", mark=brief.pass_mark)], {"brief": _brief(brief), "rubric": _rubric(brief)}
+    if _is_multilingual(brief):
+        system.append(_say(brief, "languages.critic"))
     if judge == "critic":
         sections |= {"facts": brief.facts_text, "draft": _draft(draft)}
         return Request("\n".join([*system, _say(brief, "reply.exit_loop")]), _tagged(sections), None, _CRITIC_TOKENS)
@@ -101,16 +107,32 @@ def _questions(verdict: Verdict) -> Iterator[str]:
 
 
 def _to_write(brief: Brief, orders: Sequence[str], names: Sequence[str], own: Mapping[str, str]) -> Request:
-    keys = [*orders, "faithful", *["examples"] * bool(brief.examples), "reply.fields" if names else "reply.text"]
+    lists = {name for name in names if brief.fields[name].items}
+    called_for = {
+        "masked": MASK in brief.facts_text,
+        "languages.writer": _is_multilingual(brief),
+        "examples": brief.examples,
+        "reply.fields" if names else "reply.text": True,
+        "reply.lists": lists,
+    }
+    keys = [*orders, "faithful", *(key for key, is_needed in called_for.items() if is_needed)]
     sections = {"brief": _brief(brief), "rubric": _rubric(brief), "examples": "\n---\n".join(brief.examples)}
     sections |= {"facts": brief.facts_text, **own}
     wanted = [part for name, part in parts(brief).items() if name is None or name in names]
     schema: dict[str, Json] | None = None
     if names:
         sections["keys"] = dumps(names)
-        schema = {"type": "object", "properties": {name: {"type": "string"} for name in names}, "required": [*names]}
-    system = "\n".join(_say(brief, key, mark=brief.pass_mark) for key in keys)
+        # The checks count the points: a schema that did would force a model to pad its list.
+        text: Json = {"type": "string"}
+        shapes: Json = {name: {"type": "array", "items": text} if name in lists else text for name in names}
+        schema = {"type": "object", "properties": shapes, "required": [*names]}
+    language = _say(brief, "languages.several" if _is_multilingual(brief) else "languages.own")
+    system = "\n".join(_say(brief, key, mark=brief.pass_mark, language=language) for key in keys)
     return Request(system, _tagged(sections), schema, sum(map(_tokens, wanted)))
+
+
+def _is_multilingual(brief: Brief) -> bool:
+    return any(field.language not in (None, brief.language) for field in brief.fields.values())
 
 
 def _rubric(brief: Brief) -> str:
@@ -124,12 +146,25 @@ def _brief(brief: Brief) -> str:
             brief, Field(task=brief.task, must_include=brief.must_include, must_state=brief.must_state)
         )
         for name, part in parts(brief).items():
-            lines += [f"[{name}]", *(f"  {line}" for line in (*_form(brief, name or ""), *_demands(brief, part)))]
+            lines += [f"[{name}]", *(f"  {line}" for line in (*_kind(brief, name or "", part), *_demands(brief, part)))]
     else:
         lines += _demands(brief, parts(brief)[None])
     if brief.allow:
         lines.append(_say(brief, "brief.allow", text=_listed(brief, brief.allow)))
     return "\n".join(lines)
+
+
+def _kind(brief: Brief, name: str, part: Field) -> Iterator[str]:
+    """Yield a field's language, if the brief has several, and its form."""
+    if _is_multilingual(brief):
+        yield _say(brief, "brief.language", text=name_of(part.language or brief.language, brief.language))
+    if not part.items:
+        yield from _form(brief, name)
+        return
+    low, high = part.items
+    yield _say(brief, "brief.exact_items" if low == high else "brief.items", low=max(low, 1), high=high)
+    if part.words or part.characters:
+        yield _say(brief, "brief.whole_list")
 
 
 def _form(brief: Brief, name: str) -> list[str]:
@@ -162,7 +197,9 @@ def _listed(brief: Brief, terms: Sequence[str]) -> str:
 
 def _tokens(part: Field) -> int:
     sizes = [part.words and part.words[1] * _TOKENS_A_WORD, part.characters and part.characters[1] // 2 + 1]
-    return min((size for size in sizes if size), default=_FREE_LENGTH_TOKENS) + _SPARE_TOKENS
+    points = min(part.items[1], MAX_SENTENCES) if part.items else 0
+    free = max(_FREE_LENGTH_TOKENS, points * _TOKENS_A_POINT)
+    return min((size for size in sizes if size), default=free) + points * _TOKENS_AROUND_A_POINT + _SPARE_TOKENS
 
 
 def _draft(draft: Draft) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Literal
+from typing import Literal, cast
 
 from google.adk import Context
 from google.adk.models.llm_request import LlmRequest
@@ -18,13 +18,13 @@ from arbitre.languages import say
 from arbitre.models.guard import Guard
 from arbitre.models.registry import Models
 from arbitre.models.replies import Reply
-from arbitre.models.reply_text import fault, find_object
+from arbitre.models.reply_text import Schema, fault, find_object
 from arbitre.models.requests import user_turn
 from arbitre.models.usage import Failure
 from arbitre.verdict import Verdict
 from arbitre.workshop import account, builtin, evaluation, prompts
 from arbitre.workshop.decision import Ending, doubts
-from arbitre.workshop.drafts import fields_of, tidy
+from arbitre.workshop.drafts import field_text, fields_of, tidy, unbulleted
 from arbitre.workshop.evaluation import Evaluation
 from arbitre.workshop.prompts import Request
 from arbitre.workshop.result import Judge, Purpose
@@ -40,6 +40,7 @@ def author(role: Literal["writer", "reviser"], models: Models, purpose: Purpose)
     async def write(ctx: Context) -> None:
         state = State.of(ctx)
         if role == "writer" and state.given:
+            ctx.state["draft"] = unbulleted(state.draft, state.brief.fields)
             return
         mends = purpose == "mend" and state.given
         if not guard:
@@ -56,7 +57,8 @@ def author(role: Literal["writer", "reviser"], models: Models, purpose: Purpose)
         reply = await _ask(guard, ctx, request, _vet_draft)
         if reply and state.brief.fields:
             written, wanted = find_object(reply.text) or {}, state.rework or state.brief.fields
-            ctx.state["draft"] = fields_of(state.draft) | {name: tidy(str(written[name])) for name in wanted}
+            texts = {name: field_text(written[name], state.brief.fields[name]) for name in wanted}
+            ctx.state["draft"] = fields_of(state.draft) | texts
         elif reply:
             ctx.state["draft"] = tidy(reply.text)
 
@@ -101,8 +103,18 @@ def _vet_draft(brief: Brief, request: Request, reply: Reply) -> str | None:
         return _again(brief, "long", fault=limit)
     if request.schema:
         # A field that was not asked for is ignored, whereas a critic's unknown key may be a misspelt objection.
-        return _vet_object(brief, request, reply, closed=False)
+        return _vet_object(brief, replace(request, schema=_forgiving(request.schema)), reply, closed=False)
     return None if tidy(reply.text) and not reply.calls else _again(brief, "text")
+
+
+def _forgiving(schema: Schema) -> Schema:
+    """Return a draft's schema, in which a list may also come as a string of lines."""
+    asked = cast(dict[str, Schema], schema["properties"])
+    return schema | {
+        "properties": {
+            name: one | {"type": ["string", one["type"]]} if "items" in one else one for name, one in asked.items()
+        }
+    }
 
 
 def _vet_object(brief: Brief, request: Request, reply: Reply, *, closed: bool = True) -> str | None:
