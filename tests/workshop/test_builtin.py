@@ -354,3 +354,120 @@ def test_a_fact_that_must_be_stated_comes_before_any_other(language, facts, key,
 )
 def test_of_a_mention_s_wordings_the_facts_own_is_taken_or_else_the_first_allowed(facts, avoided, text):
     assert written(facts, "fr", must_include=[["H/F", "F/H"]], must_avoid=avoided) == text
+
+
+CLOTH = {
+    "Nom": "Nappe Aubrac",
+    "Marque": "Maison Lin",
+    "Description": "La nappe Aubrac.\nLin lavé 185 g/m².\nCette nappe coûte […] seulement. Elle part vite.\n"
+    "Marque : Maison Lin\nLavable à 40 °C.\nMaison Lin.",
+    "variantes": [
+        {"Taille": "160 x 160 cm", "Couleur": "Écru", "Prix": "79.00", "Poids (g)": "520"},
+        {"Taille": "160 x 250 cm", "Couleur": "Écru", "Prix": "109.00", "Poids (g)": "810"},
+    ],
+}
+SMALL, LARGE = "160 x 160 cm, Écru : Prix 79,00, Poids 520 g", "160 x 250 cm, Écru : Prix 109,00, Poids 810 g"
+
+
+def test_an_item_with_variants_gets_each_of_a_shop_s_fields():
+    fields = {
+        "body": {"format": "html"},
+        "seo_title": {"characters": [0, 70]},
+        "seo_description": {"characters": [0, 320]},
+        "points": {"items": 5},
+    }
+    result = arbitre.write(Brief(facts=CLOTH, language="fr", fields=fields), model="builtin")
+    assert result.status == "accepted"
+    assert result.fields == {
+        "body": "<p>Nappe Aubrac<br>\nMarque : Maison Lin<br>\nLin lavé 185 g/m².<br>\nLavable à 40 °C.<br>\n"
+        f"Variantes :</p>\n<ul>\n<li>{SMALL}</li>\n<li>{LARGE}</li>\n</ul>",
+        "seo_title": "Nappe Aubrac",
+        "seo_description": "Nappe Aubrac. Lin lavé 185 g/m². Lavable à 40 °C. Marque : Maison Lin.",
+        "points": f"Lin lavé 185 g/m².\nLavable à 40 °C.\nMarque : Maison Lin\n{SMALL}\n{LARGE}",
+    }
+    assert written(CLOTH, "fr", format="html") == result.fields["body"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "line"),
+    [
+        ({"Size": "XL", "Colour": "Navy", "Price": "18.00"}, "XL, Navy: Price 18.00"),
+        ({"Size": "52", "Price": "18.00"}, "Size 52: Price 18.00"),
+        ({"Roast": "Dark", "Price": "18.00"}, "Roast: Dark, Price: 18.00"),
+    ],
+)
+def test_a_variant_s_value_loses_its_label_only_if_it_reads_alone(variant, line):
+    assert written({"choices": [variant]}) == f"Choices:\n- {line}"
+
+
+@pytest.mark.parametrize("bullet", ["- ", ""])
+def test_its_own_text_as_the_description_gives_the_same_text_again(bullet):
+    facts = {
+        "Nom": "Nappe",
+        "Description": "Lin lavé\nOurlet large",
+        "Marque": "Aubrac",
+        "variantes": CLOTH["variantes"],
+    }
+    text = written(facts, "fr")
+    assert written(facts | {"Description": text.replace("- ", bullet)}, "fr") == text
+
+
+def test_a_value_under_a_heading_is_no_repeat():
+    facts = {"Name": "Cake", "Topping": "Nuts", "Description": "Base free from:\n- nuts"}
+    assert written(facts) == "Cake\nTopping: Nuts\nBase free from:\n- nuts"
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Only […]!\nWashed linen",
+        "Special offer […]\nWashed linen",
+        "Washed linen\nPrice: […]",
+        "Pay […] today\nWashed linen",
+    ],
+)
+def test_a_masked_line_goes_whole_and_takes_no_other_with_it(description):
+    assert written({"Name": "Cloth", "Description": description}) == "Cloth\nWashed linen"
+
+
+@pytest.mark.parametrize(
+    ("description", "points"),
+    [
+        ("Features:\n• Light\nNot included:\n• Pegs", ["Light", "Not included: Pegs"]),
+        ("<h3>Sold separately</h3><p>pegs, poles</p>", ["Sold separately: pegs, poles"]),
+        ("Flat seams\nMade in Portugal\nWeighs 220 g", ["Flat seams", "Made in Portugal", "Weighs 220 g"]),
+        ("The lid is oak. It lifts off. The base is steel.", ["The lid is oak. It lifts off.", "The base is steel."]),
+    ],
+)
+def test_each_point_reads_alone(description, points):
+    brief = Brief(facts={"Name": "Tern", "Description": description}, fields={"points": {"items": [1, 5]}})
+    assert compose(brief, "points").text.splitlines() == points
+
+
+def test_a_list_meets_its_count_and_its_length_together():
+    brief = Brief(facts=DAYPACK, fields={"points": {"items": 3, "characters": [0, 48]}})
+    assert compose(brief, "points").text == "Capacity: 28 L\nWeight: 0.9 kg\nPrice: £79 inc VAT"
+
+
+@pytest.mark.parametrize(
+    ("facts", "field", "reason"),
+    [
+        (DAYPACK, {"items": 9}, "the facts are too few for the list “own”, with 6 of 9 points"),
+        ("It is made of steel and it boils the water.", {"language": "fr"}, "the field “own” is in another language"),
+    ],
+)
+def test_a_field_that_cannot_be_written_is_named_in_the_reason(facts, field, reason):
+    result = arbitre.write(Brief(facts=facts, language="en", fields={"own": field}), model="builtin")
+    assert (result.status, result.reason[: len(reason)]) == ("rejected", reason)
+
+
+def test_a_field_in_the_facts_language_is_written_in_it_whatever_the_brief_s():
+    brief = Brief(facts=CLOTH, language="en", fields={"body_fr": {"language": "fr"}})
+    assert compose(brief, "body_fr").text == written(CLOTH, "fr")
+
+
+@given(FACTS, st.sampled_from(["plain", "markdown", "html"]), st.sampled_from(["points", "meta", "body"]))
+def test_any_facts_give_a_field_that_passes_or_a_reason(facts, form, name):
+    brief = Brief(facts=facts, format=form, fields={name: {"items": [2, 4]} if name == "points" else {}})
+    made = compose(brief, name)
+    assert made.obstacle or check({name: made.text}, brief).passed

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from arbitre import languages
 from arbitre.brief import Brief, Field, Mention, entries, parts, roomiest, values_under, wordings
+from arbitre.brief.facts import MASK
 from arbitre.checks import check_stated
 from arbitre.checks.forbidden import occurrences
+from arbitre.text.headers import header_text
 from arbitre.text.words import find_phrase
 from arbitre.workshop.builtin.labels import labelled, says
 from arbitre.workshop.builtin.notes import Note, gather
-from arbitre.workshop.builtin.selection import Selection
+from arbitre.workshop.builtin.points import standing_alone, with_stop
+from arbitre.workshop.builtin.selection import Form, Selection
 
 _PASSES = 5
 """Each checks the whole text once, so the cost stays in step with the facts."""
@@ -31,16 +34,19 @@ def compose(brief: Brief, field: str | None = None) -> Composition:
     def refusal(text: str, reason: str, **values: object) -> Composition:
         return Composition(text, languages.say(brief.language, f"builtin.obstacles.{reason}", **values))
 
-    if _is_foreign(brief):
-        return refusal("", "foreign")
-    part, facts = parts(brief)[field], gather(brief)
+    part, name = parts(brief)[field], languages.quoted(brief.language, field or "")
+    language, form = part.language or brief.language, _form(field, part)
+    if _is_foreign(brief, language):
+        return refusal("", "foreign_field" if part.language else "foreign", name=name)
+    facts = gather(brief, language)
+    unfit = {fact for fact in facts if MASK in fact.text or occurrences(fact.text, part.must_avoid, language)}
+    if form in ("list", "snippet"):
+        facts = _flattened(standing_alone(facts, unfit, language), brief, form)
     asked = [part, *([brief] if brief.fields and field == roomiest(brief) else ())]
     mentions = [_wording(mention, part, brief) for one in asked for mention in one.must_include]
     stated = [fact for one in asked for key in one.must_state for fact in facts if _holds(fact, key, brief)]
-    is_title = field is not None and _is_title(field, part)
-    unfit = {fact for fact in facts if occurrences(fact.text, part.must_avoid, brief.language)}
     for _ in range(_PASSES):
-        selection = Selection(facts, unfit, part, brief.language, is_title=is_title)
+        selection = Selection(facts, unfit, part, language, form)
         chosen = selection.choose(mentions, stated)
         text, places = selection.lay_out(chosen)
         verdict = check_stated(text if field is None else {field: text}, brief)
@@ -52,17 +58,35 @@ def compose(brief: Brief, field: str | None = None) -> Composition:
         unfit |= refused
     if not errors:
         return Composition(text)
-    if not selection.facts or (is_title and not text):
+    if part.language and any(error.rule == "language" for error in errors):
+        return refusal("", "foreign_field", name=name)
+    if part.items and len(selection.facts) < max(part.items[0], 1):
+        return refusal(text, "few_points", name=name, low=max(part.items[0], 1), actual=len(selection.facts))
+    if not selection.facts or (form == "title" and not text):
         return refusal(text, "nameless" if selection.facts else "nothing")
     reason = "thin" if selection.is_thin else "length" if errors[0].rule == "length" else "refused"
     return refusal(text, reason, finding=errors[0].message)
+
+
+def _flattened(notes: list[Note], brief: Brief, form: Form) -> list[Note]:
+    """Return the points of a list or the sentences of a snippet, the most useful first."""
+    if isinstance(brief.facts, dict):
+        # The order of keys says nothing, whereas in running text a price belongs to the line above it.
+        notes.sort(key=lambda note: (not note.name, note.is_record, note.value is not None))
+    if form == "list":
+        return [note for note in notes if not note.name]
+    for note in notes:
+        note.text = with_stop(note.text)
+    return notes
 
 
 def _holds(fact: Note, key: str, brief: Brief) -> bool:
     """Return whether a note gives the fact named `key`."""
     values = [brief.facts_text[start:end] for start, end in values_under(brief, key)]
     labels = [labelled(key, value, brief.language).partition(":")[0] for value in values]
-    return fact.text in values or any(find_phrase(fact.text.partition(":")[0], label) for label in labels)
+    labelling = fact.text if fact.is_record else fact.text.partition(":")[0]
+    is_value = fact.text in values or fact.text.removesuffix(".") in values
+    return is_value or any(find_phrase(labelling, label) for label in labels)
 
 
 def _wording(mention: Mention, part: Field, brief: Brief) -> str:
@@ -71,19 +95,28 @@ def _wording(mention: Mention, part: Field, brief: Brief) -> str:
     return min(
         options,
         key=lambda one: (
-            bool(occurrences(one, part.must_avoid, brief.language)),
+            bool(occurrences(one, part.must_avoid, part.language or brief.language)),
             not find_phrase(brief.facts_text, one),
         ),
     )
 
 
-def _is_title(name: str, part: Field) -> bool:
+def _form(name: str | None, part: Field) -> Form:
+    if name is None:
+        return "text"
+    if part.items:
+        return "list"
     limits = (part.characters, _TITLE_CHARACTERS), (part.words, _TITLE_WORDS)
-    return says("title_field", name) or any(own and own[1] <= longest for own, longest in limits)
+    words = header_text(name).split()
+    if words[1:] and words[-1].lower() in languages.CODES:
+        words.pop()  # As in "title_en".
+    if says("title_field", " ".join(words)) or any(own and own[1] <= longest for own, longest in limits):
+        return "title"
+    return "snippet" if languages.pattern("prompts", "snippet").search(" ".join(words)) else "text"
 
 
-def _is_foreign(brief: Brief) -> bool:
+def _is_foreign(brief: Brief, language: str) -> bool:
     """Return whether the facts are plainly in another language. Names and a mapping's keys do not count."""
     values = " ".join(str(entry.value) for entry in entries(brief))
     common_words = " ".join(filter(str.islower, values[:5000].split()))
-    return languages.detect(common_words, prefer=brief.language, at_least=_FOREIGN_WORDS) != brief.language
+    return languages.detect(common_words, prefer=language, at_least=_FOREIGN_WORDS) != language

@@ -8,6 +8,8 @@ from arbitre.text.headers import Header, read_header
 from arbitre.text.lexicon import lexicon
 
 _BARE_NUMBERS = re.compile(r"-?\d[\d\s.,]*(?:[-–x×]\s?\d[\d\s.,]*){0,2}")
+_DECIMAL = re.compile(r"\d+\.\d\d?")
+"""With three digits, the point could part thousands."""
 _BRACKET = re.compile(r"\s*[(\[](?:(?:in|en) )?([^\s()\[\]]+(?: [^\s()\[\]]+)?)[)\]]")
 _SYMBOLS = {"m2": "m²", "m3": "m³", "cm2": "cm²", "pct": "%", "c": "°C"}
 _SYMBOLS |= {symbol.lower(): symbol for symbol in ("W", "V", "kW", "kWh", "Wh", "mAh", "GB", "Go", "EUR", "GBP", "USD")}
@@ -30,6 +32,8 @@ def labelled(key: str, value: Json, language: str) -> str:
     label, text = header.text, str(value)
     if isinstance(value, float):
         text = f"{value:.12f}".rstrip("0").rstrip(".").replace(".", lexicon(language).decimal_mark)
+    elif _DECIMAL.fullmatch(text) and (header.unit or says("price_label", key)):
+        text = text.replace(".", lexicon(language).decimal_mark)
     if text.lower() in ("true", "false", "vrai", "faux") or (text in ("0", "1") and says("flag", key)):
         text = words["answers"]["yes" if says("yes", text) else "no"]
     elif _BARE_NUMBERS.fullmatch(text) and (unit := _unit(header)):
