@@ -8,16 +8,13 @@ from pathlib import Path
 
 from arbitre import Brief, Verdict, check
 from arbitre.batch.choices import learn_choices
-from arbitre.files.sheets import Row
 
 FRESH = Path(__file__).parent / "data" / "fresh.jsonl"
 
 
 def choices(sheet: list[dict]) -> dict[str, tuple[str, ...]]:
     """The sets that a batch would learn from these rows."""
-    names = list(sheet[0]["facts"]) if isinstance(sheet[0]["facts"], dict) else []
-    rows = (Row(0, tuple(str(item["facts"].get(name, "")) for name in names)) for item in sheet)
-    return learn_choices(rows, names, range(len(names)))
+    return learn_choices(item["facts"] for item in sheet if isinstance(item["facts"], dict))
 
 
 def severities(faulty: Verdict, faithful: Verdict) -> set[str]:

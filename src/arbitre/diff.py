@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import groupby, takewhile
+from textwrap import shorten
 from typing import Literal
+
+from arbitre.text.markup import seen
 
 Change = tuple[Literal["kept", "removed", "added"], list[str]]
 
+_MOST_SHOWN = 10
+_LONGEST_SHOWN = 120
 _MOST_WORDS = 1500
 """Matching costs the square of the length. Past this, what lies between the first and last change is one block."""
 
@@ -18,6 +23,17 @@ def changes(before: str, after: str) -> Iterator[Change]:
     middle = _matched(old[head : len(old) - tail], new[head : len(new) - tail])
     every: list[Change] = [("kept", old[:head]), *middle, ("kept", old[len(old) - tail :])]
     return (change for change in every if change[1])
+
+
+def in_short(before: str, after: str) -> str:
+    """Return the changes alone, as in "£18 → £20", whatever markup the texts have."""
+    found: list[str] = []
+    for is_kept, run in groupby(changes(seen(before), seen(after)), lambda change: change[0] == "kept"):
+        if not is_kept:
+            words = {kind: shorten(" ".join(some), _LONGEST_SHOWN, placeholder=" …") for kind, some in run}
+            found.append(f"{words.get('removed', '∅')} → {words.get('added', '∅')}")
+    distinct = list(dict.fromkeys(found))
+    return " ; ".join(distinct[:_MOST_SHOWN]) + " …" * (len(distinct) > _MOST_SHOWN)
 
 
 def _shared(old: list[str], new: list[str]) -> int:

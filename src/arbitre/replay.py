@@ -78,7 +78,7 @@ async def _write(recorded: Sequence[Recorded], run: Run) -> None:
             purpose=start.get("purpose", "write"),
             account=start.get("account", False),
         )
-        await workshop.run(Brief(**start["brief"]), run, draft=start.get("draft", ""))
+        await workshop.run(Brief(**start["brief"]), run, draft=start.get("draft", ""), doubts=start.get("doubts", ()))
 
 
 async def _ask(recorded: Sequence[Recorded], run: Run) -> None:

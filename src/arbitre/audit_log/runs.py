@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from arbitre import checks
+from arbitre import checks, upkeep
 from arbitre.brief import Brief
 from arbitre.checks.answer import check_answer
 from arbitre.errors import ArbitreError
-from arbitre.serialize import dumps
+from arbitre.serialize import dumps, to_json
 from arbitre.tools import validation
 from arbitre.tools.calculator import calculate
 from arbitre.trace.reader import Recorded
-from arbitre.verdict import Verdict
+from arbitre.verdict import Fact, Sentence, Verdict
 
 _PLACE = ("rule", "severity", "field", "start", "end")
 
@@ -41,6 +41,7 @@ class RunAudit:
         self._results: list[object] = []
         self._verdict: Recorded = {}
         self._decision: Recorded = {}
+        self._updated: object = None
 
     def read(self, event: Recorded) -> str | None:
         expected, self._seq = self._seq, event["seq"] + 1
@@ -103,6 +104,19 @@ class RunAudit:
     def _on_decision(self, event: Recorded) -> None:
         self._decision = event
 
+    def _on_change(self, event: Recorded) -> str | None:
+        if not self._same_checks():
+            return None
+        start = self._start
+        self._brief = Brief(**start["brief"])
+        account = [
+            Sentence(**one | {"facts": tuple(Fact(**fact) for fact in one["facts"])}) for one in start["sentences"]
+        ]
+        update = upkeep.update(start["draft"], account, Brief(**start["before"]), self._brief, by_hand=start["by_hand"])
+        self._updated = update.draft
+        now = [update.kind, to_json(update.swaps), [sentence.text for sentence in update.doubted]]
+        return None if [event[key] for key in ("kind", "swaps", "doubted")] == now else "the facts give another change"
+
     def _on_sign_off(self, event: Recorded) -> str | None:
         waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
         errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
@@ -113,6 +127,9 @@ class RunAudit:
             return None
         if self._asking or self._running:
             return f"the run ends while a {'request' if self._asking else 'call'} has no outcome"
+        if self._start["job"] == "update" and self._start["checks"] == checks.VERSION:
+            texts = [one.get("fields") or one.get("text") for one in (self._verdict, event)]
+            return None if texts == [self._updated] * 2 else "the text is not the one that the change gives"
         if (self._start["job"], event["status"]) == ("ask", "answered"):
             return self._answer(event)
         return self._acceptance(event) if (self._start["job"], event["status"]) == ("write", "accepted") else None

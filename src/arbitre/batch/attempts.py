@@ -5,8 +5,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from sqlite3 import Connection
 
-from arbitre.batch.keys import is_by_rules
+from arbitre.batch import updates
+from arbitre.batch.keys import is_by_rules, texts_to_check
 from arbitre.batch.records import is_running
+from arbitre.batch.types import BatchRow, SheetInfo
 from arbitre.batch.verdicts import draft_of
 from arbitre.store import claims
 from arbitre.store.database import StorePath
@@ -31,9 +33,14 @@ async def claim(connection: Connection, key: str, batch: str, store: StorePath) 
         claims.release(connection, batch, key)
 
 
-def resumed_draft(earlier: Result | None) -> Draft:
-    """Return the draft that was paid for before a model failed, if any."""
-    return draft_of(earlier) if earlier and earlier.status == "failed" else ""
+def start_of(row: BatchRow, layout: SheetInfo) -> tuple[Draft, tuple[str, ...]]:
+    """Return the draft that a row's next attempt starts from, if any, and why it is in doubt."""
+    earlier, change = row.result, row.change
+    # What was paid for before a model failed goes on.
+    paid = draft_of(earlier) if earlier and earlier.status == "failed" else ""
+    if row.brief and change and change.kind == "reread" and row.status in ("pending", "failed"):
+        return paid or change.draft, updates.doubts(change, row.brief.language)
+    return paid or texts_to_check(layout, row.input) or "", ()
 
 
 def is_better(new: Result, earlier: Result | None) -> bool:

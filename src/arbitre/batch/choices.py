@@ -1,11 +1,10 @@
 """The sets of choices that a sheet's columns hold, such as its materials or its towns."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
 from arbitre.brief.validation import MAX_NAMES
-from arbitre.files.sheets import Row
 from arbitre.text.headers import header_text
 from arbitre.text.lexicon import Lexicon, lexicon
 from arbitre.text.numbers import tokenize
@@ -17,17 +16,18 @@ _MOST_DISTINCT = 500
 _VALUE = re.compile(r"(?=.{2,40}\Z)[^\W\d_]+(?:[ '’&.-]{1,3}[^\W\d_]+){0,4}")
 
 
-def learn_choices(rows: Iterable[Row], names: Sequence[str], columns: Iterable[int]) -> dict[str, tuple[str, ...]]:
-    """Return the values of each column that holds a few words a cell, other than yes and no."""
+def learn_choices(records: Iterable[Mapping[str, object]], names: Iterable[str] = ()) -> dict[str, tuple[str, ...]]:
+    """Return the values of each key that holds a few words a row, other than yes and no. `names` gives their order."""
     words = lexicon("en", mixed=True)
-    counts: dict[int, Counter[str]] = {index: Counter() for index in columns if not _is_filing(names[index], words)}
-    for row in rows:
-        for index, values in counts.items():
-            if len(values) <= _MOST_DISTINCT and _VALUE.fullmatch(cell := row.cells[index].strip()):
-                values[cell] += 1
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter, {name: Counter() for name in names})
+    for record in records:
+        for name, value in record.items():
+            if _VALUE.fullmatch(cell := str(value).strip()) and len(counts[name]) <= _MOST_DISTINCT:
+                counts[name][cell] += 1
     sets = {
-        names[index]: tuple(sorted(value for value, _ in values.most_common(_MOST_VALUES)))
-        for index, values in counts.items()
+        name: tuple(sorted(value for value, _ in values.most_common(_MOST_VALUES)))
+        for name, values in counts.items()
+        if not _is_filing(name, words)
         if 1 < len(values) <= _MOST_DISTINCT and not any(value.lower() in words.answers for value in values)
     }
     return dict(list(sets.items())[:MAX_NAMES])

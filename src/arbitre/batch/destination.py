@@ -1,12 +1,13 @@
-"""The file that `-o` names. It leads back to its store, and is never replaced at the cost of what only it holds."""
+"""A file that a batch writes. It leads back to its store, and is never replaced at the cost of what only it holds."""
 
 import hashlib
 import os
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 from zipfile import BadZipFile, ZipFile
 
 from arbitre.batch.receipt import Receipt, ReceiptFile
@@ -39,6 +40,17 @@ class Destination:
             # A store that is chosen for one run must not hide the first one from the next run.
             base = earlier if same and chosen else self._receipt
             self._receipt = replace(base, digest=earlier.digest, reviewed=earlier.reviewed, paid=earlier.paid)
+
+    @classmethod
+    def of(cls, paths: Sequence[Path], sheet: Path, trace: Path, *, named: bool) -> list[Self]:
+        """Return the files of one run. They all lead to the store of the first that knows one."""
+        found = [cls(path, sheet, trace, named=named) for path in paths]
+        leader = next((one for one in found if one.followed), None)
+        for one in (one for one in found if leader and one is not leader):
+            assert leader is not None
+            one.store, one.trace, one.followed, one.orphan = leader.store, leader.trace, True, False
+            one._receipt = replace(one._receipt, store=one._file.name(one.store), trace=one._file.name(one.trace))
+        return found
 
     def remember(self) -> None:
         """Record the store before any call, so that a run that is killed can go on from anywhere."""

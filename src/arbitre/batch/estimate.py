@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
+from typing import get_args
 
-from arbitre.batch import keys, verdicts
+from arbitre.batch import keys, updates, verdicts
+from arbitre.batch.lineage import Placed
 from arbitre.batch.plan import take
 from arbitre.batch.records import load
 from arbitre.batch.runner import statuses_to_run
-from arbitre.batch.types import ModelOptions, Source
+from arbitre.batch.types import Change, ChangeKind, ModelOptions, SheetInfo, Source
 from arbitre.brief import Brief
+from arbitre.files.sheets import Row
 from arbitre.models.usage import Usage
-from arbitre.store import database, results, reviews
+from arbitre.store import database, items, results, reviews
+from arbitre.workshop.decision import REREADING_ROUNDS
 from arbitre.workshop.forecast import Forecast
 from arbitre.workshop.result import Result
 
@@ -31,29 +35,57 @@ class Estimate:
     """The columns that the model would see."""
     language: str
     notes: tuple[str, ...]
+    changes: Mapping[ChangeKind, int] | None
+    """How many items each kind of change concerns. None if nothing tells an item from one version to the next."""
+    sheet_rows: int
+    """Set if several rows may make one item; `rows` then counts the items."""
 
 
 def estimate(
     source: Source, options: ModelOptions, *, retry_rejected: bool = False, store: database.StorePath = None
 ) -> Estimate:
     forecast = Forecast(options.max_rounds, options.judge)
-    rows, to_do = 0, set[str]()
+    rows, to_do, changes = 0, set[str](), dict.fromkeys(get_args(ChangeKind), 0)
     with take(source, options) as intake, ExitStack() as stack:
+        layout = intake.layout
         connection = stack.enter_context(database.connect(store)) if database.locate(store).exists() else None
-        basis = verdicts.basis_of(intake.layout.choices)
-        inherited = keys.inherited(connection, intake.layout, intake.withheld) if connection else ()
+        inherited = keys.inherited(connection, layout, intake.withheld) if connection else ()
         filed_under = {one.new: one.old for one in inherited}
-        for taken in intake.rows(connection):
+        for taken in intake.items(connection):
             rows += 1
-            if not taken.brief or not taken.key or taken.key in to_do:
+            if not (placed := taken.placed):
                 continue
-            key = filed_under.get(taken.key, taken.key)
-            if not connection or _is_left(connection, key, taken.brief, basis, retry_rejected):
-                to_do.add(taken.key)
-                if purpose := intake.layout.purpose:
-                    forecast.add(taken.brief, purpose, keys.texts_to_check(intake.layout, taken.row) or "")
-    models, language = intake.layout.models, intake.layout.language
-    return Estimate(rows, len(to_do), *forecast.range(models), models, intake.facts, language, tuple(intake.notes))
+            placed = replace(placed, key=filed_under.get(placed.key, placed.key))
+            kind, change, is_left = _foreseen(connection, placed, taken.item.row, layout, retry_rejected)
+            changes[kind] += 1
+            if is_left and placed.key not in to_do:
+                to_do.add(placed.key)
+                if change and kind == "reread":
+                    forecast.add(placed.brief, "mend", change.draft, REREADING_ROUNDS)
+                elif layout.purpose:
+                    forecast.add(placed.brief, layout.purpose, keys.texts_to_check(layout, taken.item.row) or "")
+    usage, notes = forecast.range(layout.models), tuple(intake.notes)
+    known = changes if layout.key else None
+    return Estimate(rows, len(to_do), *usage, layout.models, intake.facts, layout.language, notes, known, layout.rows)
+
+
+def _foreseen(
+    connection: Connection | None, placed: Placed, row: Row, layout: SheetInfo, retry_rejected: bool
+) -> tuple[ChangeKind, Change | None, bool]:
+    """Return what would become of an item, and whether it would be run."""
+    if not connection:
+        return "new", None, True
+    stored = items.change(connection, placed.key)
+    if placed.link and not stored:
+        outcome = updates.work_out(connection, placed.link, placed.brief, row, layout)
+        is_retried = outcome.result and outcome.result.status in statuses_to_run(retry_rejected)
+        is_left = not outcome.result or (bool(is_retried) and not reviews.is_touched(connection, placed.link.previous))
+        return outcome.change.kind, outcome.change, is_left and outcome.edit is None
+    change = load(Change, stored) if stored else None
+    is_left = _is_left(connection, placed.key, placed.brief, verdicts.basis_of(layout.choices), retry_rejected)
+    if not is_left or results.status_of(connection, placed.key) not in ("pending", "failed"):
+        return "kept", None, is_left
+    return "reread" if change and change.kind == "reread" else "new", change, True
 
 
 def _is_left(connection: Connection, key: str, brief: Brief, basis: int, retry_rejected: bool) -> bool:

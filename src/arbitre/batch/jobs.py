@@ -14,7 +14,7 @@ from arbitre.trace import Run
 from arbitre.workshop.drafts import Draft, fields_of, joined
 from arbitre.workshop.result import Purpose, Result
 
-Writer = Callable[[Brief, Run, Draft], Awaitable[Result]]
+Writer = Callable[[Brief, Run, Draft, tuple[str, ...]], Awaitable[Result]]
 
 
 @asynccontextmanager
@@ -25,9 +25,9 @@ async def open_writer(options: ModelOptions, pace: Pace, purpose: Purpose) -> As
     async with Models(options.model, options.writer_model, timeout=options.timeout, pace=pace) as models:
         workshop = Workshop(models, max_rounds=options.max_rounds, judge=options.judge, purpose=purpose)
 
-        async def write(brief: Brief, run: Run, draft: Draft) -> Result:
+        async def write(brief: Brief, run: Run, draft: Draft, doubts: tuple[str, ...]) -> Result:
             try:
-                return await workshop.run(brief, run, draft=draft)
+                return await workshop.run(brief, run, draft=draft, doubts=doubts)
             except FileError:
                 raise  # The trace cannot be written, for this row or any other.
             except Exception as error:  # noqa: BLE001 (whatever one row does, the others go on)

@@ -64,7 +64,7 @@ def inherited(store: Connection, layout: SheetInfo, withheld: Collection[str]) -
             continue
         for number, saved in results.briefs(store, batch.id):
             keys = json.loads(saved)
-            facts = _without(keys["facts"], withheld)
+            facts = without(keys["facts"], withheld)
             if not facts or (facts == keys["facts"] and not may_hold_secrets(str(facts))):
                 continue
             brief = Brief(**keys | {"facts": facts, "sheet_choices": layout.choices})
@@ -72,14 +72,30 @@ def inherited(store: Connection, layout: SheetInfo, withheld: Collection[str]) -
                 yield from _kept(store, read_row(stored), earlier, keys["facts"], brief, used)
 
 
-def _without(facts: Any, columns: Collection[str]) -> Any:
-    """Return a row's facts less some columns. A list joins its cells to facts of another shape."""
+def without(facts: Any, columns: Collection[str]) -> Any:
+    """Return a row's facts less some columns. A list joins its cells to facts of another shape, or holds variants."""
     if isinstance(facts, Mapping):
-        return {key: value for key, value in facts.items() if key not in columns}
+        own = ((key, value) for key, value in facts.items() if key not in columns)
+        return {key: _each_without(value, columns) if isinstance(value, list) else value for key, value in own}
     if not isinstance(facts, list):
         return facts
-    parts = [kept for part in facts if (kept := _without(part, columns) if isinstance(part, Mapping) else part)]
+    parts = _each_without(facts, columns)
     return parts[0] if len(parts) == 1 < len(facts) else parts
+
+
+def _each_without(parts: list[Any], columns: Collection[str]) -> list[Any]:
+    left = (without(part, columns) if isinstance(part, Mapping) else part for part in parts)
+    return [part for part in left if part != {}]
+
+
+def is_spoilt(result: Result, row: Row, brief: Brief) -> bool:
+    """Return whether a text needs something that its brief no longer shows."""
+    judged = verdicts.judge_again(brief, result, touched=False)
+    # A failed row's draft would be sent on to a model.
+    before, after = (len(Verdict(one.findings).errors) for one in (result, judged))
+    has_new_error = result.status in ("accepted", "failed") and after > before
+    rests = any(_rests_on_withheld(sentence, brief) for sentence in result.sentences)
+    return has_new_error or rests or _quotes_withheld(judged, row, brief)
 
 
 def _kept(
@@ -90,16 +106,9 @@ def _kept(
     name, texts = identity(brief), texts_to_check(layout, row.input)
     wide = json.dumps(json.loads(name) | {"facts": facts}, sort_keys=True)
     for new in (key_of(name, texts, terms) for terms in used if key_of(wide, texts, terms) == row.key):
-        if results.status_of(store, new) == "pending":
-            is_touched = reviews.is_touched(store, row.key)
-            judged = verdicts.judge_again(brief, row.result, touched=is_touched)
-            # A failed row's draft would be sent on to a model.
-            before, after = (len(Verdict(result.findings).errors) for result in (row.result, judged))
-            is_spoilt = row.status in ("accepted", "failed") and after > before
-            is_spoilt |= _quotes_withheld(judged, row.input, brief)
-            is_spoilt |= any(_rests_on_withheld(sentence, brief) for sentence in row.result.sentences)
-            if is_touched or not is_spoilt:
-                yield Inherited(row.key, new)
+        is_free = results.status_of(store, new) == "pending"
+        if is_free and (reviews.is_touched(store, row.key) or not is_spoilt(row.result, row.input, brief)):
+            yield Inherited(row.key, new)
 
 
 def _rests_on_withheld(sentence: Sentence, brief: Brief) -> bool:

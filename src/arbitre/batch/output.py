@@ -1,14 +1,15 @@
 """The output: the input's rows and columns, then what became of each row."""
 
 import dataclasses
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from arbitre.batch import columns
 from arbitre.batch.records import open_records
-from arbitre.batch.types import BatchRow, SheetInfo
+from arbitre.batch.types import BatchRow, Change, SheetInfo
+from arbitre.diff import in_short
 from arbitre.files.sheets import Dialect, Row, Value
 from arbitre.files.sheets.writer import Table, write_sheet
 from arbitre.languages import say
@@ -16,6 +17,7 @@ from arbitre.models.specs import BUILTIN
 from arbitre.store.database import StorePath
 from arbitre.verdict import Finding
 from arbitre.workshop.decision import objections
+from arbitre.workshop.drafts import Draft, joined
 
 _MOST_FINDINGS = 30
 _LONGEST_NOTE = 32_000
@@ -37,17 +39,24 @@ class Edit:
 
 
 def export(
-    batch: str, path: Path, *, edit: Callable[[BatchRow], Edit | None] = lambda row: None, store: StorePath = None
+    batch: str,
+    path: Path | None,
+    *,
+    edit: Callable[[BatchRow], Edit | None] = lambda row: None,
+    store: StorePath = None,
 ) -> Counter[str]:
     """Write the batch as it stands, in the format that the extension names, and return the rows in each status.
 
-    `edit` is asked about each row.
+    `edit` is asked about each row. With no `path`, the rows are only counted.
     """
     counts: Counter[str] = Counter()
 
-    def lines(rows: Iterator[BatchRow], layout: SheetInfo) -> Iterator[tuple[Row, bool]]:
-        for row in rows:
-            outcome = edit(row) or _as_run(row)
+    def lines(rows: Iterator[tuple[Row, BatchRow | int]], layout: SheetInfo, width: int) -> Iterator[tuple[Row, bool]]:
+        for cells, row in rows:
+            if isinstance(row, int):  # Its item's text and status stand on another row.
+                yield Row(cells.number, cells.cells + ("",) * width, cells.values), False
+                continue
+            outcome = edit(row) or _as_run(row, layout.language)
             counts[outcome.status] += 1
             yield _line(row, outcome, layout)
 
@@ -56,22 +65,35 @@ def export(
         added = columns.added(layout.fields, layout.columns)
         start, texts = len(layout.columns), len(layout.fields) or 1
         wide = frozenset(range(start, start + len(added))) - {start + texts, start + texts + 1}
-        rows = lines(records.rows(batch), layout)
+        rows = lines(records.in_order(batch), layout, len(added))
         kept = columns.kept(layout.columns)
         headers = [
             header if name == column else name
             for header, column, name in zip(layout.headers, layout.columns, kept, strict=True)
         ]
         table = Table((*headers, *added), (*kept, *added), rows, wide, frozenset(layout.hidden))
-        write_sheet(path, table, _dialect(layout))
+        if path:
+            write_sheet(path, table, _dialect(layout))
+        else:
+            deque(rows, 0)
     return counts
 
 
-def _as_run(row: BatchRow) -> Edit:
+def _as_run(row: BatchRow, language: str) -> Edit:
     if not (row.brief and (result := row.result)):
         return Edit("", row.status, (), False, row.problem)
     reason = "\n".join(filter(None, (result.reason, *objections(row.brief, result))))
-    return Edit(result.fields or result.text, row.status, result.findings, row.status == "accepted", reason)
+    draft = result.fields or result.text
+    notes = what_changed(row.change, draft, language)
+    return Edit(draft, row.status, result.findings, row.status == "accepted", reason, notes)
+
+
+def what_changed(change: Change | None, draft: Draft, language: str) -> tuple[str, ...]:
+    """Return the words that differ since a text was last signed, or last run."""
+    if not change or change.kind == "edited" or not joined(change.before) or change.before == draft:
+        return ()
+    key, name = "since_signed" if change.signed_by else "changed", change.signed_by
+    return (say(language, f"batch.change.{key}", name=name, words=in_short(joined(change.before), joined(draft))),)
 
 
 def _line(row: BatchRow, outcome: Edit, layout: SheetInfo) -> tuple[Row, bool]:

@@ -5,13 +5,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
-from arbitre.batch import columns, keys, records
-from arbitre.batch.template import Briefs
+from arbitre.batch import columns, keys, records, shop_file
+from arbitre.batch.briefs import Briefs
+from arbitre.batch.items import Item
+from arbitre.batch.lineage import Lineage, Placed
+from arbitre.batch.shop import Shop, fitted, in_place
+from arbitre.batch.template import Template
 from arbitre.batch.types import ModelOptions, Plan, SheetInfo, Source
-from arbitre.brief import Brief, identity, saved, withheld
+from arbitre.brief import identity, saved, withheld
 from arbitre.checks.feasibility import require_feasible
-from arbitre.errors import ArbitreError, BriefError, FileError, UsageError, suggest
-from arbitre.files.sheets import Row, Sheet, open_sheet
+from arbitre.errors import BriefError, FileError, UsageError, suggest
+from arbitre.files.sheets import Row, Sheet
 from arbitre.files.sheets.writer import require_fits
 from arbitre.models.specs import BUILTIN
 from arbitre.serialize import digest, dumps
@@ -25,32 +29,26 @@ _COLUMNS_SHOWN = 30
 
 @dataclass(frozen=True)
 class Taken:
-    """A row, with its brief and key or else its problem."""
+    """An item, with its brief and key or else its problem."""
 
-    row: Row
-    brief: Brief | None = None
-    saved: str | None = None
-    """The brief as JSON."""
-    key: str | None = None
+    item: Item
+    placed: Placed | None = None
     problem: str | None = None
 
 
 def prepare(source: Source, options: ModelOptions, *, store: database.StorePath = None) -> Plan:
     """Validate every row and put the batch in the store, in place of what an earlier run of it left."""
-    place = (str(source.sheet.resolve()), source.tab, source.template.name, source.check or source.draft)
-    batch = digest(place)[:12]
-    with take(source, options) as intake, database.connect(store) as connection, records.claimed(batch, store):
+    with take(source, options) as intake, database.connect(store) as connection, records.claimed(intake.batch, store):
         results.tune_for_batch(connection)
         for one in keys.inherited(connection, intake.layout, intake.withheld):
             results.copy(connection, one.old, one.new)
-        rows = intake.rows(connection)
-        results.replace_batch(connection, batch, dumps(intake.layout), map(_new_row, rows))
-        return Plan(records.Records(connection).batch(batch), options, tuple(intake.notes), store)
+        results.replace_batch(connection, intake.batch, dumps(intake.layout), map(_new_item, intake.items(connection)))
+        return Plan(records.Records(connection).batch(intake.batch), options, tuple(intake.notes), store)
 
 
 @contextmanager
 def take(source: Source, options: ModelOptions) -> Iterator["Intake"]:
-    with open_sheet(source.sheet, name=source.name, tab=source.tab, encoding=source.encoding) as sheet:
+    with source.open() as sheet:
         if not sheet.size:
             raise FileError(f"{sheet.name}: has a header and no rows. Add one row for each text.")
         if source.output:
@@ -62,12 +60,15 @@ class Intake:
     def __init__(self, sheet: Sheet, source: Source, options: ModelOptions) -> None:
         self._sheet = sheet
         self._skip_invalid = source.skip_invalid
-        option = "--draft" if source.draft else "--check"
-        checked = _checked(source.check or source.draft, source.template.fields, sheet.columns, option)
-        self._briefs = Briefs(source.template, sheet, checked)
+        asked, option = source.check or source.draft, "--draft" if source.draft else "--check"
+        self.batch = digest((str(source.sheet.resolve()), source.tab, source.template.name, asked))[:12]
+        template, preset = fitted(source.template, sheet.columns, asked)
+        shop = Shop(template, sheet.columns)
+        checked = _checked(asked, template, shop, sheet.columns, option)
+        self._briefs = Briefs(template, shop, sheet, checked)
         if source.critic and options.names["critic"] == BUILTIN:
             raise UsageError("--critic: only a language model can proofread. Name one, such as gemini:NAME.")
-        fields = source.template.fields if checked else self._briefs.fields
+        fields = template.fields if checked else self._briefs.fields
         models = {"critic": options.names["critic"]} if source.critic else {} if source.check else options.names
         self.layout = SheetInfo(
             sheet.name,
@@ -80,12 +81,22 @@ class Intake:
             models,
             self._briefs.choices,
             tuple(sorted(sheet.hidden)),
+            self._briefs.items.key,
+            sheet.size if shop.id else 0,
+            shop.targets or in_place(checked, fields, sheet.columns),
+            sheet.origin.checksum,
         )
         self._terms: keys.Terms = (models, options.judge) if models else keys.CHECKED
         self.facts = tuple(sheet.columns[index] for index in self._briefs.shown)
         self.withheld = {name for index, name in enumerate(sheet.columns) if index not in self._briefs.facts}
         """The columns that are not among a row's facts."""
         self.notes = [*sheet.notes, *self._briefs.doubts]
+        if preset:
+            self.notes.append(
+                f"its headers are a shop's, so it gets the preset {preset!r}. To decline: 'extends: none'"
+            )
+        if source.export:
+            self.notes += shop_file.foreseen(source, sheet, self.layout)
         back = "To use one, name it in the template's 'columns', with the others that you want"
         if private := [sheet.columns[index] for index in self._briefs.private if index not in self._briefs.shown]:
             self.notes.append(f"kept from the models and the checks, as private: {_names(private)}. {back}")
@@ -96,24 +107,31 @@ class Intake:
         if columns.from_earlier_run(sheet.columns):
             self.notes.append("an earlier batch's columns are kept, under names such as 'previous.status'")
         own, plain = columns.added(fields, sheet.columns), columns.added(fields, ())
-        if renamed := [name for name in own if name not in plain]:
+        if (source.output or not source.export) and (renamed := [name for name in own if name not in plain]):
             self.notes.append(f"the sheet's own columns are kept, so the output has {_names(renamed)}")
 
-    def rows(self, store: Connection | None) -> Iterator[Taken]:
-        """Yield every row. After the last, this raises if any was invalid, unless those are to be skipped."""
+    def items(self, store: Connection | None) -> Iterator[Taken]:
+        """Yield every item. After the last, this raises if any was invalid, unless those are to be skipped."""
         problems: dict[str, list[int]] = {}
-        invalid = kept = marked = 0
+        size = invalid = kept = marked = 0
         others = self._others(store) if store else []
-        for row in self._sheet.rows():
-            taken = self._take(row)
-            if taken.problem:
+        lineage = Lineage(store, self.batch, self.layout, self._briefs, self._terms)
+        for item in self._briefs.items.of(self._sheet.rows):
+            size += 1
+            try:
+                placed = lineage.place(item)
+                if self.layout.writes:
+                    require_feasible(placed.brief)
+            except BriefError as error:
                 invalid += 1
-                if taken.problem in problems or len(problems) < _PROBLEMS_SHOWN:
-                    problems.setdefault(taken.problem, []).append(row.number)
-            elif store and (key := self._kept(store, taken, others)):
-                taken, kept = replace(taken, key=key), kept + 1
-            marked += bool(taken.brief and withheld(taken.brief))
-            yield taken
+                if str(error) in problems or len(problems) < _PROBLEMS_SHOWN:
+                    problems.setdefault(str(error), []).append(item.row.number)
+                yield Taken(item, problem=str(error))
+                continue
+            if store and (other := self._kept(store, item.row, placed, others)):
+                placed, kept = other, kept + 1
+            marked += bool(withheld(placed.brief))
+            yield Taken(item, placed)
         if kept and self.layout.writes:
             self.notes.append(
                 f"a model's text is never replaced by the built-in writer's. Rows that keep theirs: {kept:,}"
@@ -123,20 +141,11 @@ class Intake:
         if marked:
             self.notes.append(f"what is marked confidential is kept from the models. Rows that have some: {marked:,}")
         if invalid and not self._skip_invalid:
-            head = f"{self._sheet.name}: {invalid:,} of {self._sheet.size:,} rows make no brief, so nothing was run."
+            what = "rows" if size == self._sheet.size else "items"
+            head = f"{self._sheet.name}: {invalid:,} of {size:,} {what} make no brief, so nothing was run."
             fix = "Correct them, or run the other rows with --skip-invalid."
             raise BriefError("\n  ".join([head, *_listed(problems, invalid)]) + f"\n{fix}")
         self.notes += _listed(problems, invalid)
-
-    def _take(self, row: Row) -> Taken:
-        try:
-            brief = self._briefs.brief(row)
-            if self.layout.writes:
-                require_feasible(brief)
-        except ArbitreError as error:
-            return Taken(row, problem=str(error))
-        key = keys.key_of(identity(brief), keys.texts_to_check(self.layout, row), self._terms)
-        return Taken(row, brief, dumps(saved(brief)), key)
 
     def _others(self, store: Connection) -> list[keys.Terms]:
         """Return the terms under which a row may have a result that this run must not displace."""
@@ -147,15 +156,19 @@ class Intake:
         readings: list[keys.Terms] = [keys.CHECKED, *(terms for terms in used if "writer" not in terms[0])]
         return [terms for terms in readings if terms != self._terms]
 
-    def _kept(self, store: Connection, taken: Taken, others: Sequence[keys.Terms]) -> str | None:
-        """Return the key of a result for this very row that a person worked on, or whose text a model wrote."""
-        if not others or not taken.brief or not taken.key or is_touched(store, taken.key):
+    def _kept(self, store: Connection, row: Row, placed: Placed, others: Sequence[keys.Terms]) -> Placed | None:
+        """Return the row under a result for this very brief that a person worked on, or whose text a model wrote."""
+        if not others:
             return None
-        name, texts = identity(taken.brief), keys.texts_to_check(self.layout, taken.row)
-        for key in (keys.key_of(name, texts, terms) for terms in others):
-            is_written = keys.is_by_rules(self.layout.models) and results.has_text(store, key)
-            if is_written or is_touched(store, key):
-                return key
+        if placed.version and placed.version.terms != dumps(self._terms):
+            return placed
+        if is_touched(store, placed.key):
+            return None
+        name, texts = identity(placed.brief), keys.texts_to_check(self.layout, row)
+        for terms in others:
+            key = keys.key_of(name, texts, terms)
+            if (keys.is_by_rules(self.layout.models) and results.has_text(store, key)) or is_touched(store, key):
+                return Placed(placed.brief, key, placed.version and replace(placed.version, terms=dumps(terms)))
         return None
 
 
@@ -163,21 +176,30 @@ def _names(columns: Sequence[str]) -> str:
     return ", ".join(map(repr, columns[:_COLUMNS_SHOWN])) + "…" * (len(columns) > _COLUMNS_SHOWN)
 
 
-def _checked(asked: Sequence[str], fields: Sequence[str], names: Sequence[str], option: str) -> tuple[int, ...]:
+def _checked(
+    asked: Sequence[str], template: Template, shop: Shop, names: Sequence[str], option: str
+) -> tuple[int, ...]:
+    def find(name: str, asked_by: str = option) -> int:
+        return columns.find(shop.header(name), names, asked_by)
+
+    fields = template.fields
     if not asked or not fields:
         if len(asked) > 1:
             raise UsageError(
                 f"{option} names several columns, and the template has no fields. Give one, or add fields."
             )
-        return tuple(columns.find(name, names, option) for name in asked)
+        return tuple(map(find, asked))
     known = {columns.fold(name): name for name in fields}
     found = {}
     for pair in asked:
         name, _, column = pair.partition("=")
         if columns.fold(name) not in known:
             raise UsageError(f"{option} {pair}: expected FIELD or FIELD=COLUMN. {suggest(name, fields)}")
-        found[known[columns.fold(name)]] = columns.find(column or name, names, option)
-    return tuple(found[name] if name in found else columns.find(name, names, f"{option} {name}=") for name in fields)
+        field = known[columns.fold(name)]
+        found[field] = find(column or template.written.get(field, name))
+    return tuple(
+        found[name] if name in found else find(template.written.get(name, name), f"{option} {name}=") for name in fields
+    )
 
 
 def _listed(problems: Mapping[str, Sequence[int]], invalid: int) -> list[str]:
@@ -190,5 +212,10 @@ def _listed(problems: Mapping[str, Sequence[int]], invalid: int) -> list[str]:
     return [*lines, f"and {unlisted:,} more with other problems"] if unlisted else lines
 
 
-def _new_row(taken: Taken) -> results.NewRow:
-    return results.NewRow(taken.row.number, taken.key, taken.problem, dumps(taken.row), taken.saved)
+def _new_item(taken: Taken) -> results.NewItem:
+    row, placed = taken.item.row, taken.placed
+    others = [(one.number, dumps(one)) for one in taken.item.others]
+    if not placed:
+        return results.NewItem(results.NewRow(row.number, None, taken.problem, dumps(row), None), others)
+    stored = results.NewRow(row.number, placed.key, None, dumps(row), dumps(saved(placed.brief)))
+    return results.NewItem(stored, others, placed.version, dumps(placed.link) if placed.link else None)

@@ -1,5 +1,6 @@
 """Batches as the store holds them, whichever process ran them."""
 
+import heapq
 import json
 import sqlite3
 from collections import Counter
@@ -11,10 +12,12 @@ from typing import Any, TypeVar, cast, get_args
 from filelock import Timeout
 from pydantic import TypeAdapter
 
-from arbitre.batch.types import Batch, BatchRow, RowStatus, SheetInfo
+from arbitre.batch.types import Batch, BatchRow, Change, RowStatus, SheetInfo
+from arbitre.brief import Brief
 from arbitre.errors import FileError, UsageError
 from arbitre.files.sheets import Row, Value
-from arbitre.store import damage, database, results
+from arbitre.serialize import dumps
+from arbitre.store import damage, database, items, results
 from arbitre.workshop.result import Result
 
 _Kind = TypeVar("_Kind")
@@ -44,6 +47,12 @@ class Records:
 
     def rows(self, batch: str) -> Iterator[BatchRow]:
         return map(read_row, results.rows(self._connection, batch))
+
+    def in_order(self, batch: str) -> Iterator[tuple[Row, BatchRow | int]]:
+        """Yield every row of the sheet: with its item, or with the number of the row that it belongs to."""
+        leads = ((row.input, row) for row in self.rows(batch))
+        others = ((read_cells(at, cells), lead) for at, lead, cells in items.variant_rows(self._connection, batch))
+        return heapq.merge(leads, others, key=lambda pair: pair[0].number)
 
     def codes(self, batch: str) -> Counter[str]:
         """Return, for each code and for each rule, how many rows have a finding under it."""
@@ -86,12 +95,31 @@ def is_running(batch: str, store: database.StorePath) -> bool:
 
 
 def read_row(stored: results.StoredRow) -> BatchRow:
-    with damage.reading(stored.cells):
-        cells = json.loads(stored.cells)
-        values = {int(index): Value(**value) for index, value in cells["values"].items()}
-        row = Row(stored.number, tuple(cells["cells"]), values)
     result = load(Result, stored.result) if stored.result else None
-    return BatchRow(row, stored.key, cast(RowStatus, stored.status), result, stored.problem, stored.brief)
+    change = load(Change, stored.change) if stored.change else None
+    row = read_cells(stored.number, stored.cells)
+    return BatchRow(row, stored.key, cast(RowStatus, stored.status), result, stored.problem, stored.brief, change)
+
+
+def read_cells(number: int, text: str) -> Row:
+    with damage.reading(text):
+        cells = json.loads(text)
+        values = {int(index): Value(**value) for index, value in cells["values"].items()}
+        return Row(number, tuple(cells["cells"]), values)
+
+
+def read_brief(text: str) -> Brief:
+    with damage.reading(text):
+        return Brief(**json.loads(text))
+
+
+def read_result(database: sqlite3.Connection, key: str) -> Result | None:
+    """Return the result under a key, as it was paid for."""
+    return load(Result, stored) if (stored := results.result_of(database, key)) else None
+
+
+def save_result(database: sqlite3.Connection, key: str, result: Result, basis: int) -> None:
+    results.save(database, key, result.status, (finding.code for finding in result.findings), basis, dumps(result))
 
 
 def load(kind: type[_Kind], text: str) -> _Kind:

@@ -8,16 +8,26 @@ from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from typing import cast
 
-from arbitre.batch import attempts, jobs, verdicts
-from arbitre.batch.keys import texts_to_check
+from arbitre.batch import attempts, jobs, updates, verdicts
+from arbitre.batch.keys import is_by_rules
 from arbitre.batch.limits import Limiter, Pace, is_cut_short
-from arbitre.batch.records import Records, claimed, read_row
-from arbitre.batch.types import WORKERS_MODEL, BatchRow, Job, Limits, Plan, RowRunner, RowStatus, Stop, Summary
+from arbitre.batch.records import Records, claimed, read_row, save_result
+from arbitre.batch.types import (
+    WORKERS_MODEL,
+    BatchRow,
+    ChangeKind,
+    Job,
+    Limits,
+    Plan,
+    RowRunner,
+    RowStatus,
+    Stop,
+    Summary,
+)
 from arbitre.errors import UsageError
 from arbitre.models.budget import Account
 from arbitre.models.specs import BUILTIN
 from arbitre.models.usage import price
-from arbitre.serialize import dumps
 from arbitre.store import claims, database, results
 from arbitre.trace import Run, Sink, TracePath, sink_for
 from arbitre.trace.buffer import EventBuffer
@@ -30,6 +40,14 @@ _ONE_AT_A_TIME = ("script:", "local:", "ollama:")
 
 def statuses_to_run(retry_rejected: bool) -> tuple[RowStatus, ...]:
     return ("pending", "failed", "rejected", "impossible") if retry_rejected else ("pending", "failed")
+
+
+def bring_up_to_date(plan: Plan, trace: TracePath) -> dict[ChangeKind, int]:
+    """Do what new facts ask of the batch's texts and needs no call. Return how many items each kind of change has."""
+    with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
+        results.tune_for_batch(connection)
+        applied = updates.apply(connection, plan.batch, sink_for(trace))
+        return updates.tally(connection, Records(connection).batch(plan.batch.id), applied)
 
 
 async def run(
@@ -48,6 +66,7 @@ async def run(
     with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
         results.tune_for_batch(connection)
         claims.release(connection, plan.batch.id)  # A run that was killed has left some.
+        updates.apply(connection, plan.batch, sink)
         verdicts.update(connection, plan.batch, sink)
         events = EventBuffer(sink)
         driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), leave, events, on_progress)
@@ -98,7 +117,10 @@ class _Driver:
                 if queued.number in self._leave:
                     continue
                 row = read_row(self._stored(queued))
-                self._limiter.line_up(row.brief, texts_to_check(self._batch.layout, row.input))
+                draft, doubts = attempts.start_of(row, self._batch.layout)
+                if doubts and is_by_rules(self._batch.layout.models):
+                    continue  # Only a model can read a text again, so the row waits for one.
+                self._limiter.line_up(row.brief, draft)
                 while self._limiter.hold(len(flying)):
                     await _land(flying)
                 if not flying and (stopped := self._limiter.stop()):
@@ -138,20 +160,21 @@ class _Driver:
         """Return the row's status, or None if the budget stopped it before it had a draft."""
         assert row.brief is not None
         assert row.key is not None
-        batch, earlier = self._batch, read_row(stored).result
+        batch, latest = self._batch, read_row(stored)
         name = f"arbitre/{batch.id}/{batch.created_at}/{row.key}/{stored.attempts}"
-        job = Job(name, row.brief, attempts.resumed_draft(earlier) or texts_to_check(batch.layout, row.input) or "")
+        job = Job(name, row.brief, *attempts.start_of(latest, batch.layout))
         started = time.monotonic()
         result = await run_row(job, self._events.append)
         self._limiter.count(result, account, time.monotonic() - started)
         self._models = result.models or self._models
         if is_cut_short(result) and not result.history:
             return None
-        if not attempts.is_better(result, earlier):
+        if not attempts.is_better(result, latest.result):
             results.count_attempt(self._connection, row.key)
             return stored.status
-        codes = (finding.code for finding in result.findings)
-        results.save(self._connection, row.key, result.status, codes, self._basis, dumps(result))
+        with database.transaction(self._connection):
+            save_result(self._connection, row.key, result, self._basis)
+            updates.keep_review(self._connection, row, result)
         return result.status
 
     def _stored(self, queued: results.Queued) -> results.StoredRow:
@@ -196,4 +219,4 @@ async def _checking() -> AsyncIterator[RowRunner]:
 @asynccontextmanager
 async def _writing(plan: Plan, limits: Limits, purpose: Purpose) -> AsyncIterator[RowRunner]:
     async with jobs.open_writer(plan.options, Pace(limits.rpm), purpose) as write:
-        yield lambda job, sink: write(job.brief, Run(sink), job.draft)
+        yield lambda job, sink: write(job.brief, Run(sink), job.draft, job.doubts)

@@ -3,16 +3,18 @@
 import json
 import math
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from arbitre.batch.shop import Target
 from arbitre.batch.template import Template
 from arbitre.brief import Brief
 from arbitre.errors import UsageError
-from arbitre.files.sheets import Dialect, Row
+from arbitre.files.sheets import Dialect, Row, Sheet, open_sheet
 from arbitre.models import specs
 from arbitre.models.usage import Failure, Usage
 from arbitre.store import damage
@@ -23,6 +25,7 @@ from arbitre.workshop.result import Judge, Purpose, Result, roles_for
 
 RowStatus = Literal["accepted", "rejected", "impossible", "failed", "pending", "invalid"]
 Stop = Literal["budget", "provider", "interrupted"]
+ChangeKind = Literal["kept", "figures", "reread", "new", "edited"]
 
 MAX_CONCURRENCY = 1000
 WORKERS_MODEL = "(the workers' model)"
@@ -47,6 +50,8 @@ class Source:
     """Whether the critic reads the texts that pass the checks."""
     draft: tuple[str, ...] = ()
     """Columns of texts to mend, named as in `check`."""
+    export: Path | None = None
+    """The file that is to go back to the shop."""
 
     def __post_init__(self) -> None:
         if self.check and self.draft:
@@ -55,6 +60,9 @@ class Source:
             raise UsageError(
                 "--critic reads texts that exist. Add --check COLUMN, or choose a writer's critic with --model."
             )
+
+    def open(self) -> AbstractContextManager[Sheet]:
+        return open_sheet(self.sheet, name=self.name, tab=self.tab, encoding=self.encoding)
 
 
 @dataclass(frozen=True)
@@ -116,6 +124,13 @@ class SheetInfo:
     """Sets of values taken from all the rows. Verdicts depend on them, and the keys of rows do not."""
     hidden: tuple[int, ...] = ()
     """The columns that the workbook hides."""
+    key: tuple[int, ...] = ()
+    """The columns that an item is known by, if any."""
+    rows: int = 0
+    """How many the sheet has, if several may make one item."""
+    targets: tuple[Target, ...] = ()
+    checksum: int = 0
+    """Of the file, which an export reads again."""
 
     @property
     def writes(self) -> bool:
@@ -146,7 +161,29 @@ class Batch:
 
 
 @dataclass(frozen=True)
+class Change:
+    """How an item's text follows from the one that it had under other facts."""
+
+    kind: ChangeKind
+    previous: str
+    """The key of that text."""
+    root: str
+    """The key of the item's first text."""
+    facts: tuple[str, ...] = ()
+    """The names of those that changed."""
+    before: Draft = ""
+    """What to compare the text with: the last one that was signed, or else the one before."""
+    signed_by: str | None = None
+    draft: Draft = ""
+    """With the new figures: what the critic is to read again, or what is offered in place of a person's text."""
+    doubted: tuple[str, ...] = ()
+    """The sentences that may no longer be true."""
+
+
+@dataclass(frozen=True)
 class BatchRow:
+    """An item, under the row that its text belongs to."""
+
     input: Row
     key: str | None
     """Follows the brief, where the number follows the place in the sheet. Rows with the same brief share it."""
@@ -155,6 +192,7 @@ class BatchRow:
     problem: str | None
     """Why the row is invalid."""
     _brief: str | None = field(repr=False)
+    change: Change | None = None
 
     @property
     def number(self) -> int:
@@ -189,6 +227,8 @@ class Job:
     brief: Brief
     draft: Draft
     """The sheet's text, or what an earlier attempt had written when its model failed. Empty asks for a new one."""
+    doubts: tuple[str, ...] = ()
+    """Why a draft that was accepted under other facts is read again."""
 
 
 RowRunner = Callable[[Job, Sink], Awaitable[Result]]

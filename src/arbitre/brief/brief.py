@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal, Self, get_args
 
 from arbitre import languages
-from arbitre.brief import demands, validation
+from arbitre.brief import demands, presets, validation
 from arbitre.brief.confidential import may_hold_secrets, without_secrets
 from arbitre.brief.demands import Mention
 from arbitre.brief.facts import Entry, FactsText
@@ -124,7 +124,7 @@ class Brief:
         """Read a brief from YAML, TOML, JSON, Markdown with front matter, or plain text."""
         keys = read_keys(Path(path), encoding)
         try:
-            return cls(**keys)
+            return cls(**presets.for_brief(keys, KEYS, Path(path), encoding))
         except BriefError as error:
             raise BriefError(f"{path}: {error}") from None
 
@@ -229,7 +229,7 @@ def _require_known_version(value: object) -> None:
 def _named_field(name: str, value: object, facts: FactsText) -> Field:
     given = validation.mapping(vars(value) if isinstance(value, Field) else value, f"fields.{name}", "{words: [5, 10]}")
     given, prefix = validation.known_keys(given, _FIELD_KEYS, f"fields.{name}: "), f"fields.{name}."
-    validation.terms(given.get("column"), f"{prefix}column")
+    validation.text(given.get("column"), f"{prefix}column")
     return dataclasses.replace(
         _field(given, prefix, facts),
         items=validation.count(given.get("items"), f"{prefix}items"),

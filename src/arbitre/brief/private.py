@@ -16,7 +16,7 @@ def private_columns(sheet: Sheet) -> set[int]:
     # In JSON, "supplier.email" is private for its parent, and "pricing.cost" for itself.
     keys = [(name, *name.split(".")) for name in names]
     found = {index for index, some in enumerate(keys) if any(is_private_key(one) or is_secret_key(one) for one in some)}
-    found |= sheet.hidden | _private_attributes(sheet)
+    found |= sheet.hidden | private_attributes(sheet)
     if any(is_private_key(name, "price") for index, name in enumerate(names) if index not in found):
         found |= {index for index, some in enumerate(keys) if is_private_key(some[-1], "cost")}
     doubtful = {index for index, some in enumerate(keys) if is_private_key(some[-1], "numeric")}
@@ -27,7 +27,7 @@ def private_columns(sheet: Sheet) -> set[int]:
     return found | {index for index in doubtful if lead[index] >= 0}
 
 
-def _private_attributes(sheet: Sheet) -> set[int]:
+def private_attributes(sheet: Sheet) -> set[int]:
     """Return the columns of each numbered attribute that a row calls a cost or a supplier, as in WooCommerce."""
     slots = {index: found[1] for index, name in enumerate(sheet.columns) if (found := _ATTRIBUTE.search(name))}
     labels = [index for index in slots if re.search(r"\b(name|nom)\b", sheet.columns[index], re.IGNORECASE)]

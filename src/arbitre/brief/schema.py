@@ -29,7 +29,7 @@ _NAMED_FIELD = _FIELD | {
         "description": "Makes the field a list of so many points.",
     },
     "language": {"type": "string", "description": "Of this field, if it is not the brief's: fr or en."},
-    "column": {"anyOf": [_TEXT, _TERMS], "description": "Where a batch's export puts the text."},
+    "column": _TEXT | {"description": "Where a batch's export puts the text."},
 }
 SCHEMA: dict[str, Any] = {
     "type": "object",

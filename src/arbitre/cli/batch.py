@@ -13,10 +13,10 @@ from click.core import ParameterSource
 
 from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
-from arbitre.errors import FileError, UsageError
+from arbitre.errors import UsageError
 
 if TYPE_CHECKING:
-    from arbitre.batch import Plan, Summary
+    from arbitre.batch import Limits, ModelOptions, Plan, Source, Summary
     from arbitre.batch.destination import Destination
 
 _rpm = option("--rpm", type=float, help="Most model calls a minute.")
@@ -26,6 +26,7 @@ _CHECK = "Check this column's texts, with no model unless --critic. With fields:
 @click.command()
 @click.argument("sheet", type=options.PATH, help="CSV, TSV, XLSX, ODS, JSON Lines or JSON.")
 @option("--output", "-o", type=options.PATH, help="Written in the format that its extension names.")
+@option("--export", type=options.PATH, metavar="FILE", help="The sheet for the shop, with the texts in place.")
 @option("--brief", type=options.PATH, metavar="TEMPLATE", help="The brief that all rows share.")
 @option("--tab", metavar="NAME", help="Of a workbook. Default: its first table.")
 @options.encoding
@@ -49,36 +50,33 @@ _CHECK = "Check this column's texts, with no model unless --critic. With fields:
 @options.trace
 def batch(sheet: Path, brief: Path | None, retry_rejected: bool, as_json: bool, trace: Path, **given: Any) -> Exit:
     """Write or check one text for each row of a sheet. The same command resumes where it stopped."""
-    from arbitre.batch import Limits, ModelOptions, Source, Template, prepare
+    from arbitre.batch import Limits, ModelOptions, Source, Template
     from arbitre.batch.destination import Destination
     from arbitre.batch.estimate import estimate
-    from arbitre.cli.output.batch import reading, show_estimate, show_store, watch
+    from arbitre.cli.output.batch import show_estimate, show_store
 
     max_cost = None if given["max_cost"] is None else Decimal(str(given["max_cost"]))
     limits = Limits(given["concurrency"], given["rpm"], max_cost, given["max_tokens"])
     template = Template.load(brief, encoding=given["encoding"]) if brief else Template()
-    asked = {key: given[key] for key in ("tab", "check", "draft", "skip_invalid", "encoding", "output")}
+    asked = {key: given[key] for key in ("tab", "check", "draft", "skip_invalid", "encoding", "output", "export")}
     source = Source(sheet, template, **asked, critic=bool(given["critic"]))
     given["model"] = given["critic"] or given["model"]
     models = ModelOptions(**{key: given[key] for key in ModelOptions.__match_args__})
     named = click.get_current_context().get_parameter_source("trace") is not ParameterSource.DEFAULT
-    destination = Destination(given["output"], sheet, trace, named=named) if given["output"] else None
+    paths = {flag: given[key] for flag, key in (("-o", "output"), ("--export", "export")) if given[key]}
+    files = Destination.of(list(paths.values()), sheet, trace, named=named)
     if given["dry_run"]:
-        store = destination.store if destination else None
-        expected = estimate(source, models, retry_rejected=retry_rejected, store=store)
-        if destination:
-            show_store(destination, expected.language)
+        expected = estimate(source, models, retry_rejected=retry_rejected, store=files[0].store if files else None)
+        if files:
+            show_store(files[0], expected.language)
         show_estimate(expected, models.max_rounds, as_json=as_json)
         return Exit.OK
-    if not destination:
-        raise UsageError("-o is missing. Name the file to write, such as -o out.xlsx.")
-    _require_usable(destination.path, sheet, brief, destination.trace, destination.store)
-    with reading(sheet):
-        plan = prepare(source, models, store=destination.store)
-    destination.remember()
-    show_store(destination, plan.batch.layout.language)
-    summary = watch(plan, limits, retry_rejected=retry_rejected, trace=destination.trace)
-    summary = _finish(plan, summary, destination, retried=retry_rejected, as_json=as_json)
+    if not files:
+        raise UsageError("-o is missing. Name the file to write, such as -o out.xlsx, or give --export FILE.")
+    for flag, path in paths.items():
+        others = (one for name, one in paths.items() if name != flag)
+        _require_usable(flag, path, sheet, brief, files[0].trace, files[0].store, *others)
+    plan, summary = _run(source, models, limits, files, retry=retry_rejected, as_json=as_json)
     if summary.stopped == "interrupted":
         return Exit.INTERRUPTED
     if summary.failure or (summary.counts["failed"] and summary.stopped != "budget"):
@@ -103,44 +101,46 @@ def worker(temporal: str, model: str | None, writer_model: str | None, concurren
     asyncio.run(work_until_signalled(temporal, models, limits, terminal.note))
 
 
-def _require_usable(output: Path, *others: Path | None) -> None:
+def _require_usable(flag: str, output: Path, *others: Path | None) -> None:
     from arbitre.files.atomic import require_writable
     from arbitre.files.sheets.writer import format_of
 
-    format_of(output)
+    if flag == "-o":  # An export may keep whatever extension the sheet has.
+        format_of(output)
     for other in filter(None, others):
         with suppress(OSError):  # A file that is not there is not the other one.
             if realpath(output) == realpath(other) or output.samefile(other):
-                raise UsageError(f"-o {output} would overwrite {other}. Give the output another name.")
+                raise UsageError(f"{flag} {output} would overwrite {other}. Give the output another name.")
     require_writable(output)
 
 
-def _finish(plan: "Plan", summary: "Summary", destination: "Destination", *, retried: bool, as_json: bool) -> "Summary":
-    """Write the output, then show and return the summary with the counts of that file."""
-    from tempfile import TemporaryDirectory
-
-    from arbitre.cli.output.batch import show_summary
-    from arbitre.models.specs import BUILTIN
+def _run(
+    source: "Source",
+    models: "ModelOptions",
+    limits: "Limits",
+    files: "list[Destination]",
+    *,
+    retry: bool,
+    as_json: bool,
+) -> "tuple[Plan, Summary]":
+    """Run the batch and write its files. The summary has the counts of those, with what people did to the rows."""
+    from arbitre.batch import prepare
+    from arbitre.batch.runner import bring_up_to_date
+    from arbitre.cli.output.batch import reading, show_plan, show_store, show_summary, watch
+    from arbitre.review.delivery import deliver
     from arbitre.review.rows import open_reviewed
-    from arbitre.store.damage import DamageError
 
-    by_rules = plan.batch.layout.models.get("writer", BUILTIN) == BUILTIN
-    with open_reviewed(plan.batch.id, plan.store, destination.trace) as reviewed:
-        try:
-            with TemporaryDirectory(prefix="arbitre-") as folder:
-                exported = reviewed.export(new := Path(folder, destination.path.name), plan.store)
-                # A run that achieved nothing must not replace the output of one that did.
-                achieved = any(exported.counts[status] for status in ("accepted", "rejected", "impossible"))
-                output = destination.path if achieved or not destination.path.exists() else None
-                kept = destination.replace_with(new, exported.reviewed, by_rules=by_rules) if output else None
-        except DamageError:
-            raise
-        except (FileError, OSError) as error:
-            again = "the same command without --retry-rejected" if retried else "the same command again"
-            raise FileError(
-                f"{error}\nNothing that was paid for is lost: run {again}. "
-                f"If you change -o, set ARBITRE_STORE to {destination.store}"
-            ) from None
-        summary = replace(summary, counts=exported.counts)
-        show_summary(plan, summary, reviewed, output, kept, as_json=as_json)
-    return summary
+    store, trace = files[0].store, files[0].trace
+    with reading(source.sheet):
+        plan = prepare(source, models, store=store)
+        for file in files:
+            file.remember()
+        changes = bring_up_to_date(plan, trace)
+    show_store(files[0], plan.batch.layout.language)
+    show_plan(plan, changes)
+    summary = watch(plan, limits, retry_rejected=retry, trace=trace)
+    with open_reviewed(plan.batch.id, store, trace) as reviewed:
+        delivery = deliver(reviewed, source, files, retried=retry)
+        summary = replace(summary, counts=delivery.counts)
+        show_summary(plan, summary, reviewed, delivery, changes, as_json=as_json)
+    return plan, summary

@@ -47,25 +47,56 @@ install_completion = click.option(
 
 
 @click.command()
-@click.argument("path", type=options.PATH, default="brief.yaml", help="The file to create.")
-@click.option("--language", help="fr or en. Default: that of LANG, or else en.")
-def init(path: Path, language: str | None) -> None:
-    """Write a commented starter brief."""
+@click.argument("path", type=options.PATH, default="brief.yaml", help="The file to create, or a sheet to describe.")
+@click.option("--output", "-o", type=options.PATH, help="With a sheet: the template to create. Default: SHEET.yaml.")
+@click.option("--language", help="fr or en. Default: that of the sheet, or of LANG, or else en.")
+@click.option("--tab", metavar="NAME", help="Of a workbook. Default: its first table.")
+@options.encoding
+def init(path: Path, output: Path | None, language: str | None, tab: str | None, encoding: str | None) -> None:
+    """Write a commented starter brief, or a template for a sheet."""
+    from arbitre.files.sheets.types import EXTENSIONS
+
+    if language and language not in languages.CODES:
+        raise UsageError(f"{language!r} is not a known language. {suggest(language, languages.CODES)}")
+    if not _is_yaml(path) and (output or path.suffix.lower() in EXTENSIONS or path.is_file()):
+        _init_template(path, output or Path(f"{path.stem}.yaml"), language, tab, encoding)
+        return
     spoken = os.environ.get("LANG", "")[:2]
-    code = language or (spoken if spoken in languages.CODES else languages.DEFAULT)
-    if code not in languages.CODES:
-        raise UsageError(f"{code!r} is not a known language. {suggest(code, languages.CODES)}")
-    if path.suffix.lower() not in (".yaml", ".yml"):
+    code, path = language or (spoken if spoken in languages.CODES else languages.DEFAULT), output or path
+    _create(path, languages.load(code, "starter")["brief"])
+    terminal.note(languages.say(code, "starter.next", path=shlex.quote(str(path))))
+
+
+def _init_template(sheet: Path, path: Path, language: str | None, tab: str | None, encoding: str | None) -> None:
+    from arbitre.batch.starter import starter
+    from arbitre.brief.presets import FOLDER
+    from arbitre.files.sheets import open_sheet
+
+    if not sheet.exists():
+        raise FileError(f"{sheet}: no such sheet. Check its name, or for a starter brief give one that ends in .yaml.")
+    with open_sheet(sheet, tab=tab, encoding=encoding) as opened:
+        text, code, preset = starter(opened, language)
+    _create(path, text)
+    if preset:
+        terminal.note(languages.say(code, "starter.sheet.preset", preset=preset, file=FOLDER / f"{preset}.yaml"))
+    terminal.note(languages.say(code, "starter.sheet.next", path=shlex.quote(str(path)), sheet=shlex.quote(str(sheet))))
+
+
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
+
+
+def _create(path: Path, text: str) -> None:
+    if not _is_yaml(path):
         raise UsageError(f"{path}: the starter brief is YAML. Give a name that ends in .yaml.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
-            file.write(languages.load(code, "starter")["brief"])
+            file.write(text)
     except FileExistsError:
         raise FileError(f"{path}: already exists, and is left as it is. Give another name.") from None
     except OSError as error:
         raise FileError(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from None
-    terminal.note(languages.say(code, "starter.next", path=shlex.quote(str(path))))
 
 
 @click.command()

@@ -102,7 +102,7 @@ class Actions:
 
 def _saved(database: Connection, review: Review) -> Review:
     """A signed text is kept even when unedited, so that running its row again cannot replace it."""
-    is_kept = review.edited or review.sign_off or review.reopened
+    is_kept = review.edited or review.sign_off or review.reopened or review.outdated
     reviews.save(database, review.subject.id, review.draft if is_kept else None)
     return review
 

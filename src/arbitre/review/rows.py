@@ -10,8 +10,11 @@ from typing import Any, cast, get_args
 
 from arbitre import batch
 from arbitre.batch import Batch, BatchRow, Edit, Records, RowStatus, verdicts
+from arbitre.batch.likeness import Likeness, compare
+from arbitre.batch.output import what_changed
 from arbitre.batch.runner import statuses_to_run
-from arbitre.languages import say
+from arbitre.diff import in_short
+from arbitre.languages import quoted, say
 from arbitre.review import standings
 from arbitre.review.state import Point, Review, Subject, reworded
 from arbitre.store import results, reviews
@@ -19,9 +22,10 @@ from arbitre.store.database import StorePath, connect
 from arbitre.trace import TracePath, sink_for
 from arbitre.verdict import Finding, with_rules
 from arbitre.workshop.decision import objections
-from arbitre.workshop.drafts import Draft
+from arbitre.workshop.drafts import Draft, fields_of, joined
 
 STANDINGS = (
+    "outdated",
     "reopened",
     "rejected",
     "impossible",
@@ -135,18 +139,31 @@ class ReviewedBatch:
             return review.findings
         return row.result.findings if row.result else ()
 
-    def export(self, path: Path, store: StorePath) -> Exported:
-        """Write the file that both the command and the page give, and return what it holds."""
+    def export(self, path: Path | None, store: StorePath) -> Exported:
+        """Write the file that both the command and the page give, and return what it holds, or would with a `path`."""
         keys = set()
 
         def edit(row: BatchRow) -> Edit | None:
-            if not (review := self._review(row)):
-                return None
-            keys.add(review.subject.id)
-            return self._edit(review)
+            review = self._review(row)
+            if row.key and (review or (row.change and row.change.signed_by)):
+                keys.add(row.change.root if row.change else row.key)
+            return self._edit(review) if review else None
 
         counts = batch.export(self.batch.id, path, edit=edit, store=store)
         return Exported({status: counts[status] for status in get_args(RowStatus)}, tuple(sorted(keys)))
+
+    def publishable(self, row: BatchRow) -> Draft | None:
+        """Return the row's text as reviewers have left it, if it is fit to publish."""
+        if review := self._review(row):
+            return review.draft if review.publishable else None
+        return verdicts.draft_of(row.result) if row.result and row.status == "accepted" else None
+
+    def likeness(self) -> Likeness:
+        """Return the texts fit to publish that are near copies, or that open alike. Of fields, the longest counts."""
+        drafts = ((row.number, self.publishable(row)) for row in self._records.rows(self.batch.id))
+        return compare(
+            (number, max(fields_of(one).values(), key=len, default=joined(one))) for number, one in drafts if one
+        )
 
     def _review(self, row: BatchRow) -> Review | None:
         """Return the review of a row that a person worked on. It is checked again, and rests on no older verdict."""
@@ -161,10 +178,20 @@ class ReviewedBatch:
             notes.append(say(language, "page.download.signed", name=signed.reviewer, at=signed.at))
         elif review.reopened and (signed := review.lapsed):
             notes.append(say(language, "page.download.reopened", name=signed.reviewer, at=signed.at))
+        notes += what_changed(review.change, review.draft, language)
+        if review.outdated and (change := review.subject.change):
+            sentences = " ".join(quoted(language, one) for one in review.outdated)
+            notes.append(say(language, "batch.change.outdated", facts=", ".join(change.facts), sentences=sentences))
+        if review.offer:
+            notes.append(
+                say(language, "batch.change.offer", words=in_short(joined(review.draft), joined(review.offer)))
+            )
         if review.notice:
             notes.append(review.notice)
         findings = tuple(replace(point.finding, message=_message(point, language)) for point in review.points)
-        status = "accepted" if review.publishable else "rejected" if review.reopened else review.standing
+        status = (
+            "accepted" if review.publishable else "rejected" if review.reopened or review.outdated else review.standing
+        )
         result = review.subject.result
         refusal = result.reason if result and status == result.status != "accepted" and not review.edited else None
         reason = "\n".join(filter(None, (refusal, *review.objections)))
@@ -182,7 +209,7 @@ def subject_of(row: BatchRow) -> Subject | None:
     if not (row.key and row.brief and row.result):
         return None
     fields = {name: row.result.fields.get(name, "") for name in row.brief.fields}
-    return Subject(row.key, row.brief, fields or row.result.text, row.status, row.result)
+    return Subject(row.key, row.brief, fields or row.result.text, row.status, row.result, row.change)
 
 
 def _message(point: Point, language: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from arbitre.batch.types import Change
 from arbitre.brief import Brief, identity
 from arbitre.checks import check
 from arbitre.review import waivers
@@ -25,6 +26,8 @@ class Subject:
     status: str
     result: Result | None
     """None when no model wrote the text."""
+    change: Change | None = None
+    """How it follows from the text that its item had under other facts."""
 
 
 @dataclass(frozen=True)
@@ -65,12 +68,23 @@ class Review:
         self.lapsed: SignOff | None = (signed or notes.sign_offs)[-1] if notes.sign_offs and not valid else None
         self.reopened = bool(signed and not valid and signed[-1].waivers <= self.waivers)
         """Whether the sign-off lapsed through no act of a reviewer, because the checks find a new error."""
+        change = None if self.sign_off else subject.change
+        doubted = change.doubted if change and change.kind == "edited" else ()
+        self.outdated = tuple(one.text for one in self.verdict.sentences if one.text in doubted)
+        """The sentences of a person's text that new facts may have made false."""
+        self.offer = change.draft or None if change and self.outdated and change.before == self.draft else None
+        """Their text with the new figures."""
+        is_other = change and change.kind != "edited" and joined(change.before) and change.before != self.draft
+        self.change = change if is_other else None
+        """Set while there is a change that nobody has signed."""
 
     @property
     def standing(self) -> str:
         """A waiver alone lifts no refusal: only the sign-off that it allows does."""
         if self.sign_off:
             return "signed_off"
+        if self.outdated:
+            return "outdated"
         if self.reopened:
             return "reopened"
         faulty = any(finding.severity == "error" for finding in self.findings)

@@ -16,7 +16,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from arbitre.errors import FileError
 from arbitre.store import damage, format_1
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 StorePath = str | os.PathLike[str] | None
 

@@ -8,26 +8,42 @@ A result stays as it was paid for. What later checks make of it is a verdict, wh
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from arbitre.store.database import now, transaction
+from arbitre.store.items import NewVersion
 from arbitre.verdict import with_rules
 
 _PAGE = 200
 _STATUS = "CASE WHEN problem IS NULL THEN coalesce(verdicts.status, results.status, 'pending') ELSE 'invalid' END"
 _CODES = "coalesce(verdicts.codes, results.codes)"
 _JOINED = "FROM batch_rows LEFT JOIN results USING (key) LEFT JOIN verdicts USING (key, batch) WHERE batch = :batch"
+_CHANGE = "(SELECT change FROM changes WHERE changes.key = batch_rows.key)"
 _HAS_CODE = f"instr({_CODES}, ' ' || :code || ' ') OR instr({_CODES}, ' ' || :code || '.')"
 _FILTERED = f"{_JOINED} AND coalesce({_STATUS} = :status, 1) AND (:code IS NULL OR {_HAS_CODE})"
 _RESULT = "coalesce(verdicts.result, results.result)"
-_ROW = f"SELECT number, key, problem, cells, brief, {_STATUS}, {_RESULT}, coalesce(attempts, 0)"
+_ROW = f"SELECT number, key, problem, cells, brief, {_STATUS}, {_RESULT}, coalesce(attempts, 0), {_CHANGE}"
 _REVIEWED = {
     "reviews": "edit, changed_at",
     "waivers": "finding, reason, reviewer, run, at",
     "sign_offs": "digest, reviewer, run, at, text, waivers",
 }
+_STAGED = {
+    "staged": "number, key, problem, cells, brief, link, item, setup, terms, origin, live",
+    "staged_variants": "number, lead, cells",
+}
+_FROM_STAGED = (
+    "DELETE FROM batch_rows WHERE batch = :batch",
+    "DELETE FROM variant_rows WHERE batch = :batch",
+    "INSERT INTO batch_rows SELECT :batch, number, key, problem, cells, brief FROM staged",
+    "INSERT INTO variant_rows SELECT :batch, * FROM staged_variants",
+    "INSERT OR IGNORE INTO changes SELECT key, link, NULL FROM staged WHERE link NOT NULL",
+    "INSERT INTO versions SELECT item, :batch, key, setup, terms, origin, live, brief, :now FROM staged "
+    "WHERE item NOT NULL ON CONFLICT DO UPDATE "
+    "SET setup = excluded.setup, live = excluded.live, brief = excluded.brief",
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +69,17 @@ class StoredRow(NewRow):
     status: str
     result: str | None
     attempts: int
+    change: str | None
+
+
+@dataclass(frozen=True)
+class NewItem:
+    row: NewRow
+    others: Sequence[tuple[int, str]] = ()
+    """The number and the cells of each of its other rows."""
+    version: NewVersion | None = None
+    link: str | None = None
+    """What its text is to be worked out from, as JSON."""
 
 
 @dataclass(frozen=True)
@@ -76,13 +103,9 @@ def tune_for_batch(database: sqlite3.Connection) -> None:
             database.execute("PRAGMA synchronous = NORMAL")
 
 
-def replace_batch(database: sqlite3.Connection, batch: str, layout: str, rows: Iterable[NewRow]) -> None:
-    """Make the batch hold exactly `rows`, or change nothing if they raise. The store is locked only to copy them."""
-    database.execute("DROP TABLE IF EXISTS temp.staged")
-    database.execute("CREATE TEMP TABLE staged (number, key, problem, cells, brief)")
-    database.execute("BEGIN")
-    with database:
-        database.executemany("INSERT INTO staged VALUES (:number, :key, :problem, :cells, :brief)", map(vars, rows))
+def replace_batch(database: sqlite3.Connection, batch: str, layout: str, items: Iterable[NewItem]) -> None:
+    """Make the batch hold exactly `items`, or change nothing if they raise. The store is locked only to copy them."""
+    _stage(database, items)
     with transaction(database):
         database.execute(
             "INSERT INTO batches VALUES (:id, :now, :now, :layout) "
@@ -91,8 +114,23 @@ def replace_batch(database: sqlite3.Connection, batch: str, layout: str, rows: I
         )
         query = "REPLACE INTO models SELECT json_extract(layout, '$.models'), updated_at FROM batches WHERE id = ?"
         database.execute(query, (batch,))
-        database.execute("DELETE FROM batch_rows WHERE batch = ?", (batch,))
-        database.execute("INSERT INTO batch_rows SELECT ?, * FROM staged", (batch,))
+        for statement in _FROM_STAGED:
+            database.execute(statement, {"batch": batch, "now": now()})
+
+
+def _stage(database: sqlite3.Connection, items: Iterable[NewItem]) -> None:
+    for name, columns in _STAGED.items():
+        database.execute(f"DROP TABLE IF EXISTS temp.{name}")
+        database.execute(f"CREATE TEMP TABLE {name} ({columns})")
+    database.execute("BEGIN")
+    with database:
+        for item in items:
+            version = vars(item.version).values() if item.version else [None] * 5
+            database.execute(
+                f"INSERT INTO staged VALUES (?{', ?' * 10})", (*vars(item.row).values(), item.link, *version)
+            )
+            others = ((number, item.row.number, cells) for number, cells in item.others)
+            database.executemany("INSERT INTO staged_variants VALUES (?, ?, ?)", others)
 
 
 def batches(database: sqlite3.Connection, batch: str | None = None) -> list[StoredBatch]:
@@ -180,16 +218,20 @@ def outdated(database: sqlite3.Connection, key: str, basis: int) -> str | None:
     return found[0] if found else None
 
 
+def result_of(database: sqlite3.Connection, key: str) -> str | None:
+    found = database.execute("SELECT result FROM results WHERE key = ?", (key,)).fetchone()
+    return found[0] if found else None
+
+
 def save(database: sqlite3.Connection, key: str, status: str, codes: Iterable[str], basis: int, result: str) -> None:
-    with transaction(database):
-        database.execute(
-            "INSERT INTO results VALUES (:key, :status, :codes, 1, :basis, :now, :result) ON CONFLICT DO UPDATE SET "
-            "status = :status, codes = :codes, attempts = attempts + 1, basis = :basis, finished_at = :now, "
-            "result = :result",
-            {"key": key, "now": now("milliseconds")} | _judged(status, codes, basis, result),
-        )
-        database.execute("DELETE FROM verdicts WHERE key = ?", (key,))
-        database.execute("DELETE FROM standings WHERE subject = ?", (key,))
+    database.execute(
+        "INSERT INTO results VALUES (:key, :status, :codes, 1, :basis, :now, :result) ON CONFLICT DO UPDATE SET "
+        "status = :status, codes = :codes, attempts = attempts + 1, basis = :basis, finished_at = :now, "
+        "result = :result",
+        {"key": key, "now": now("milliseconds")} | _judged(status, codes, basis, result),
+    )
+    database.execute("DELETE FROM verdicts WHERE key = ?", (key,))
+    database.execute("DELETE FROM standings WHERE subject = ?", (key,))
 
 
 def count_attempt(database: sqlite3.Connection, key: str) -> None:
@@ -206,8 +248,14 @@ def copy(database: sqlite3.Connection, old: str, new: str) -> None:
             "INSERT OR IGNORE INTO results SELECT :new, status, codes, attempts, 0, finished_at, result FROM results"
         )
         if database.execute(f"{query} WHERE key = :old", keys).rowcount:
-            for table, columns in _REVIEWED.items():
-                database.execute(f"INSERT INTO {table} SELECT :new, {columns} FROM {table} WHERE subject = :old", keys)
+            copy_review(database, old, new)
+
+
+def copy_review(database: sqlite3.Connection, old: str, new: str, tables: Iterable[str] = tuple(_REVIEWED)) -> None:
+    """File what people did to one text under another key too: its `reviews`, `waivers` and `sign_offs`."""
+    for table in tables:
+        query = f"INSERT OR IGNORE INTO {table} SELECT ?, {_REVIEWED[table]} FROM {table} WHERE subject = ?"
+        database.execute(query, (new, old))
 
 
 def on_other_basis(database: sqlite3.Connection, batch: str, basis: int, after: int) -> list[StoredRow]:

@@ -65,11 +65,17 @@ class Workshop:
         node = graph.build(models, roles.critic(models, judge, owes_account=account), max_rounds, purpose)
         self._runner = Runner(app_name="arbitre", node=node, session_service=Sessions())
 
-    async def run(self, brief: Brief, run: Run, on_round: OnRound | None = None, *, draft: Draft = "") -> Result:
-        """Return the result for a brief. Given a `draft`, the loop starts from it and no writer is called."""
+    async def run(
+        self, brief: Brief, run: Run, on_round: OnRound | None = None, *, draft: Draft = "", doubts: Sequence[str] = ()
+    ) -> Result:
+        """Return the result for a brief. Given a `draft`, the loop starts from it and no writer is called.
+
+        `doubts` say why a draft that was accepted under other facts is read again.
+        """
         if self._purpose != "proofread":
             require_feasible(brief)
-        run.start("write", checks.VERSION, brief, **self._settings, **({"draft": draft} if draft else {}))
+        start = {name: value for name, value in (("draft", draft), ("doubts", doubts)) if value}
+        run.start("write", checks.VERSION, brief, **self._settings, **start)
         meter = Meter(run)
         try:
             given = {
@@ -78,6 +84,7 @@ class Workshop:
                 "on_round": on_round,
                 "draft": draft,
                 "given": bool(joined(draft).strip()),
+                "doubts": tuple(doubts),
             }
             state = await run_to_end(self._runner, "write", given)
         except BaseException:

@@ -1,7 +1,7 @@
 """The arbiter: pure functions from a draft, its verdict and its evaluation to a decision."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arbitre.brief import Brief, roomiest
 from arbitre.checks import check
@@ -13,6 +13,8 @@ from arbitre.workshop.evaluation import Evaluation, rubric
 from arbitre.workshop.result import Result, Round, Status
 
 MOST_INSTRUCTIONS = 20
+REREADING_ROUNDS = 2
+"""A text whose facts have changed gets one revision, and so takes three calls at most."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,13 @@ def decide(
     if not ending and judged.number >= limit:
         ending = Ending("rejected", say(brief.language, "workshop.round_limit", count=limit))
     return Decision(judged, ending, tuple(name for name in brief.fields if name in rework))
+
+
+def on_facts_alone(evaluation: Evaluation | None) -> Evaluation | None:
+    """Return an evaluation less its scores, which the text has met before. With no account, they are all it has."""
+    return (
+        replace(evaluation, scores={}, remarks=(), approved=True) if evaluation and evaluation.account else evaluation
+    )
 
 
 def proofread(judged: Round) -> Ending:

@@ -26,13 +26,13 @@ class Forecast:
         self._least = _Bill(_MOST_CHARACTERS)
         self._most = _Bill(_FEWEST_CHARACTERS)
 
-    def add(self, brief: Brief, purpose: Purpose, draft: Draft) -> None:
+    def add(self, brief: Brief, purpose: Purpose, draft: Draft, most_rounds: int | None = None) -> None:
         if purpose == "proofread" or joined(draft).strip():
             self._add_reading(brief, draft)
         else:
             self._add_first_draft(brief)
         if purpose != "proofread":
-            self._add_revisions(brief, draft)
+            self._add_revisions(brief, draft, min(most_rounds or self._max_rounds, self._max_rounds) - 1)
 
     def range(self, models: Mapping[str, str]) -> tuple[Usage, Usage]:
         """Return the usage if each text is short and accepted at once, and if each is long and takes every round."""
@@ -55,12 +55,12 @@ class Forecast:
         self._most.add("writer", writer, writer.tokens)
         self._most.add("critic", critic, critic.tokens)
 
-    def _add_revisions(self, brief: Brief, draft: Draft) -> None:
+    def _add_revisions(self, brief: Brief, draft: Draft, times: int) -> None:
         reviser = prompts.for_reviser(brief, draft, (), tuple(brief.fields))
         critic = prompts.for_any_draft(brief, reviser.tokens * _FEWEST_CHARACTERS, self._judge)
         more = _INSTRUCTIONS + (0 if draft else reviser.tokens)
-        self._most.add("reviser", reviser, reviser.tokens, times=self._max_rounds - 1, more=more)
-        self._most.add("critic", critic, critic.tokens, times=self._max_rounds - 1)
+        self._most.add("reviser", reviser, reviser.tokens, times=times, more=more)
+        self._most.add("critic", critic, critic.tokens, times=times)
 
 
 def _fewest_tokens(part: Field) -> int:

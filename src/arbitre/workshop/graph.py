@@ -11,7 +11,7 @@ from google.adk.workflow import START, BaseNode
 from arbitre.models.registry import Models
 from arbitre.verdict import Verdict
 from arbitre.workshop import roles
-from arbitre.workshop.decision import decide, examine, proofread
+from arbitre.workshop.decision import REREADING_ROUNDS, decide, examine, on_facts_alone, proofread
 from arbitre.workshop.result import Purpose
 from arbitre.workshop.state import State
 
@@ -58,12 +58,15 @@ async def checks(ctx: Context) -> None:
 def _decide(ctx: Context, max_rounds: int, purpose: Purpose) -> None:
     state = State.of(ctx)
     assert state.verdict is not None
-    decision = decide(state.brief, state.draft, state.history, state.verdict, state.evaluation, max_rounds)
+    evaluation, limit = state.evaluation, max_rounds
+    if state.doubts:
+        evaluation, limit = on_facts_alone(evaluation), min(limit, REREADING_ROUNDS)
+    decision = decide(state.brief, state.draft, state.history, state.verdict, evaluation, limit)
     judged = decision.round
     stop = state.ending or (proofread(judged) if purpose == "proofread" else decision.ending)
     ctx.state.update({"history": (*state.history, judged), "rework": decision.rework, "ending": stop})
-    said: dict[str, object] = {"evaluation": state.evaluation, "instructions": judged.instructions}
-    if state.evaluation and state.evaluation.account:
+    said: dict[str, object] = {"evaluation": evaluation, "instructions": judged.instructions}
+    if evaluation and evaluation.account:
         said["sentences"] = judged.sentences
     state.meter.run.record("decision", round=judged.number, decision=stop.status if stop else "revise", **said)
     if state.on_round:

@@ -65,7 +65,7 @@ def for_reviser(
     return replace(request, tokens=max(request.tokens, len(_draft(draft)) // 2))
 
 
-def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge) -> Request:
+def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge, doubts: Sequence[str] = ()) -> Request:
     system, sections = [_say(brief, "critic", mark=brief.pass_mark)], {"brief": _brief(brief), "rubric": _rubric(brief)}
     if _is_multilingual(brief):
         system.append(_say(brief, "languages.critic"))
@@ -76,7 +76,7 @@ def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge) -> Re
     sections |= {
         "facts": "\n".join(f"F{number}: {fact.line}" for number, fact in enumerate(facts, 1)),
         "draft": "\n".join(_sentences(verdict.sentences)),
-        "questions": _bullets(list(_questions(verdict))[:_MOST_QUESTIONS]),
+        "questions": _bullets([*doubts, *_questions(verdict)][:_MOST_QUESTIONS]),
     }
     orders = ["reply.evaluation", *["reply.rework"] * bool(brief.fields), *["questions"] * bool(sections["questions"])]
     system += [_say(brief, key) for key in orders]

@@ -42,7 +42,7 @@ def author(role: Literal["writer", "reviser"], models: Models, purpose: Purpose)
         if role == "writer" and state.given:
             ctx.state["draft"] = unbulleted(state.draft, state.brief.fields)
             return
-        mends = purpose == "mend" and state.given
+        mends = (purpose == "mend" or bool(state.doubts)) and state.given
         if not guard:
             _compose(ctx, mends=mends)
             return
@@ -50,7 +50,7 @@ def author(role: Literal["writer", "reviser"], models: Models, purpose: Purpose)
             request = prompts.for_writer(state.brief)
         else:
             last = state.history[-1]
-            open_doubts = doubts(last, state.rework)
+            open_doubts = (*state.doubts, *doubts(last, state.rework))
             request = prompts.for_reviser(
                 state.brief, state.draft, last.instructions, state.rework, open_doubts, mend=mends
             )
@@ -72,7 +72,7 @@ def critic(models: Models, judge: Judge, *, owes_account: bool) -> BaseNode:
         assert guard is not None
         state = State.of(ctx)
         assert state.verdict is not None
-        request = prompts.for_critic(state.brief, state.draft, state.verdict, judge)
+        request = prompts.for_critic(state.brief, state.draft, state.verdict, judge, state.doubts)
         if judge == "arbiter":
             if reply := await _ask(guard, ctx, request, partial(_vet_evaluation, state.verdict, owes_account)):
                 ctx.state["evaluation"] = Evaluation.of(find_object(reply.text) or {})

@@ -27,6 +27,8 @@ class State:
     """Writer and reviser share it: each revision replaces it."""
     given: bool = False
     """The run started from a draft, so no writer is called."""
+    doubts: tuple[str, ...] = ()
+    """The draft was accepted under other facts, and these say what has changed."""
     verdict: Verdict | None = None
     evaluation: Evaluation | None = None
     """Cleared whenever a draft is checked, so that none outlives its draft."""

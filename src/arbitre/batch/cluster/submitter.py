@@ -52,7 +52,7 @@ async def open_runner(options: ModelOptions, purpose: Purpose) -> AsyncIterator[
         """Return the row's result, or None if a worker was lost with its allowance."""
         terms: dict[str, object] = {"allowance": (allowance.tokens, str(allowance.cost))} if allowance else {}
         if job.draft or purpose != "write":
-            terms |= {"draft": job.draft, "purpose": purpose}
+            terms |= {"draft": job.draft, "purpose": purpose, "doubts": job.doubts}
         try:
             version = wire.TERMS_VERSION if terms else wire.FORMAT_VERSION
             packed = wire.pack(version=version, brief=saved(job.brief), casting=specs, **terms)

@@ -110,7 +110,8 @@ class _Rows:
             return wire.pack(result=jobs.failed(Failure("auth", f"on a worker: {error}")), events=())
         events: list[Event] = []
         with Account(budget):
-            result = await write(Brief(**parts["brief"]), Run(events.extend), parts.get("draft", ""))
+            start = parts.get("draft", ""), tuple(parts.get("doubts", ()))
+            result = await write(Brief(**parts["brief"]), Run(events.extend), *start)
         bill = (budget.spent.tokens, str(budget.spent.cost), budget.uncounted) if budget.limit else None
         outcome = wire.pack(result=dataclasses.replace(result, usage=budget.usage), events=events, bill=bill)
         if is_cut_short(result) and not result.history:

@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import gc
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from itertools import islice
@@ -17,9 +17,13 @@ from rich.text import Text
 from arbitre.batch import Limits, Plan, RowStatus, Summary, run
 from arbitre.batch.destination import Destination
 from arbitre.batch.estimate import Estimate
+from arbitre.batch.keys import is_by_rules
+from arbitre.batch.likeness import Likeness
+from arbitre.batch.types import ChangeKind
 from arbitre.cli import terminal
 from arbitre.cli.output.write import spent, stand_ins
-from arbitre.languages import say
+from arbitre.languages import quoted, say
+from arbitre.review.delivery import Delivery
 from arbitre.review.rows import ReviewedBatch, open_reviewed
 from arbitre.verdict import rule_of
 
@@ -27,6 +31,7 @@ _LOG_EVERY = 30
 """Seconds between two lines of progress, where there is no terminal for a bar."""
 _WORKERS_PATIENCE = 30
 _MOST_CODES = 5
+_MOST_ROWS = 8
 
 
 def reading(sheet: Path) -> Status:
@@ -40,12 +45,20 @@ def show_store(destination: Destination, language: str) -> None:
         terminal.note(say(language, "batch.shown.orphan", path=destination.path))
 
 
+def show_plan(plan: Plan, changes: Mapping[ChangeKind, int]) -> None:
+    layout = plan.batch.layout
+    for note in plan.notes:
+        terminal.note(f"{layout.name}: {note}")
+    if notice := stand_ins(layout.models, layout.language):
+        terminal.note(notice)
+    if any(changes[kind] for kind in ("figures", "reread", "edited")):
+        terminal.note("\n".join(_changes({kind: count for kind, count in changes.items() if count}, layout.language)))
+    if changes["reread"] and is_by_rules(layout.models):
+        terminal.note(say(layout.language, "batch.shown.needs_model", count=changes["reread"]))
+
+
 def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> Summary:
     """Run the batch under a progress bar. Ctrl-C gives a summary like any other end."""
-    for note in plan.notes:
-        terminal.note(f"{plan.batch.layout.name}: {note}")
-    if notice := stand_ins(plan.batch.layout.models, plan.batch.layout.language):
-        terminal.note(notice)
     with open_reviewed(plan.batch.id, plan.store, trace) as reviewed:
         leave = reviewed.to_leave(retry_rejected=retry_rejected)
     if leave:
@@ -68,15 +81,26 @@ def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> S
 
 
 def show_summary(
-    plan: Plan, summary: Summary, reviewed: ReviewedBatch, output: Path | None, kept: Path | None, *, as_json: bool
+    plan: Plan,
+    summary: Summary,
+    reviewed: ReviewedBatch,
+    delivery: Delivery,
+    changes: Mapping[ChangeKind, int],
+    *,
+    as_json: bool,
 ) -> None:
-    language = plan.batch.layout.language
+    layout, shipped = plan.batch.layout, delivery.shipped
+    language, likeness = layout.language, reviewed.likeness()
     if as_json:
-        terminal.out_json(vars(summary) | {"output": output, "kept": kept, "store": plan.store})
+        export = shipped and {"path": delivery.export, "kept": delivery.written.get(delivery.export)} | vars(shipped)
+        files = {"output": delivery.output, "kept": delivery.written.get(delivery.output), "export": export}
+        known = {"changes": changes if layout.key else None, "alike": likeness, "store": plan.store}
+        terminal.out_json(vars(summary) | files | known)
     else:
-        size = say(language, "batch.shown.rows", count=plan.batch.size)
+        size = _size(plan.batch.size, layout.rows, language)
         terminal.out(" · ".join((size, *_counts(summary.counts, language), spent(summary.usage, language))))
         _show_findings(reviewed)
+        _show_likeness(likeness, language)
     if summary.models != plan.batch.layout.models and (notice := stand_ins(summary.models, language)):
         terminal.note(notice)
     if summary.failure:
@@ -89,9 +113,7 @@ def show_summary(
         terminal.note(say(language, "batch.shown.retry_failed"))
     elif summary.counts["rejected"] and plan.batch.layout.writes:
         terminal.note(say(language, "batch.shown.retry_rejected"))
-    if kept:
-        terminal.note(say(language, "batch.shown.kept", path=output, copy=kept))
-    terminal.note(say(language, "batch.shown.written" if output else "batch.shown.not_written", path=output))
+    _show_files(delivery, language)
 
 
 def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None:
@@ -115,7 +137,11 @@ def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None
     }
     for note in estimate.notes:
         terminal.note(note)
-    terminal.out(text("shown.start", rows=text("shown.rows", count=estimate.rows), to_do=estimate.to_do))
+    terminal.out(
+        text("shown.start", rows=_size(estimate.rows, estimate.sheet_rows, estimate.language), to_do=estimate.to_do)
+    )
+    if estimate.changes and estimate.changes["new"] < sum(estimate.changes.values()):
+        terminal.out("\n".join(_changes(estimate.changes, estimate.language)))
     for key, line in lines.items():
         if line:
             terminal.out(f"  {text(f'estimate.{key}'):<9}{line}")
@@ -127,7 +153,7 @@ class _Bar:
     def __init__(self, plan: Plan) -> None:
         self.latest: Summary | None = None
         self._language = plan.batch.layout.language
-        self._size = plan.batch.size
+        self._size = _size(plan.batch.size, plan.batch.layout.rows, self._language)
         self._started = self._logged = time.monotonic()
         console = terminal.console(stderr=True)
         columns = BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
@@ -139,8 +165,7 @@ class _Bar:
         if not self.latest:
             self._started = self._logged = now
             gc.freeze()  # ADK is loaded by now, and each full collection of it would stall every row in flight.
-            rows = say(self._language, "batch.shown.rows", count=self._size)
-            terminal.note(say(self._language, "batch.shown.start", rows=rows, to_do=summary.to_do))
+            terminal.note(say(self._language, "batch.shown.start", rows=self._size, to_do=summary.to_do))
         self.latest = summary
         if live:
             self._progress.update(self._task, total=summary.to_do, completed=summary.done, description=self._line(now))
@@ -172,6 +197,46 @@ class _Bar:
             left = (now - self._started) / summary.done * (summary.to_do - summary.done)
             shown.append(say(self._language, "batch.shown.left", time=timedelta(seconds=round(left))))
         return " · ".join(shown)
+
+
+def _size(items: int, rows: int, language: str) -> str:
+    lines = say(language, "batch.shown.rows", count=max(items, rows))
+    return say(language, "batch.shown.items", count=items, rows=lines) if rows > items else lines
+
+
+def _changes(changes: Mapping[ChangeKind, int], language: str) -> list[str]:
+    return [f"  {count:>6}  {say(language, f'batch.kinds.{kind}')}" for kind, count in changes.items()]
+
+
+def _show_files(delivery: Delivery, language: str) -> None:
+    def note(key: str, **values: object) -> None:
+        terminal.note(say(language, f"batch.shown.{key}", **values))
+
+    for path, copy in delivery.written.items():
+        if copy:
+            note("kept", path=path, copy=copy)
+    if delivery.output or not delivery.shipped:
+        note("written" if delivery.output else "not_written", path=delivery.output)
+    if shipped := delivery.shipped:
+        for line in shipped.notes:
+            terminal.note(f"{delivery.export}: {line}")
+        old = say(language, "batch.shown.old_texts", count=shipped.old)
+        note("exported", path=delivery.export, count=shipped.written, old=old)
+
+
+def _show_likeness(likeness: Likeness, language: str) -> None:
+    def listed(rows: Sequence[int]) -> str:
+        return ", ".join(map(str, rows[:_MOST_ROWS])) + "…" * (len(rows) > _MOST_ROWS)
+
+    if likeness.copies:
+        terminal.out(say(language, "batch.alike.copies", count=sum(map(len, likeness.copies))))
+    for rows in likeness.copies[:_MOST_CODES]:
+        terminal.out(f"  {say(language, 'batch.alike.group', count=len(rows), rows=listed(rows))}")
+    for opening in likeness.openings[:_MOST_CODES]:
+        words = quoted(language, opening.words)
+        terminal.out(
+            say(language, "batch.alike.opening", count=len(opening.rows), words=words, rows=listed(opening.rows))
+        )
 
 
 def _counts(counts: Mapping[RowStatus, int], language: str) -> list[str]:

@@ -11,7 +11,7 @@ from arbitre.errors import UsageError
 from arbitre.serialize import dumps
 from arbitre.trace.reader import Line, Recorded
 
-_GOOD = ("accepted", "answered", "ok", "approved")
+_GOOD = ("accepted", "answered", "ok", "approved", "kept", "figures")
 _LONGEST = 300
 _KEPT_WORDS = 6
 _HEAD = ("v", "run", "seq", "time", "event", "hash")
@@ -62,6 +62,8 @@ class _Drawing:
             self.root.add(_line("question" if "question" in event else "brief", _short(subject)))
         if "tools" in event:
             self.root.add(_line("tools", ", ".join(tool["name"] for tool in event["tools"])))
+        if event["job"] == "update":
+            self._drafts = {"text": event["draft"]} if isinstance(event["draft"], str) else dict(event["draft"])
         if event.get("resumes"):
             self.root.add(_line("resumes", event["resumes"]))
 
@@ -84,6 +86,13 @@ class _Drawing:
         for finding in event["findings"]:
             style = "red" if finding["severity"] == "error" else "yellow"
             checks.add(_line(f"{finding['severity']} {finding['rule']}", finding["message"], style))
+
+    def on_change(self, event: Recorded) -> None:
+        change = self.root.add(_line("changed", _short(", ".join(event["facts"]))))
+        for swap in event["swaps"]:
+            change.add(_line("figure", f"{swap['old']} → {swap['new']}"))
+        for sentence in event["doubted"]:
+            change.add(_line("in doubt", _short(sentence), "yellow"))
 
     def on_decision(self, event: Recorded) -> None:
         for sentence in event.get("sentences", ()):

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -18,6 +18,7 @@ from pydantic import Field
 
 from arbitre.batch import Batch, Limits, ModelOptions, Plan, Source, Summary, Template, open_records, prepare, run
 from arbitre.batch.estimate import estimate
+from arbitre.batch.runner import bring_up_to_date
 from arbitre.brief.loader import MAX_BYTES, parse_keys
 from arbitre.brief.private import private_columns
 from arbitre.errors import FileError
@@ -62,7 +63,7 @@ class Launch(BriefForm, BudgetForm):
                 raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes. Shorten it.")
             keys = parse_keys(decode(self.template.file.read(), name=name), name=name)
         given = Template.of(keys | self.keys())
-        return Template(given.keys, given.columns, (*given.hide, *self.hide))
+        return replace(given, layers=(*given.layers, {"hide": self.hide}))
 
 
 @dataclass(frozen=True)
@@ -146,6 +147,7 @@ def _is_resumable(batch: Batch, settings: Settings) -> bool:
 
 def _run(plan: Plan, limits: Limits, settings: Settings, jobs: Jobs) -> Response:
     """A row that a person has written is left alone: their text would hide whatever a model wrote."""
+    bring_up_to_date(plan, settings.trace)
     with open_reviewed(plan.batch.id, settings.store, settings.trace) as reviewed:
         written = reviewed.to_leave()
     jobs.batches[plan.batch.id] = jobs.start(lambda: run(plan, limits, leave=written, trace=settings.trace))
@@ -160,7 +162,7 @@ def _checked(column: str, template: Template) -> tuple[str, ...]:
     """With fields, the column holds the first; each of the others is in the column of its own name."""
     if not column:
         return ()
-    return (f"{template.fields[0]}={column}",) if template.fields else (column,)
+    return (f"{template.fields[0]}={column}",) if template.says("fields") and template.fields else (column,)
 
 
 def _require_size(rows: int) -> None:

@@ -75,6 +75,15 @@ function offerCopy() {
   copy.disabled = !("publishable" in document.getElementById("standing").dataset);
 }
 
+/** Unlike setting the value, this can be undone. */
+function type(textFor) {
+  for (const box of boxes) {
+    box.focus();
+    box.select();
+    document.execCommand("insertText", false, textFor(box));
+  }
+}
+
 function fillNames() {
   for (const box of document.querySelectorAll("[name=reviewer]")) box.value = localStorage.getItem(NAME) ?? "";
 }
@@ -98,13 +107,10 @@ on("keydown", ".mirror mark", (mark, event) => {
   event.preventDefault();
   select(mark.dataset.marks.split(" ")[0]);
 });
-on("click", "#restore", () => {
-  for (const box of boxes) {
-    // Unlike setting the value, this can be undone.
-    box.focus();
-    box.select();
-    document.execCommand("insertText", false, box.dataset.original);
-  }
+on("click", "#restore", () => type((box) => box.dataset.original));
+on("click", "#take", (button) => {
+  const offer = JSON.parse(button.dataset.offer);
+  type((box) => (box.name ? offer[box.name] : offer));
 });
 on("click", "#copy", async (button) => {
   await navigator.clipboard.writeText(boxes.map((box) => box.value).join("\n\n"));

@@ -1,0 +1,87 @@
+"""The text that an item has in its shop, as a source of facts. Whatever a column overrules is masked."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from arbitre import checks
+from arbitre.brief import Brief
+from arbitre.brief.facts import MASK
+from arbitre.checks.facts import index_of
+from arbitre.serialize import digest
+from arbitre.text.lexicon import group, lexicon
+from arbitre.text.markup import END_STRIKE, STRIKE, render, unescaped
+from arbitre.text.normalize import Span, overlap
+from arbitre.text.numbers import FINEST, tokenize
+from arbitre.text.offsets import Mapped
+from arbitre.text.sentences import statements
+from arbitre.text.types import Figure
+from arbitre.text.words import count_words, pieces_of
+
+Fresh = Callable[[str], str]
+"""Makes a source of a cell."""
+
+_STRUCK = re.compile(f"{STRIKE}[^{END_STRIKE}]*{END_STRIKE}")
+_ADDRESS = re.compile(r"""\b(?:src|href)\s*=\s*["']?([^\s"'>]+)""")
+_WRONG_VALUE = ("figure.changed", "figure.misplaced", "attribute.changed", "name.changed")
+_WRONG_CLAIM = ("attribute.reversed", "claim.denied")
+_FEWEST_WORDS = 3
+"""Of a sentence that still says something once it is masked."""
+
+
+def fingerprint(cell: str) -> str:
+    """Return what stays the same when a shop stores a text and exports it again, and changes with any edit."""
+    return digest((re.sub(r"[\s•\u2060]", "", _visible(cell)), _ADDRESS.findall(cell)))[:16]
+
+
+def read(cell: str, columns: Brief, *, is_priced: bool) -> str:
+    """Return a text's sentences, one a line. If the item `is_priced` by a column, they give no amount of money."""
+    text, words = _visible(cell), lexicon(columns.language, mixed=True)
+    text = "\n".join(" ".join(text[start:end].split()) for start, end in statements(text, tokenize(text, words), words))
+    if not text or checks.excess(text, columns):
+        return ""
+    lines = _masked(text, [*_amounts(text, columns.language)] if is_priced else [])
+    lines = overruled(lines, columns, ())
+    return "\n".join(line for line in lines.split("\n") if MASK not in line or count_words(line) >= _FEWEST_WORDS)
+
+
+def overruled(text: str, columns: Brief, outdated: Iterable[str]) -> str:
+    """Return a source without what the columns contradict, nor the `outdated` values that they held before."""
+    pieces = pieces_of(text)
+    spans = [span for phrase in outdated if len(phrase) > 1 for span in pieces.find(phrase)]
+    for error in checks.check(text, columns).errors:
+        if error.start is not None and error.end is not None and error.code in (*_WRONG_VALUE, *_WRONG_CLAIM):
+            spans.append((error.start, error.end) if error.code in _WRONG_VALUE else _line(text, error.start))
+    return _masked(text, spans)
+
+
+def _visible(cell: str) -> str:
+    return _STRUCK.sub("", render(unescaped(Mapped.of(cell))).visible.text)
+
+
+def _amounts(text: str, language: str) -> Iterator[Span]:
+    """Yield where the text gives an amount or a discount. An offer goes whole, or it would stand without its terms."""
+    index = index_of(Brief(facts=text, language=language))
+    for figure in filter(_is_commercial, index.document.figures):
+        fact = index.fact(figure.span)
+        if fact.start is not None and fact.end is not None:
+            yield _line(text, fact.start) if figure.bound and index.is_aside(figure) else (fact.start, fact.end)
+
+
+def _is_commercial(figure: Figure) -> bool:
+    is_bare_price = figure.measures == "count" and not figure.surely_counts and figure.amounts[0].step == FINEST
+    is_discount = figure.measures == "share" and (figure.near & group("reductions") or figure.amounts[0].number < 0)
+    return figure.measures == "money" or is_bare_price or bool(is_discount)
+
+
+def _line(text: str, at: int) -> Span:
+    return text.rfind("\n", 0, at) + 1, end if (end := text.find("\n", at)) >= 0 else len(text)
+
+
+def _masked(text: str, spans: Iterable[Span]) -> str:
+    pieces: list[str] = []
+    done = (0, 0)
+    for span in sorted(spans):
+        if not overlap(span, done):
+            pieces += text[done[1] : span[0]], MASK
+        done = span[0], max(span[1], done[1])
+    return "".join([*pieces, text[done[1] :]])

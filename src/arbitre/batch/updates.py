@@ -1,0 +1,245 @@
+"""Bringing the texts of items up to date with their new facts, with no call. What needs a model is left pending."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from sqlite3 import Connection
+from typing import get_args
+
+from arbitre import checks, upkeep
+from arbitre.batch import jobs, keys, verdicts
+from arbitre.batch.lineage import Link
+from arbitre.batch.records import Records, load, read_result, save_result
+from arbitre.batch.types import Batch, BatchRow, Change, ChangeKind, SheetInfo
+from arbitre.brief import Brief, saved, withheld
+from arbitre.files.sheets import Row
+from arbitre.languages import quoted, say
+from arbitre.models.usage import Usage
+from arbitre.serialize import dumps
+from arbitre.store import items, results, reviews
+from arbitre.store.database import transaction
+from arbitre.trace import Event, Run, Sink
+from arbitre.verdict import CRITIC_CODES, Finding, Sentence, Verdict
+from arbitre.workshop import account
+from arbitre.workshop.drafts import Draft, fields_of, joined
+from arbitre.workshop.result import Result
+
+_ALL = ("reviews", "waivers", "sign_offs")
+_MOST_DOUBTS = 20
+
+
+@dataclass(frozen=True)
+class Outcome:
+    change: Change
+    result: Result | None = None
+    """None when the row is left to run."""
+    edit: Draft | None = None
+    carried: tuple[str, ...] = ()
+    """Which of the things that people did to the earlier text hold for this one."""
+    events: list[Event] = field(default_factory=list)
+
+
+def apply(database: Connection, batch: Batch, sink: Sink | None) -> Counter[ChangeKind]:
+    """Work out and keep each change that the batch still lacks, and return how many rows had each kind."""
+    records, basis, after = Records(database), verdicts.basis_of(batch.layout.choices), 0
+    kinds: Counter[ChangeKind] = Counter()
+    while page := items.links(database, batch.id, after):
+        after, outcomes = page[-1][0], {}
+        for row, link in ((records.row(batch.id, number), link) for number, link in page):
+            assert row.key is not None
+            assert row.brief is not None
+            outcomes[row.key] = work_out(database, load(Link, link), row.brief, row.input, batch.layout)
+            kinds[outcomes[row.key].change.kind] += 1
+        with transaction(database):
+            kept = [outcome for key, outcome in outcomes.items() if _keep(database, key, outcome, basis)]
+            if sink and (events := [event for outcome in kept for event in outcome.events]):
+                sink(events)
+    return kinds
+
+
+def tally(database: Connection, batch: Batch, applied: Mapping[ChangeKind, int]) -> dict[ChangeKind, int]:
+    """Return how many of the batch's items each kind of change concerns, before any is run."""
+    counts: dict[ChangeKind, int] = dict.fromkeys(get_args(ChangeKind), 0)
+    counts["figures"], counts["edited"] = applied.get("figures", 0), applied.get("edited", 0)
+    counts["reread"] = items.count_to_reread(database, batch.id)
+    counts["new"] = max(batch.counts["pending"] + batch.counts["failed"] - counts["reread"], 0)
+    counts["kept"] = batch.size - batch.counts["invalid"] - sum(counts.values())
+    return counts
+
+
+def doubts(change: Change | None, language: str) -> tuple[str, ...]:
+    """Return what the critic and the reviser are told of a text that is to be read again. No old fact is in it."""
+    if not change or change.kind != "reread":
+        return ()
+    changed = say(language, "batch.change.facts", facts=", ".join(change.facts[:_MOST_DOUBTS]))
+    each = (say(language, "batch.change.doubt", sentence=quoted(language, one)) for one in change.doubted)
+    return (changed, *each)[:_MOST_DOUBTS]
+
+
+def keep_review(database: Connection, row: BatchRow, result: Result) -> None:
+    """Let a sign-off stand if a text has been read or laid out again, and has come out the same."""
+    if row.key and row.change and result.status == "accepted":
+        earlier = reviews.notes(database, row.change.previous)
+        if earlier.edit == verdicts.draft_of(result):
+            results.copy_review(database, row.change.previous, row.key)
+
+
+def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: SheetInfo) -> Outcome:
+    """Return what becomes of an item's text under its new brief. Nothing is written."""
+    result = read_result(database, link.previous)
+    if result is None:
+        return Outcome(Change("new", link.previous, link.previous))
+    step = _Step(database, link, brief, result)
+    if step.edit is not None:
+        return step.under_a_person()
+    is_touched = reviews.is_touched(database, link.previous)
+    if not result.text or (link.is_narrowed and not is_touched and keys.is_spoilt(result, row, step.before)):
+        return step.anew()
+    return step.by_itself(layout)
+
+
+def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
+    if not items.keep_change(database, key, dumps(outcome.change)):
+        return False
+    if outcome.result:
+        save_result(database, key, outcome.result, basis)
+        results.copy_review(database, outcome.change.previous, key, outcome.carried)
+    if outcome.edit is not None:
+        reviews.save(database, key, outcome.edit)
+    return True
+
+
+class _Step:
+    """One item, from its last text to its next."""
+
+    def __init__(self, database: Connection, link: Link, after: Brief, result: Result) -> None:
+        self._database, self._link, self._after = database, link, after
+        self.before = Brief(**link.before)
+        notes = reviews.notes(database, link.previous)
+        if result.status == "rejected":
+            result = verdicts.judge_again(self.before, result, touched=reviews.is_touched(database, link.previous))
+        self._result, self._written = result, _whole(verdicts.draft_of(result), after)
+        self._shown = self._written if notes.edit is None else notes.edit
+        signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown)]
+        self._signed_by = signed[-1] if signed else None
+        self._last = load(Change, stored) if (stored := items.change(database, link.previous)) else None
+        # Whoever signed a text that was refused has taken it for their own.
+        is_theirs = self._shown != self._written or (signed and result.status != "accepted")
+        self.edit = _with(self._shown, link.typed) if link.typed else self._shown if is_theirs else None
+        self._events: list[Event] = []
+
+    def by_itself(self, layout: SheetInfo) -> Outcome:
+        update, run = self._update(self._written, by_hand=False)
+        result = self._result
+        if result.status == "accepted":
+            needs_reading = update.kind == "reread"
+        else:  # A refusal stands under new figures, unless they were its cause.
+            needs_reading = update.verdict.passed and not Verdict(_own_findings(result)).passed
+        is_redone = (result.status != "accepted" and update.reworded) or (not layout.writes and update.kind != "kept")
+        # A draft may hold what has since been kept back, and the built-in writer mends none.
+        is_unfit = keys.is_by_rules(result.models) or self._link.is_narrowed or withheld(self._after)
+        if is_redone or (needs_reading and (is_unfit or not layout.writes)):
+            return self._known() or self.anew()
+        if needs_reading:
+            doubted = tuple(sentence.text for sentence in update.doubted)
+            return self._known() or self._outcome("reread", update, draft=update.draft, doubted=doubted)
+        kind: ChangeKind = "figures" if update.swaps else "kept"
+        outcome = self._outcome(kind, update)
+        return replace(outcome, result=_carried(result, update, run), carried=("waivers",) if update.swaps else _ALL)
+
+    def under_a_person(self) -> Outcome:
+        """No model rewrites a person's text, and Python only offers them the new figures."""
+        assert self.edit is not None
+        last = self._last if self._last and self._last.kind == "edited" and not self._signed_by else None
+        # An offer that was not taken has the figures that last week's facts can be traced to.
+        base = last.draft if last and last.draft and last.before == self.edit else self.edit
+        update, run = self._update(base, by_hand=True)
+        now = {sentence.text for sentence in update.verdict.sentences}
+        doubts = {*(sentence.text for sentence in update.doubted), *(last.doubted if last else ())}
+        own = checks.check(self.edit, self._after).sentences
+        doubted = tuple(one.text for one in own if one.text in doubts or one.text not in now)
+        under = upkeep.update(self._written, self._account(), self.before, self._after)
+        result = _carried(self._result, under, run)
+        if under.kind == "reread" or result.status == "failed":
+            result = replace(result, status="rejected", reason=say(self._after.language, "batch.change.unread"))
+        if not (doubted or self._link.typed):
+            return replace(self._outcome("kept", update), result=result, carried=_ALL)
+        outcome = self._outcome(
+            "edited", update, draft=update.draft if update.draft != self.edit else "", doubted=doubted
+        )
+        change = replace(outcome.change, before=self.edit)
+        return replace(outcome, change=change, result=result, edit=self.edit, carried=("waivers",))
+
+    def anew(self) -> Outcome:
+        return self._outcome("new", None)
+
+    def _known(self) -> Outcome | None:
+        """Return the text that the item had when it last had these very facts, if it still passes."""
+        result = read_result(self._database, self._link.known) if self._link.known else None
+        judged = result and verdicts.judge_again(self._after, result, touched=True)
+        if not judged or judged.status != "accepted":
+            return None
+        jobs.check(verdicts.draft_of(judged), self._after, Run(self._events.extend))
+        return replace(self._outcome("figures", None), result=replace(judged, usage=Usage()))
+
+    def _outcome(
+        self, kind: ChangeKind, update: upkeep.Update | None, draft: Draft = "", doubted: tuple[str, ...] = ()
+    ) -> Outcome:
+        last, signed_by = self._last, self._signed_by
+        before = "" if kind == "kept" else self._shown
+        # Until somebody signs again, what they have to read is all that changed since they last did.
+        if last and last.signed_by and not signed_by:
+            before, signed_by = last.before, last.signed_by
+        root, facts = last.root if last else self._link.previous, update.changed if update else ()
+        change = Change(kind, self._link.previous, root, facts, before, signed_by if before else None, draft, doubted)
+        return Outcome(change, events=self._events)
+
+    def _account(self) -> tuple[Sentence, ...]:
+        """Return the critic's account, tied to the facts as `before` lays them out."""
+        unread = [replace(one, status="unread", facts=()) for one in self._result.sentences]
+        return account.carried(self._result.sentences, unread, self.before)
+
+    def _update(self, draft: Draft, *, by_hand: bool) -> tuple[upkeep.Update, str]:
+        """Return the update, and the id of a run from which an audit can reach it again."""
+        sentences = self._account()
+        given = {"draft": draft, "sentences": sentences, "by_hand": by_hand}
+        update = upkeep.update(draft, sentences, self.before, self._after, by_hand=by_hand)
+        run = Run(self._events.extend)
+        run.start("update", checks.VERSION, self._after, before=saved(self.before), follows=self._result.run, **given)
+        doubted = [sentence.text for sentence in update.doubted]
+        run.record("change", kind=update.kind, facts=update.changed, swaps=update.swaps, doubted=doubted)
+        run.verdict(update.draft, update.verdict)
+        status = "offered" if by_hand and update.swaps else update.kind
+        run.record("end", status=status, text=joined(update.draft), fields=fields_of(update.draft))
+        return update, run.id
+
+
+def _carried(result: Result, update: upkeep.Update, run: str) -> Result:
+    verdict = update.verdict
+    findings = (*verdict.findings, *account.still_standing(result.findings, update.draft, verdict.sentences))
+    is_accepted = result.status == "accepted"
+    return replace(
+        result,
+        status="rejected" if is_accepted and not Verdict(findings).passed else result.status,
+        text=joined(update.draft),
+        fields=fields_of(update.draft),
+        findings=findings,
+        evidence=verdict.evidence,
+        sentences=verdict.sentences,
+        # Earlier drafts have the old figures. A refusal needs them, to tell who refused.
+        history=() if is_accepted and update.swaps else result.history,
+        usage=Usage(),
+        run=run,
+    )
+
+
+def _own_findings(result: Result) -> tuple[Finding, ...]:
+    return tuple(finding for finding in result.findings if finding.code not in CRITIC_CODES)
+
+
+def _whole(draft: Draft, brief: Brief) -> Draft:
+    return {name: fields_of(draft).get(name, "") for name in brief.fields} if brief.fields else draft
+
+
+def _with(draft: Draft, typed: Mapping[str, str]) -> Draft:
+    return typed.get("", draft) if isinstance(draft, str) else {**draft, **typed}
