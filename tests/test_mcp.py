@@ -100,3 +100,9 @@ def test_with_a_model_a_client_can_have_a_text_proofread_and_mended(provider):
     read, mended = asyncio.run(session())
     assert (read["sentences"][0]["status"], mended["text"]) == ("supported", "89 € HT par mois.")
     assert arbitre.audit("trace.jsonl").problems == ()
+
+
+def test_a_list_may_be_given_as_its_points():
+    brief = BRIEF | {"fields": {"points": {"items": 2}}}
+    result = called("check", {"text": {"points": ["89 € HT par mois", "Simple"]}, "brief": brief})
+    assert result.structured_content["passed"]

@@ -10,7 +10,7 @@ from mcp.server.stdio import stdio_server
 
 from arbitre.brief import Brief
 from arbitre.brief.schema import SCHEMA
-from arbitre.checks import check
+from arbitre.checks import Given, check
 from arbitre.errors import ArbitreError
 from arbitre.serialize import dumps, to_json
 from arbitre.tools.builtin import CatalogueSource, equip
@@ -18,7 +18,6 @@ from arbitre.tools.tool import Call, Tool
 from arbitre.trace import TraceFile, TracePath
 from arbitre.verdict import Verdict
 from arbitre.version import VERSION
-from arbitre.workshop.drafts import Draft
 
 _LONGEST_VERDICT = 1_000_000
 _TYPED_KEYS = ("language", "words", "characters", "must_include", "must_avoid")
@@ -32,8 +31,9 @@ _BRIEF_KEYS = {
     for key, schema in SCHEMA["properties"].items()
 }
 _BRIEF = {"type": "object", "properties": _BRIEF_KEYS, "required": ["facts"]}
+_FIELD_TEXT = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}
 _TEXT = {
-    "anyOf": [{"type": "string"}, {"type": "object", "additionalProperties": {"type": "string"}}],
+    "anyOf": [{"type": "string"}, {"type": "object", "additionalProperties": _FIELD_TEXT}],
     "description": "The draft. If the brief has fields, an object with the text of each.",
 }
 _TEXT_AND_BRIEF = {"type": "object", "properties": {"text": _TEXT, "brief": _BRIEF}, "required": ["text", "brief"]}
@@ -78,7 +78,7 @@ async def serve(server: Server[Any]) -> None:
 
 
 def _check_tool() -> Tool:
-    def checked(text: str | Mapping[str, str], brief: Mapping[str, object]) -> Verdict:
+    def checked(text: Given, brief: Mapping[str, object]) -> Verdict:
         return check(text, Brief(**brief))
 
     return Tool(
@@ -95,10 +95,10 @@ def _check_tool() -> Tool:
 def _model_tools(model: str, trace: TracePath) -> list[Tool]:
     from arbitre.workshop.api import aproofread, awrite
 
-    async def proofread(text: Draft, brief: Mapping[str, object]) -> Verdict:
+    async def proofread(text: Given, brief: Mapping[str, object]) -> Verdict:
         return await aproofread(text, Brief(**brief), model=model, trace=trace)
 
-    async def write(brief: Mapping[str, object], draft: Draft | None = None) -> dict[str, object]:
+    async def write(brief: Mapping[str, object], draft: Given | None = None) -> dict[str, object]:
         result = await awrite(Brief(**brief), draft=draft, model=model, trace=trace)
         # Every earlier draft would fill the client's context. They are in the trace.
         return {key: value for key, value in vars(result).items() if key != "history"}

@@ -183,3 +183,8 @@ def test_a_text_is_proofread_or_mended_by_the_servers_model(serve, provider):
 def test_a_server_with_no_model_cannot_proofread(client):
     response = client.post("/api/proofread", json={"text": GOOD, "brief": KEYS_OF_BRIEF})
     assert (response.status_code, "only a language model" in response.text) == (422, True)
+
+
+def test_a_list_may_be_given_as_its_points(client):
+    brief = {"facts": "Nimbus, £89", "fields": {"points": {"items": 2}}}
+    assert client.post("/api/check", json={"text": {"points": ["Nimbus", "£89"]}, "brief": brief}).json()["passed"]

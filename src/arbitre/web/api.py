@@ -17,16 +17,17 @@ from arbitre.web.jobs import JobsDep
 from arbitre.workshop.result import Result
 
 BriefKeys = Annotated[dict[str, Any], WithJsonSchema(SCHEMA)]
+Text = str | dict[str, str | list[str]]
 
 
 class CheckRequest(Body):
-    text: str | dict[str, str] = Field(description="With a brief that has fields, each field's text by its name.")
+    text: Text = Field(description="With a brief that has fields, each field's text by its name.")
     brief: BriefKeys
 
 
 class WriteRequest(Body):
     brief: BriefKeys
-    draft: str | dict[str, str] | None = Field(None, description="A text to mend, in place of writing a new one.")
+    draft: Text | None = Field(None, description="A text to mend, in place of writing a new one.")
 
 
 class AskRequest(Body):

@@ -13,12 +13,12 @@ from arbitre import batch
 from arbitre.assistant import api
 from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
+from arbitre.checks import Given
 from arbitre.models.specs import choose
 from arbitre.tools.builtin import equip, open_catalogue
 from arbitre.verdict import Verdict
 from arbitre.web.settings import Settings
 from arbitre.workshop.api import aproofread, awrite
-from arbitre.workshop.drafts import Draft
 from arbitre.workshop.result import Result
 from arbitre.workshop.state import OnRound
 
@@ -92,7 +92,7 @@ class Jobs:
                 {"Retry-After": "5"},
             )
 
-    async def write(self, brief: Brief, on_round: OnRound | None = None, *, draft: Draft | None = None) -> Result:
+    async def write(self, brief: Brief, on_round: OnRound | None = None, *, draft: Given | None = None) -> Result:
         settings = self._settings
         return await awrite(
             brief,
@@ -105,7 +105,7 @@ class Jobs:
             on_round=on_round,
         )
 
-    async def proofread(self, text: Draft, brief: Brief) -> Verdict:
+    async def proofread(self, text: Given, brief: Brief) -> Verdict:
         settings = self._settings
         return await aproofread(text, brief, model=settings.model, timeout=settings.timeout, trace=settings.trace)
 

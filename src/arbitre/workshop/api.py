@@ -119,7 +119,7 @@ class Workshop:
 async def awrite(
     brief: Brief | str | os.PathLike[str],
     *,
-    draft: Draft | None = None,
+    draft: checks.Given | None = None,
     model: Model = None,
     writer_model: Model = None,
     max_rounds: int = 4,
@@ -145,7 +145,7 @@ async def awrite(
 
 
 async def aproofread(
-    text: Draft,
+    text: checks.Given,
     brief: Brief | str | os.PathLike[str],
     *,
     model: Model,
@@ -161,7 +161,7 @@ async def aproofread(
 
 
 async def proofread_each(
-    texts: Sequence[Draft], brief: Brief, model: Model, seconds: float | None, trace: TracePath
+    texts: Sequence[checks.Given], brief: Brief, model: Model, seconds: float | None, trace: TracePath
 ) -> AsyncIterator[Verdict]:
     """Yield the verdict on each text. Without the critic's reply it would read as an approval, so that raises."""
     drafts = [_usable(text, brief) for text in texts]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from arbitre.brief import Brief, entries
+from arbitre.brief.facts import MASK
 from arbitre.serialize import Json
 from arbitre.text.lexicon import lexicon
 from arbitre.text.markup import one_line, render
@@ -28,7 +29,7 @@ def numbered(brief: Brief) -> list[Numbered]:
     found = []
     for entry, keys in zip(entries(brief), _paths(brief.facts, ()), strict=True):
         page = render(Mapped.of(text[entry.start : entry.end])).whole
-        spans = statements(page.text, tokenize(page.text, words), words)
+        spans = statements(page.text, tokenize(page.text.replace(MASK, "x" * len(MASK)), words), words)
         if not spans and page.text.strip():
             spans = [(0, len(page.text))]  # A tick or a row of stars is a value too.
         label = f"{' > '.join(keys)}: " if keys else ""
