@@ -62,7 +62,7 @@ def _swapped(
     """Return the new draft, its swaps, and the rank of each sentence that a new figure puts in doubt."""
     texts, swaps, doubts = checks.texts_of(draft, before), list[Swap](), set[int]()
     moved, first = moves(changes), 0
-    if not moved and not changes.pairing.unpaired:
+    if not moved.kinds and not changes.pairing.unpaired:
         return draft, (), doubts
     for field, group in groupby(old.sentences, lambda one: one.field):
         sentences = list(group)

@@ -1,46 +1,68 @@
 """Words that compare or judge a quantity, and that a new figure may make false."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
 from arbitre.checks.figure.types import Relation
 from arbitre.text.lexicon import dimension_of
 from arbitre.text.normalize import Span
 from arbitre.text.parser import Document
-from arbitre.text.types import Amount, Figure
+from arbitre.text.types import Amount, Figure, Firmness
 from arbitre.upkeep.changes import Changes
 from arbitre.upkeep.targets import Targets
 from arbitre.upkeep.values import is_same
 from arbitre.upkeep.vocabulary import phrases
 
-_MOST_THRESHOLDS = 8
+_MOST_LIMITS = 24
+"""Most thresholds and old prices that each new price is held against."""
 
 
-def moves(changes: Changes) -> set[str]:
-    """Return the kinds of quantity that changed, and what prices did: the keys of `[judgements]` that now matter."""
-    index, found = changes.before.index, set[str]()
-    limits = [one for one in index.by_measure.get("money", ()) if one.bound and index.is_aside(one)][:_MOST_THRESHOLDS]
+@dataclass(frozen=True)
+class Moves:
+    kinds: frozenset[str]
+    """The dimensions that changed, and what prices did: the keys of `[judgements]` that now matter."""
+    counted: frozenset[str]
+    """The labels of the things whose number changed."""
+
+
+def moves(changes: Changes) -> Moves:
+    index, kinds, counted = changes.before.index, set[str](), set[str]()
+    prices = index.by_measure.get("money", ())
+    limits = [one for one in prices if one.is_former or (one.bound and index.is_aside(one))][:_MOST_LIMITS]
     for fact, new in ((fact, new) for fact, news in changes.next.items() for new in news if not is_same(fact, new)):
-        found |= {fact.measures, *(dimension_of(fact.near) if fact.measures == "count" and not fact.nouns else ())}
+        kinds |= {fact.measures, *(dimension_of(fact.near) if fact.measures == "count" and not fact.nouns else ())}
+        counted |= fact.nouns
         if fact.measures == "money":
-            was, now = fact.amounts[0].base, new.amounts[0].base
-            found |= {"rise"} if (now < was if fact.is_former else now > was) else set()
-            if any(min(was, now) <= limit.amounts[0].base <= max(was, now) for limit in limits if limit is not fact):
-                found.add("threshold")
-    return found
+            kinds.update(_price_moves(fact, new, limits, changes))
+    return Moves(frozenset(kinds), frozenset(counted))
 
 
-def shaken(document: Document, targets: Targets, moved: set[str]) -> Iterator[Span]:
+def _price_moves(fact: Figure, new: Figure, limits: list[Figure], changes: Changes) -> Iterator[str]:
+    was, now = fact.amounts[0].base, new.amounts[0].base
+    if now < was if fact.is_former else now > was:
+        yield "rise"
+    for limit in (one for one in limits if one is not fact):
+        old_limit, new_limit = (one.amounts[0].base for one in (limit, changes.next.get(limit, [limit])[0]))
+        if (was < old_limit) != (now < new_limit):
+            yield "sale" if limit.is_former else "threshold"
+
+
+def shaken(document: Document, targets: Targets, moved: Moves) -> Iterator[Span]:
     """Yield the place of each word or figure that may no longer hold, even with the new figures put in."""
     tokens, sentences = document.tokens, document.clauses.sentences
     for found in phrases(document, "judgements").within(tokens, 0, tokens.size):
         figures = [one for part in sentences[document.clauses.around(found.start).sentence] for one in part.figures]
-        kinds = moved - {"threshold"} if any(one.bound and one.measures == "money" for one in figures) else moved
-        if not kinds.isdisjoint(found.meanings):
+        states_threshold = any(one.bound and one.measures == "money" for one in figures)
+        if not (moved.kinds - {"threshold"} if states_threshold else moved.kinds).isdisjoint(found.meanings):
             yield document.span(found.start, found.end)
     for figure, match in targets.matches.items():
         # A bound that the checks refuse may have been waived for the old figure.
-        if figure.bound and match.relation == Relation.WRONG and figure.measures in moved - {"count"}:
+        if figure.bound and match.relation == Relation.WRONG and figure.measures in moved.kinds - {"count"}:
+            yield figure.span
+    for figure in (one for one in document.figures if one.firmness == Firmness.IMPLIED and one.amounts):
+        # The checks never judge "a pair of mugs" or "a single mug".
+        if (figure.nouns | document.clauses.labels_at(figure.last)) & moved.counted:
             yield figure.span
     for sentence in (sentences[number] for number in sorted({figure.sentence for figure in targets.new})):
         figures = [one for clause in sentence for one in clause.figures]

@@ -18,6 +18,7 @@ def sources(figure: Figure, reading: Reading, changes: Changes) -> list[Figure]:
     tests: list[Callable[[Figure], object]] = [
         lambda fact: changes.value_of[fact] not in changes.pairing.masked,
         lambda fact: is_tied(figure, fact),
+        lambda fact: figure.measures != "money" or fact.measures == "money" or "@name" not in fact.near,
         lambda fact: changes.value_of[fact].fact.start is not None,
         lambda fact: figure.bound or is_exact(figure, fact) or affinity(figure, fact) >= PLAIN,
         lambda fact: fact.is_former == figure.is_former,

@@ -59,7 +59,7 @@ def respelt(figure: Figure, old: Amount, new: Decimal, text: Text) -> list[Edit]
     assert written is not None
     number = (new / old.number * written).quantize(Decimal("1e-20")).normalize()
     is_scaled = written != abs(old.number)
-    if _decimals(number) > (_CENTS if is_scaled else _MOST_DECIMALS):
+    if _decimals(number) > (_CENTS if is_scaled else _MOST_DECIMALS) or _suits_another_unit(old, new):
         return None
     if token.number.spelled:
         words = _in_words(number, token, document)
@@ -73,6 +73,13 @@ def respelt(figure: Figure, old: Amount, new: Decimal, text: Text) -> list[Edit]
 
 def _decimals(number: Decimal) -> int:
     return max(-int(number.as_tuple().exponent), 0)
+
+
+def _suits_another_unit(old: Amount, new: Decimal) -> bool:
+    """Return whether the figure would be one that nobody writes, as "0.25 years" and "120p" are."""
+    if old.measures == "money":
+        return old.base < 1 <= old._replace(number=new).base and old.base != old.number
+    return old.measures == "duration" and old.step == 1 and bool(new % 1)
 
 
 def _around_the_sign(document: Document, whole_at: int, cents_at: int, new: Decimal) -> list[Edit]:

@@ -14,7 +14,7 @@ from arbitre.text.normalize import Span
 from arbitre.text.types import Amount, Date, Figure
 from arbitre.upkeep import dates, spelling
 from arbitre.upkeep.changes import Changes
-from arbitre.upkeep.judgements import shaken
+from arbitre.upkeep.judgements import Moves, shaken
 from arbitre.upkeep.spelling import core, in_source
 from arbitre.upkeep.targets import Targets
 from arbitre.upkeep.types import Swap
@@ -26,7 +26,7 @@ class Swaps:
     """The swaps of one field. Its sentences are known by their rank in it."""
 
     def __init__(
-        self, source: str, sentences: Sequence[Sentence], before: Brief, changes: Changes, moved: set[str]
+        self, source: str, sentences: Sequence[Sentence], before: Brief, changes: Changes, moved: Moves
     ) -> None:
         self._text, self._sentences, self._changes = Text.of(source, before), sentences, changes
         self._targets = targets = Targets(self._text.document, changes)

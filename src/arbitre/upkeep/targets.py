@@ -1,7 +1,6 @@
 """What each figure of a text should now read."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import partial
 
 from arbitre.checks.figure.arithmetic import derived
@@ -16,7 +15,7 @@ from arbitre.upkeep.changes import Changes
 from arbitre.upkeep.dates import as_cited
 from arbitre.upkeep.sources import is_tied, sources
 from arbitre.upkeep.values import Value, is_same, size
-from arbitre.upkeep.variants import named
+from arbitre.upkeep.variants import Variants, speaks_of_all
 
 _MOST_SECOND_READINGS = 100
 """Most stated figures of one text that are also tried as results, since the search is slow."""
@@ -41,6 +40,7 @@ class Targets:
         """Those that may have to, and that no rule can settle."""
         self.stated: dict[Figure, set[Value]] = {}
         """The old values that each figure accounts for."""
+        self._variants = Variants(reading, changes)
         self._successors: dict[Figure, dict[Figure, list[Figure]]] = {}
         for figure, match in self.matches.items():
             self.stated[figure] = {changes.value_of[one] for one in reading.facts[figure] if one in changes.value_of}
@@ -55,13 +55,14 @@ class Targets:
     def _restate(self, figure: Figure, cited: tuple[Figure, ...]) -> None:
         changes = self._changes
         facts = sources(figure, self.reading, changes)
-        if len(cited) > 1 or not facts:
+        if not facts or not all(is_same(cited[0], one) for one in cited):
             # The figure has several facts at once, or is excused by one that has another value.
             if any(map(changes.has_changed, cited)) and figure.firmness > Firmness.FAINT:
                 self.doubted.add(figure)
             return
         facts = [one for one in facts if changes.value_of[one] not in changes.pairing.masked]
-        successors = self._successors[figure] = self._follow(figure, facts)
+        successors = self._successors[figure] = self._variants.successors(figure, facts)
+        self.stated[figure].update(self._variants.compared.get(figure, ()))
         if all(news and all(is_same(fact, new) for new in news) for fact, news in successors.items()):
             return
         targets = [_target(figure, fact, new) for fact, news in successors.items() for new in news]
@@ -77,44 +78,6 @@ class Targets:
         elif not is_safe and figure.firmness > Firmness.FAINT:
             self.doubted.add(figure)
 
-    def _follow(self, figure: Figure, facts: list[Figure]) -> dict[Figure, list[Figure]]:
-        """Return the new facts for each old one, keeping to the variants that the figure is said of."""
-        changes, value_of = self._changes, self._changes.value_of
-        if not changes.pairing.names:
-            return {fact: changes.next.get(fact, []) for fact in facts}
-        meant = named(figure, self._document, list(dict.fromkeys(value_of[one] for one in facts)), changes)
-        found = {}
-        for fact in (one for one in facts if value_of[one] in meant):
-            news = changes.next.get(fact, [])
-            kept = named(figure, self._document, [value_of[one] for one in news], changes) if news[1:] else None
-            found[fact] = [one for one in news if kept is None or value_of[one] in kept]
-        for keys in dict.fromkeys(value_of[fact].keys for fact in found):
-            column = [fact for fact in found if value_of[fact].keys == keys]
-            if extreme := self._extreme(figure, column[0]):
-                found |= {fact: [extreme] for fact in column}
-        return found
-
-    def _extreme(self, figure: Figure, fact: Figure) -> Figure | None:
-        """Return the variants' new lowest or highest, if the figure gives their old one as such: "from £18"."""
-        changes = self._changes
-        side = figure.edge or (figure.bound.side if figure.bound and not figure.bound.strict else None)
-        value, pairing = changes.value_of[fact], changes.pairing
-        if side not in ("min", "max") or not pairing.next[value] or value.figures != [fact] or not fact.amounts:
-            return None
-        olds, news = changes.before.under.get(value.keys, []), changes.after.under.get(pairing.next[value][0].keys, [])
-        if not any(one in pairing.names for one in (value, *news[:1])):
-            return None
-        ends = []
-        for values in (olds, news):
-            figures = [one for some in named(figure, self._document, values, changes) for one in some.figures]
-            if not figures or any(one.measures != fact.measures for one in figures):
-                return None
-            ends.append((min if side == "min" else max)(figures, key=_base))
-        if not is_same(ends[0], fact):
-            return None
-        self.stated[figure].update(olds)
-        return ends[1]
-
     def _derive(self, figure: Figure, formula: Formula) -> None:
         changes = self._changes
         self.stated[figure] |= {changes.value_of[one] for one in formula.facts if one in changes.value_of}
@@ -122,13 +85,10 @@ class Targets:
         if not target:
             self.doubted.add(figure)
         elif any(map(changes.has_changed, formula.facts)) or target.new != target.old:
-            is_bounded = figure.bound and (figure.bound.strict or figure.bound.side == "about")
+            is_of_variants = any(changes.value_of.get(one) in changes.pairing.names for one in formula.facts)
             # "Save up to £6" is the best of several results, and the formula is that of one.
-            is_of_several = figure.bound and any(
-                changes.value_of.get(f) in changes.pairing.names for f in formula.facts
-            )
-            is_lowest = figure.bound and figure.bound.side == "min" and not formula.facts[1:]
-            self._settle(figure, target, is_safe=not is_bounded and not (is_of_several and not is_lowest))
+            is_loose = figure.bound and (figure.bound.strict or figure.bound.side == "about" or is_of_variants)
+            self._settle(figure, target, is_safe=not is_loose)
 
     def _try_as_result(self, figure: Figure) -> None:
         """Doubt a figure that has a fact's value and is a result too, if the two now differ: "two for £36"."""
@@ -148,19 +108,20 @@ class Targets:
         return Target(found[0], found[0]._replace(number=found[1])) if found else None
 
     def _operand(self, figure: Figure, fact: Figure) -> Figure | None:
-        """Return the new fact for an operand: the one that the text now states for it, or that all its like become."""
-        changes, reading = self._changes, self.reading
-        stating = [one for one in reading.figures[fact] if self._successors.get(one) and one is not figure]
-        if beside := [one for one in stating if one.sentence == figure.sentence]:
-            found = self._successors[beside[0]]
-        else:
-            alike = [one for one, _ in reading.index.by_number.get(_base_number(fact), ()) if one in changes.next]
-            keys = changes.value_of[fact].keys if fact in changes.next else None
-            is_its_like = (one for one in alike if one.measures == fact.measures)
-            peers = [one for one in is_its_like if keys is None or (keys and changes.value_of[one].keys == keys)]
-            found = self._follow(figure, peers or [fact]) if fact in changes.value_of else {fact: [fact]}
-        news = [new for some in found.values() for new in some]
-        return news[0] if all(found.values()) and news and all(is_same(news[0], new) for new in news) else None
+        """Return the new fact for an operand: the one that its sentence now states for it, or else its own."""
+        changes, value = self._changes, self._changes.value_of.get(fact)
+        if not value:
+            return fact
+        stating = [one for one in self.reading.figures[fact] if one is not figure and self._successors.get(one)]
+        beside = [one for one in stating if one.sentence == figure.sentence]
+        if value in changes.pairing.names:
+            is_named = beside or any(map(self._variants.is_of_one, (figure, *stating)))
+            column = (one for other in changes.before.under[value.keys] for one in other.figures)
+            # A saving that names no variant may hold for them all.
+            if (not is_named or speaks_of_all(figure, self.reading)) and any(map(changes.has_changed, column)):
+                return None
+        found = list(self._successors[beside[0]].values()) if beside else [changes.next.get(fact, [])]
+        return found[0][0] if all(found) and all(is_same(found[0][0], new) for some in found for new in some) else None
 
 
 def _target(figure: Figure, fact: Figure, new: Figure) -> Target | None:
@@ -184,11 +145,3 @@ def _may_follow(figure: Figure, fact: Figure) -> bool:
     is_own = fact.bound and fact.bound[:2] == bound[:2]
     is_plain = bound.loose or not (bound.strict or bound.side == "about")
     return is_tied(figure, fact) and is_exact(figure, fact) and bool(is_own or is_plain) and not bound.vague
-
-
-def _base(figure: Figure) -> Decimal:
-    return figure.amounts[0].base
-
-
-def _base_number(figure: Figure) -> Decimal:
-    return figure.amounts[0].number if figure.amounts else Decimal(0)
