@@ -77,11 +77,15 @@ def _cells(text: str, lexicon: Lexicon) -> Iterator[Cell]:
             match = _KEY.match(line[0])
             assert match, "every part of the pattern is optional"
             indent, key, value = len(match[1]) + bool(match[2]), match[3] or "", line[0][match.end() :].strip()
-            while above and above[-1][0] >= indent:
+            # The later lines of a record's value are not indented, and do not end the record.
+            runs_on = not key and not match[1] and len(above) > 1 and not above[-1][2].text and above[-1][0] > 1
+            while above and above[-1][0] >= indent and not runs_on:
                 above.pop()
             own, end = read_header(key, lexicon), line.start() + len(line[0].rstrip())
             headers = [own, *(header for *_, header in reversed(above[-_DEEPEST:]))]
             yield Cell(key.strip(), value, (end - len(value), end), headers, tuple(start for _, start, _ in above))
+            if runs_on:
+                continue
             if not value or (match[2] and not key):
                 above.append((indent, line.start(), own))
             elif not key and _HEADING.fullmatch(value):

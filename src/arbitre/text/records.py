@@ -1,7 +1,7 @@
 """Lists of records with like keys, such as an item's variants: what names each record, and what it holds."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -13,6 +13,7 @@ from arbitre.text.types import Figure, Firmness
 PRICE, FORMER = ":price", ":former"
 """The roles of a record's current and old prices. No key holds a colon, and any other column's role is its key."""
 _MOST_OPTIONS = 3
+_MOST_WORDS = 3
 
 Records = frozenset[int]
 """Some records of a table, by their place in it."""
@@ -30,6 +31,14 @@ class Column:
     @property
     def sample(self) -> Figure:
         return next(iter(self.facts.values()))[0]
+
+    def of(self, records: Records) -> list[Figure]:
+        """Return the figures of some records, in the brief's order."""
+        return [fact for record in sorted(records) for fact in self.facts.get(record, ())]
+
+    def having(self, values: Iterable[Decimal]) -> Records:
+        """Return the records that have any of these values."""
+        return frozenset().union(*(self.by_value.get(value, ()) for value in values))
 
 
 @dataclass(eq=False)
@@ -85,11 +94,12 @@ def _table(records: list[list[Cell]]) -> Table:
 
 
 def _naming_keys(records: list[list[Cell]]) -> list[str]:
-    """Return the first keys, up to a price, or up to any figure once the records are told apart."""
+    """Return the first keys, up to a price, or up to any figure or prose once the records are told apart."""
     keys: list[str] = []
     for cell in max(records, key=len)[:_MOST_OPTIONS]:
         names = {tuple(one.value for one in cells if one.key in keys) for cells in records}
-        if cell.answer is not None or _is_money(cell) or (stated(cell) and len(names) == len(records)):
+        only_describes = len(names) == len(records) and (stated(cell) or len(cell.value.split()) > _MOST_WORDS)
+        if cell.answer is not None or _is_money(cell) or only_describes:
             break
         keys.append(cell.key)
     return keys

@@ -1,7 +1,7 @@
 """The text has no other value of a set in place of the brief's: linen stays linen, and a CDI a CDI."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from arbitre.checks.attribute.types import Departure
 from arbitre.checks.facts import FactIndex
 from arbitre.text.lemmas import lemmas_of
 from arbitre.text.normalize import Span
+from arbitre.text.numbers import tokenize
 from arbitre.text.parser import Document
 from arbitre.text.subjects import cognate_key
 
@@ -34,7 +35,9 @@ def departures(document: Document, index: FactIndex, brief: Brief) -> Iterator[D
     for key, members in {**brief.sheet_choices, **brief.choices}.items():
         others = [place for member in members for place in _unknown(member, document, index)]
         others += _other_letters(key, members, document, brief) if key in brief.choices else []
-        values = list(map(index.rendered, values_under(brief, key))) if others else []
+        values = _distinct(map(index.rendered, values_under(brief, key)), index) if others else []
+        if key not in brief.choices:
+            others = [place for place in others if not _may_be_own_size(place, values, document, index)]
         if others and not values and key in brief.choices:
             found = (index.document.lemmas.find(lemmas_of(member, document.lexicon)) for member in members)
             values = [index.document.span(*place) for places in found for place in places]
@@ -53,6 +56,25 @@ def gives(document: Document, value: Span, index: FactIndex) -> bool:
     if not words and not translated:
         return brief.text[value[0] : value[1]].strip() in (token.text for token in document.tokens)
     return all(cognate_key(brief.tokens[at].key) in keys for at in words)
+
+
+def _distinct(values: Iterable[Span], index: FactIndex) -> list[Span]:
+    """Return where each value first stands, since many variants may share one."""
+    firsts: dict[str, Span] = {}
+    for start, end in values:
+        firsts.setdefault(index.document.text[start:end], (start, end))
+    return list(firsts.values())
+
+
+def _may_be_own_size(place: tuple[int, int], values: list[Span], document: Document, index: FactIndex) -> bool:
+    """Return whether a word such as "large" may stand for the brief's "L", or for a size given as a measure."""
+    said = document.lexicon.sizes.before(document.tokens, place[1])
+    if not said or said.start > place[0]:
+        return False
+    words = index.document.lexicon
+    each = (tokenize(index.document.text[start:end], words) for start, end in values)
+    own = {size.meaning for tokens in each for size in words.sizes.within(tokens, 0, tokens.size)}
+    return not own or said.meaning in own
 
 
 def _departure(span: Span, fact: Span, is_absent: bool) -> Departure:

@@ -1,9 +1,10 @@
 """Where a text names records of a list: "the large", "XL", "160 x 250 cm", "all sizes"."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from arbitre.checks.facts import FactIndex
 from arbitre.text.cells import Cell
@@ -33,6 +34,11 @@ class Naming(NamedTuple):
     is_adjective: bool = False
     """It may be said of something else, as in "a large handle"."""
     figures: tuple[Figure, ...] = ()
+    is_subject: bool = True
+    """It is not merely compared with, as in "bigger than the small", nor a limit, as in "up to 28 cm"."""
+
+
+_Placed = TypeVar("_Placed", Naming, Figure)
 
 
 class Option:
@@ -63,7 +69,7 @@ def options_of(table: Table, lexicon: Lexicon) -> list[Option]:
 
 
 def _keys(cell: Cell, lexicon: Lexicon) -> Iterator[Hashable]:
-    """Yield what a value is known by: its words, each start of them, each of them, its figures, its size, its colour."""
+    """Yield what a value is known by: its figures, its words and each start of them, its size, its parts."""
     tokens = tokenize(cell.value, lexicon)
     words = tuple(_word(token) for token in tokens if token.kind != "sign")[:_LONGEST_NAME]
     if figures := [one for one in stated(cell) if one.amounts]:
@@ -83,8 +89,18 @@ def _word(token: Token) -> str:
     return token.text if len(token.key) == 1 else lemma(token.text)
 
 
-def namings(option: Option, document: Document, index: FactIndex, supports: Supports) -> list[Naming]:
-    """Return each place where the text names values of an option, in order."""
+def namings(table: Table, document: Document, index: FactIndex, supports: Supports) -> list[list[Naming]]:
+    """Return, for each option of a table, the places where the text names its values, in order."""
+    return [_namings(one, document, index, supports) for one in options_of(table, index.document.lexicon)]
+
+
+def between(items: list[_Placed], first: int, last: int) -> list[_Placed]:
+    """Return those of some ordered names or figures that start within these tokens."""
+    start, end = (bisect_left(items, at, key=lambda one: one.first) for at in (first, last))
+    return items[start:end]
+
+
+def _namings(option: Option, document: Document, index: FactIndex, supports: Supports) -> list[Naming]:
     measured = {at for one in supports if one.amounts and one.amounts[0].unit for at in range(one.first, one.last)}
     found = [*_by_figure(option, document, supports)]
     for at, token in enumerate(document.tokens[: document.tokens.size]):
@@ -96,7 +112,7 @@ def namings(option: Option, document: Document, index: FactIndex, supports: Supp
             kept[-1] = kept[-1]._replace(figures=kept[-1].figures + one.figures)
         else:
             kept.append(one)
-    return [one for one in kept if not _is_set_aside(one, document)]
+    return [one._replace(is_subject=not _is_set_aside(one, document)) for one in kept]
 
 
 def _by_word(option: Option, at: int, document: Document, index: FactIndex) -> Iterator[Naming]:
@@ -162,7 +178,6 @@ def _may_name(figure: Figure, fact: Figure, supports: Supports) -> bool:
 
 
 def _is_set_aside(naming: Naming, document: Document) -> bool:
-    """Return whether the words before a name make it no subject, as in "bigger than the small" and "up to 28 cm"."""
     tokens, words = document.tokens, document.lexicon.words
     article = words["the"].before(tokens, naming.first)
     is_bounded = any(one.bound and one.bound.side != "about" for one in naming.figures)
@@ -190,23 +205,31 @@ def is_expected(at: int, document: Document, index: FactIndex) -> bool:
 
 
 @lru_cache(maxsize=16)
+def item_labels(index: FactIndex) -> frozenset[str]:
+    """Return the labels that name the item or its records, and so tell none of its figures from another."""
+    lexicon = index.document.lexicon
+    each = (tokenize(name, lexicon) for name in _item_names(index) | _option_names(index))
+    return frozenset().union(*(labels(tokens, 0, tokens.size, lexicon) for tokens in each))
+
+
+@lru_cache(maxsize=16)
 def _item_words(index: FactIndex) -> frozenset[str]:
-    """Return the words of the item's own name, which is its first fact or one that is called a name."""
-    cells = index.document.cells
-    names = (one for one in cells if not one.block and (one is cells[0] or "@name" in one.headers[0].labels))
-    return frozenset(word for one in names for word in lemmas_of(one.value, index.document.lexicon)[:_LONGEST_NAME])
+    return frozenset(word for name in _item_names(index) for word in lemmas_of(name, index.document.lexicon))
 
 
 @lru_cache(maxsize=16)
 def _option_words(index: FactIndex) -> frozenset[str]:
-    """Return the words of every option's key and values."""
+    return frozenset(word for name in _option_names(index) for word in lemmas_of(name, index.document.lexicon))
+
+
+def _item_names(index: FactIndex) -> set[str]:
+    """Return the item's own names: its first fact, and any that is called a name."""
+    cells = index.document.cells
+    names = (one for one in cells if not one.block and (one is cells[0] or "@name" in one.headers[0].labels))
+    return {one.value for one in names if len(one.value.split()) <= _LONGEST_NAME}
+
+
+def _option_names(index: FactIndex) -> set[str]:
+    """Return every option's key and values."""
     cells = (cell for table in index.tables for option in table.options for cell in option.values())
-    return frozenset(word for one in cells for word in lemmas_of(f"{one.key} {one.value}", index.document.lexicon))
-
-
-@lru_cache(maxsize=16)
-def item_labels(index: FactIndex) -> frozenset[str]:
-    """Return the labels that name the item or its records, and so tell none of its figures from another."""
-    lexicon = index.document.lexicon
-    tokens = tokenize(" ".join(sorted(_item_words(index) | _option_words(index))), lexicon)
-    return frozenset(labels(tokens, 0, tokens.size, lexicon))
+    return {name for one in cells for name in (one.key, one.value)}

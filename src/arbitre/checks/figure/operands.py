@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from arbitre.checks.figure.formula import Formula
 from arbitre.checks.figure.reading import Reading
 from arbitre.text.lexicon import group
-from arbitre.text.records import FORMER, PRICE
+from arbitre.text.records import PRICE, Records, Table, value_of
 from arbitre.text.subjects import topics
 from arbitre.text.types import Figure, Firmness
 
@@ -59,11 +59,14 @@ class Operands:
         """These two keep what `counts.py` has worked out, since every operation asks for it."""
         self._subjects: dict[str, dict[Formula, frozenset[str]]] = {}
         self._facts: dict[str, list[Formula]] = {}
+        self._records = reading.named_records(figure.sentence)
 
     def facts(self, measures: str) -> list[Formula]:
         """Return the brief's amounts of a dimension, if they are few enough to be told apart by a word."""
         if measures not in self._facts:
             facts = self.index.by_measure.get(measures, [])
+            for table, records in self._records.items():
+                facts = _without_others(facts, table, records)
             amounts = (self._of(fact, measures, fact) for fact in facts) if len(facts) <= _MOST_FACTS else ()
             self._facts[measures] = [one for one in amounts if one]
         return self._facts[measures]
@@ -77,11 +80,12 @@ class Operands:
         found = [*self.named_by(measures, self.near), *self._stated(self._before[:2], measures)]
         found += [*self.named_by(measures, self.figure.wide), *self._stated(self.beside, measures)]
         found += self.named_by(measures, self.labels)
-        found += self._of_named_records(measures)
         found += self._stated(self.earlier if earlier else [], measures)
         # The price, or the only amount of its kind, needs no naming.
         price = self.index.price
         own = (price.series if price.edge else (price,)) if price else ()
+        prices = [table.columns[PRICE].of(some) for table, some in self._records.items() if PRICE in table.columns]
+        own += tuple(fact for some in prices for fact in some)
         found += [one for one in facts if (len(facts) == 1 and measures != "share") or one.fact in own]
         return distinct(found)[:_MOST_NAMED]
 
@@ -102,16 +106,6 @@ class Operands:
         """Return the amounts whose value the sentence gives."""
         return list(self._stated(self.beside, measures))[:_MOST_NAMED]
 
-    def _of_named_records(self, measures: str) -> list[Formula]:
-        """Return the price and the old price of each record that the sentence names, as in "save £6 on the large"."""
-        tie = self.reading.ties.get(self.figure)
-        if not tie or measures != "money":
-            return []
-        columns = [tie.table.columns[role] for role in (PRICE, FORMER) if role in tie.table.columns]
-        records = [min(some) for link in tie.links for value in link.values if (some := value & tie.records)]
-        facts = [one.facts[record][0] for one in columns for record in records[:2] if record in one.facts]
-        return [formula for fact in facts if (formula := self._of(fact, measures, fact))]
-
     def _stated(self, figures: list[Figure], measures: str) -> Iterator[Formula]:
         for figure in figures:
             if measures in figure.kinds and (formula := self.reading.formulas.get(figure)):
@@ -129,6 +123,13 @@ class Operands:
         formula = Formula.of(fact, abs(amount.base), self.index.document)
         # Under the key "A week in July", a price is by the week.
         return formula._replace(per=fact.near & {"@week"}) if measures == "money" and not fact.per else formula
+
+
+def _without_others(facts: list[Figure], table: Table, records: Records) -> list[Figure]:
+    """Return the facts, less those of a list's other records. A value that these records share stays once."""
+    columns = (reversed(column.of(records)) for column in table.columns.values())
+    kept = {fact for column in columns for fact in {value_of(one): one for one in column}.values()}
+    return [one for one in facts if one in kept or one not in table.places]
 
 
 def _subject(fact: Figure, peers: list[Figure]) -> frozenset[str]:

@@ -24,7 +24,9 @@ def better_fact(figure: Figure, reading: Reading) -> Match | None:
     facts, index = reading.facts[figure], reading.index
     if len(facts) >= CROWD or figure.firmness < Firmness.FIRM or figure.measures == "weekday":
         return None
-    if (figure.is_former and any(fact.is_former for fact in facts)) or (figure.is_size and figure in reading.naming):
+    # A variant's name is right, though "160 x 160, 160 x 250" reads as one size and "38 à 89 €" as a range.
+    is_name = figure in reading.naming and (figure.is_size or figure.edge)
+    if is_name or (figure.is_former and any(fact.is_former for fact in facts)):
         return None
     if other := _other_size(figure, reading) or _displaced_price(figure, reading) or misdated(figure, reading):
         return Match(Relation.WRONG, (other,), "misplaced")

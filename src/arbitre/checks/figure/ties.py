@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from arbitre.checks.facts import FactIndex
 from arbitre.checks.figure.affinity import PLAIN, affinity
-from arbitre.checks.figure.naming import Naming, Supports, is_expected, namings, options_of
+from arbitre.checks.figure.naming import Naming, Supports, between, is_expected
 from arbitre.text.clauses import Clause
 from arbitre.text.parser import Document
 from arbitre.text.records import FORMER, PRICE, Column, Records, Table
@@ -22,7 +22,6 @@ _JOINTS = frozenset(",/&-|")
 _SENTENCES_BACK = 3
 
 _Item = Naming | Figure
-_Run = TypeVar("_Run", Naming, Figure)
 
 
 class Link(NamedTuple):
@@ -58,23 +57,23 @@ def among(links: list[Link], records: Records) -> Records:
     return records.intersection(*(frozenset().union(*link.values) for link in links))
 
 
-def ties(document: Document, index: FactIndex, supports: Supports) -> tuple[dict[Figure, Tie], set[Figure]]:
-    """Return the tie of each figure that stands for a record's value, and the figures that name records instead."""
+def ties(
+    document: Document, index: FactIndex, supports: Supports, namings: dict[Table, list[list[Naming]]]
+) -> dict[Figure, Tie]:
+    """Return the tie of each figure that stands for a record's value."""
     found: dict[Figure, Tie] = {}
-    naming: set[Figure] = set()
-    for table in index.tables:
-        named = [namings(one, document, index, supports) for one in options_of(table, index.document.lexicon)]
-        naming.update(figure for some in named for one in some for figure in one.figures)
+    for table, named in namings.items():
+        naming = {figure for some in named for one in some for figure in one.figures}
         columns: dict[Column, dict[Figure, Tie]] = defaultdict(dict)
         for figure in supports:
             if figure not in naming and (column := _column(figure, table, supports, named, document)):
                 columns[column][figure] = Tie(table, column, run=(figure,))
         for some in columns.values():
             for names in named or [[]]:
-                _Pairing(document, index, some).link(names)
+                _Pairing(document, index, some).link([one for one in names if one.is_subject])
             # Of two lists that have its value, the one whose records the text names has the figure.
             found |= {one: tie for one, tie in some.items() if one not in found or (tie.links and not found[one].links)}
-    return found, naming
+    return found
 
 
 def _column(
@@ -89,8 +88,7 @@ def _column(
     if PRICE in table.columns and (figure.measures == "money" or (held and not figure.surely_counts)):
         is_price = not held or any(one.role in (PRICE, FORMER) for one in held)
         if is_price and figure.measures in ("money", "count") and all(one.sample.measures == "money" for one in held):
-            is_old = FORMER in table.columns and figure.is_former and not _is_called_regular(figure, named, document)
-            return table.columns[FORMER if is_old else PRICE]
+            return table.columns[FORMER if FORMER in table.columns and _is_old(figure, named, document) else PRICE]
     alike = held or [one for one in table.columns.values() if one.sample.measures == figure.measures != "count"]
     scores = {one: affinity(figure, one.sample) for one in alike}
     best = [one for one, score in scores.items() if score == max(scores.values())]
@@ -99,16 +97,13 @@ def _column(
     return best[0] if len(best) == 1 and is_told else None
 
 
-def _is_called_regular(figure: Figure, named: list[list[Naming]], document: Document) -> bool:
-    """Return whether the word that seems to mark an old price is a variant's name, as in "Regular £18"."""
-    clause = document.clauses.around(figure.first)
+def _is_old(figure: Figure, named: list[list[Naming]], document: Document) -> bool:
+    """Return whether a price, or its list, is called an old one. In "Regular £18", the word may be a variant's name."""
+    opening = figure.series[0] if figure.series and not figure.edge and not figure.is_former else figure
+    clause = document.clauses.around(opening.first)
     marks = list(document.lexicon.words["former"].within(document.tokens, clause.first, clause.last))
-    return bool(marks) and all(any(_within(names, mark.start, mark.end) for names in named) for mark in marks)
-
-
-def _within(items: list[_Run], first: int, last: int) -> list[_Run]:
-    start, end = (bisect_left(items, at, key=lambda one: one.first) for at in (first, last))
-    return items[start:end]
+    are_names = marks and all(any(between(names, mark.start, mark.end) for names in named) for mark in marks)
+    return opening.is_former and not are_names
 
 
 class _Pairing:
@@ -123,8 +118,8 @@ class _Pairing:
         since, was_heading, is_heading = 0, False, False
         for sentence in self._sentences():
             links = dict(self._in_sentence(sentence, names))
-            said = [one for one in _within(names, sentence[0].first, sentence[-1].last) if not one.is_adjective]
-            figures = _within(self._figures, sentence[0].first, sentence[-1].last)
+            said = [one for one in between(names, sentence[0].first, sentence[-1].last) if not one.is_adjective]
+            figures = between(self._figures, sentence[0].first, sentence[-1].last)
             for figure in figures:
                 tie, before = self._ties[figure], [one for one in said if one.first < figure.first][-1:] or last
                 if link := links.get(figure) or self._under_top(figure, names):
@@ -167,8 +162,8 @@ class _Pairing:
         """Return the items of each clause, with those of its brackets and of a list that runs on from it."""
         clauses: list[list[_Item]] = []
         for before, clause in zip([None, *sentence], sentence, strict=False):
-            items: list[_Item] = [*_within(names, clause.first, clause.last)]
-            items = sorted(items + _within(self._figures, clause.first, clause.last), key=lambda one: one.first)
+            items: list[_Item] = [*between(names, clause.first, clause.last)]
+            items = sorted(items + between(self._figures, clause.first, clause.last), key=lambda one: one.first)
             if clause.aside and before and not _has_both(items) and not _has_both(clauses[-1]):
                 clauses[-1] += items
             else:
@@ -225,7 +220,7 @@ class _Pairing:
         """Return the link to the name at the top of a figure's column in a table."""
         cells, tokens = self._document.cells, self._document.tokens
         top = cells[min(bisect_left(cells, figure.span[1], key=lambda cell: cell.span[1]), len(cells) - 1)].top
-        above = _within(names, *(bisect_left(tokens, at, key=lambda one: one.start) for at in top)) if top else []
+        above = between(names, *(bisect_left(tokens, at, key=lambda one: one.start) for at in top)) if top else []
         values = tuple(value for one in above for value in one.values)
         return Link(values, all(map(_is_sure, above))) if above else None
 

@@ -39,7 +39,7 @@ def with_own_value(figure: Figure, match: Match, reading: Reading) -> Match:
     if side := _side(figure, tie, reading):
         own = _extreme(tie.column, tie.records, side)
     else:
-        own = _facts(tie.column, tie.records) if tie.links else []
+        own = tie.column.of(tie.records) if tie.links else []
     return Match(Relation.WRONG, (own[0],), "record_changed") if own else match
 
 
@@ -88,7 +88,7 @@ def _as_bound(figure: Figure, tie: Tie, side: str, reading: Reading) -> Match | 
     # Other values may rise and fall, so that "from" and "up to" name neither end.
     if tie.column.role != PRICE and tie.column.sample.measures != "mass":
         return None
-    is_sure = is_plain or not any(value_of(fact) in values for fact in _facts(tie.column, tie.records))
+    is_sure = is_plain or not any(value_of(fact) in values for fact in tie.column.of(tie.records))
     is_sure = is_sure and not (figure.bound and figure.bound.strict and not tie.links)
     cited = (own if is_plain else overall) or overall
     return Match(Relation.WRONG if is_sure else Relation.DOUBTFUL, (cited[0],), f"record_{side}")
@@ -98,24 +98,23 @@ def _as_value(figure: Figure, tie: Tie, reading: Reading) -> Match | None:
     column, records = _meant_column(figure, tie, reading), tie.records
     having = _having(figure, column, reading)
     is_plain = all(link.is_plain for link in tie.links)
-    if column.role == FORMER and not tie.links and (price := _price_beside(figure, reading)):
-        # In "£24, was £30", the old price is of whatever costs £24.
-        records = _having(price, reading.ties[price].column, reading) & reading.ties[price].records
+    if column.role == FORMER and not tie.links:
+        records = _priced(figure, reading) or records  # In "£24, was £30", the old price is of whatever costs £24.
     if not records or not (having or tie.links):
         return None
     # One figure that is said of several names must hold for each.
     each = [value & records for link in tie.links for value in link.values] if len(tie.run) == 1 else []
     if wrong := next((some for some in (records, *each) if some and not some & having), None):
-        own = _facts(column, wrong) or _facts(tie.table.columns.get(PRICE, column), wrong)
+        own = column.of(wrong) or tie.table.columns.get(PRICE, column).of(wrong)
         if not own:
-            return Match(Relation.DOUBTFUL, tuple(_facts(column, having)), "untied")
+            return Match(Relation.DOUBTFUL, tuple(column.of(having)), "untied")
         if is_plain:
             return Match(Relation.WRONG, (own[0],), "record")
         return Match(Relation.DOUBTFUL, (own[0],), "unpaired")
     for some in (records, among(tie.hints, records)):
         if some and some & column.facts.keys() <= having and some & having:
-            return _supported(figure, _facts(column, some))
-    facts = _facts(column, records & having)
+            return _supported(figure, column.of(some))
+    facts = column.of(records & having)
     is_listed = len({value_of(one) for one in tie.run}) > 1
     if is_listed or not tie.table.options or (column.role != PRICE and column.sample.measures != "mass"):
         return _supported(figure, facts) if tie.links or column.role in (PRICE, FORMER) else None
@@ -124,26 +123,26 @@ def _as_value(figure: Figure, tie: Tie, reading: Reading) -> Match | None:
 
 
 def _meant_column(figure: Figure, tie: Tie, reading: Reading) -> Column:
-    """Return the figure's column, or the other price's if both stand together, as in "£24 (£30 before)"."""
+    """Return the figure's column, unless its words only seem to tell an old price from a current one."""
     columns, records = tie.table.columns, tie.records
-    if (
-        tie.column.role not in (PRICE, FORMER)
-        or FORMER not in columns
-        or _having(figure, tie.column, reading) & records
-    ):
+    if FORMER not in columns or _having(figure, tie.column, reading) & records:
         return tie.column
-    other = columns[PRICE if tie.column.role == FORMER else FORMER]
-    # "£24 instead of £18 for the small" gives no old price.
-    is_beside = any(one is not figure and _having(one, columns[PRICE], reading) & records for one in tie.run)
-    is_meant = (other.role == PRICE and any(link.is_close for link in tie.links)) or is_beside
-    return other if is_meant and _having(figure, other, reading) & records else tie.column
+    if tie.column.role == FORMER and any(link.is_close for link in tie.links):
+        # "£24 instead of £18 for the small" gives no old price.
+        return columns[PRICE] if _having(figure, columns[PRICE], reading) & records else tie.column
+    # "£24 (£30 before)" does.
+    is_old = tie.column.role == PRICE and _having(figure, columns[FORMER], reading) & records & _priced(figure, reading)
+    return columns[FORMER] if is_old else tie.column
 
 
-def _price_beside(figure: Figure, reading: Reading) -> Figure | None:
-    """Return the only current price of an old price's sentence."""
+def _priced(figure: Figure, reading: Reading) -> Records:
+    """Return the records that the other current prices of a figure's sentence are right for."""
     figures = (one for clause in reading.document.clauses.sentences[figure.sentence] for one in clause.figures)
-    prices = [one for one in figures if one in reading.ties and reading.ties[one].column.role == PRICE]
-    return prices[0] if len(prices) == 1 and reading.ties[prices[0]].table is reading.ties[figure].table else None
+    column = reading.ties[figure].table.columns[PRICE]
+    prices = [
+        one for one in figures if one is not figure and one in reading.ties and reading.ties[one].column is column
+    ]
+    return frozenset().union(*(_having(one, column, reading) & reading.ties[one].records for one in prices))
 
 
 def _other_subject(figure: Figure, tie: Tie, reading: Reading) -> Figure | None:
@@ -162,18 +161,14 @@ def _values(figure: Figure, reading: Reading) -> set[Decimal]:
 
 def _having(figure: Figure, column: Column, reading: Reading) -> Records:
     """Return the records that have the figure's value in a column."""
-    return frozenset().union(*(column.by_value.get(value, ()) for value in _values(figure, reading)))
-
-
-def _facts(column: Column, records: Records) -> list[Figure]:
-    return [fact for record in sorted(records) for fact in column.facts.get(record, ())]
+    return column.having(_values(figure, reading))
 
 
 def _extreme(column: Column, records: Records, side: str) -> list[Figure]:
     """Return the facts of these records that are the least or the most."""
     for value in sorted(column.by_value, reverse=side == "max"):
         if some := records & column.by_value[value]:
-            return [fact for fact in _facts(column, some) if value_of(fact) == value]
+            return [fact for fact in column.of(some) if value_of(fact) == value]
     return []
 
 
