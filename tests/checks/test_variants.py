@@ -132,6 +132,7 @@ def each(*groups):
             "Extra large costs {£26|£24}.",
             "In navy or forest green, sizes S to XL, from {£18|£24}.",
             "£18 to {£26|£24}.",
+            "Choose navy or green, and pay between £18 and {£26|£24}.",
             "L and XL from {£24|£18}.",
             "{L in all colours is £24|All sizes £18}.",
         ),

@@ -76,7 +76,7 @@ def _side(figure: Figure, tie: Tie, reading: Reading) -> str | None:
 def _as_bound(figure: Figure, tie: Tie, side: str, reading: Reading) -> Match | None:
     values, everything = _values(figure, reading), frozenset(range(tie.table.size))
     own, overall = (_extreme(tie.column, some, side) for some in (tie.records, everything))
-    is_plain = all(link.is_plain for link in tie.links)
+    is_plain = tie.records == everything or all(link.is_plain for link in tie.links)
     is_close = any(link.is_close and not link.is_range for link in tie.links)
     hinted = _extreme(tie.column, among(tie.hints, tie.records), side)
     for facts, may_be_meant in ((own, True), (overall, not (is_plain and is_close)), (hinted, True)):
