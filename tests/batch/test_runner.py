@@ -36,14 +36,14 @@ def test_each_row_gets_its_own_text_and_a_hidden_column_reaches_no_prompt_or_tra
 
 
 @one_client
-def test_a_rerun_pays_only_for_rows_that_changed_wherever_they_moved(batch, provider):
+def test_a_rerun_pays_only_for_new_rows_wherever_the_others_moved(batch, provider):
     command = stock(4)
     batch(command)
     provider.requests.clear()
     assert (batch(command).status, provider.requests) == (0, [])
     Path("shop.csv").write_text("name,price\nMug4,£104\nMug9,£9\nMug2,£5\nMug1,£101\nMug9,£9\n")
     batch(command)
-    assert drafts(provider) == {2: 1, 9: 1}
+    assert drafts(provider) == {9: 1}
     assert [row["text"][4:] for row in output()] == [f"{row['name']} costs {row['price']}." for row in output()]
 
 

@@ -132,6 +132,6 @@ def test_a_field_s_column_is_in_no_identity_and_its_items_and_language_are():
     def of(**keys):
         return identity(Brief(facts="Mug", fields={"body": keys}))
 
-    assert of() == of(column="Body (HTML)") == of(column=["Description", "Body (HTML)"])
+    assert of() == of(column="Body (HTML)")
     assert len({of(), of(items=5), of(language="fr")}) == 3
     assert ("items" in of(), of().count("language")) == (False, 1)

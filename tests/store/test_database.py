@@ -43,7 +43,7 @@ def mode(path):
 
 def test_the_store_is_made_under_outputs_with_its_version():
     with connect() as database:
-        assert database.execute("PRAGMA user_version").fetchone()[0] == 3
+        assert database.execute("PRAGMA user_version").fetchone()[0] == 4
     assert Path("outputs/store.sqlite").is_file()
 
 

@@ -77,6 +77,8 @@ class Briefs:
         """The columns whose cells a model reads, other than those that set a key."""
         self.fields = self._fields()
         self.items = Items(shop, sheet)
+        self.view = digest([sorted(map(columns.fold, template.terms(key))) for key in ("hide", "columns")])[:16]
+        """A hash of the columns that the user chose to show or to hide."""
         self.lent = {key for key in template.keys if shop.is_known and (key in _RULED or not template.says(key))}
         """The keys that a preset gives or adds to."""
         self.language = self._language(islice(sheet.rows(), _SAMPLE))
@@ -108,10 +110,10 @@ class Briefs:
         return Brief(**keys | {"facts": _joined([own.get("facts"), cells, shared])})
 
     def setup(self, row: Row) -> str:
-        """Return a hash of what is asked of the row's text, whatever its facts."""
-        asked = {key: value for key, value in sorted(self._template.keys.items()) if key != "facts"}
+        """Return a hash of what is asked of the row's text, whatever the values of its facts."""
+        asked = dict(self._template.keys) | {"facts": sorted(as_mapping(self._template.keys.get("facts")))}
         own = sorted((path, row.cells[index]) for index, path in self._overrides.items() if path[0] != "facts")
-        return digest((asked, [pair for pair in own if pair[1] not in _MISSING]))[:32]
+        return digest((sorted(asked.items()), [pair for pair in own if pair[1] not in _MISSING]))[:32]
 
     def label(self, index: int) -> str:
         return self._shop.labels[index]
@@ -143,7 +145,7 @@ class Briefs:
                 value = localised(row.cells[index], language)
             if index in self._shop.pairs and ":" in row.cells[index]:
                 record |= variants.pairs(row.cells[index])
-            elif not self._shop.is_known or (value := variants.as_meant(value)) is not None:
+            elif not self._shop.is_known or (value := variants.as_meant(value, self.label(index))) is not None:
                 record[label] = value
         options = variants.options(row, first, self._options)
         return record | options if row is first else options | record
@@ -187,7 +189,8 @@ class Briefs:
             first = row if first is None or any(row.cells[index] for index in self._options) else first
             packed = (variants.pairs(row.cells[index]) for index in indexes if index in self._shop.pairs)
             record = variants.options(row, first, self._options) | {k: v for some in packed for k, v in some.items()}
-            yield record | {self._shop.labels[index]: row.cells[index] for index in indexes}
+            is_variation = self._shop.parent is not None and row.cells[self._shop.parent]
+            yield record | {self._shop.labels[index]: row.cells[index] for index in indexes if not is_variation}
 
     def _fact(self, row: Row, index: int) -> object:
         """A number is given as one, so that 1.234 cannot be read as a thousand."""

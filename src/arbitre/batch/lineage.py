@@ -91,6 +91,10 @@ class Lineage:
             return None
         if version.batch != self._batch and not _is_same_item(stored, brief, item, self._layout):
             return None
+        # Whoever shows the writer one more column wants texts that use it.
+        is_widened = version.view != self._briefs.view and _names(brief) - _names(stored)
+        if is_widened and not self._is_edited(version.key):
+            return None
         # The built-in writer only keeps a model's text up to date, so that text stays the model's.
         terms = version.terms if self._followed([version]) else dumps(self._terms)
         origin = _origin(brief)
@@ -124,11 +128,17 @@ class Lineage:
         return keys.key_of(identity(brief), keys.texts_to_check(self._layout, item.row), self._terms)
 
     def _version(self, item: Item, reading: Reading, setup: str, terms: str) -> NewVersion | None:
-        return NewVersion(item.id, setup, terms, _origin(reading.brief), dumps(reading.texts)) if item.id else None
+        if not item.id:
+            return None
+        return NewVersion(item.id, setup, self._briefs.view, terms, _origin(reading.brief), dumps(reading.texts))
 
 
 def _origin(brief: Brief) -> str:
     return digest(identity(brief))[:32]
+
+
+def _names(brief: Brief) -> set[tuple[str, ...]]:
+    return {entry.keys for entry in entries(brief)}
 
 
 def _is_paid(version: Version) -> bool:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from arbitre.batch.shop import Target
 from arbitre.brief import Brief, Field, parts
+from arbitre.checks import points
 from arbitre.files.sheets import Row
 from arbitre.text.markup import seen
 from arbitre.text.tags import TAG
@@ -20,7 +21,8 @@ _JOINER = "\u2060"
 def cell_of(target: Target, brief: Brief, draft: Draft) -> str:
     """Return the texts that go in a column, joined and in its format. It never begins as a formula does."""
     fields = parts(brief)
-    texts = [(text, fields[name]) for name in target.fields if (text := text_of(draft, name).strip())]
+    own = ((text_of(draft, name).strip(), fields[name]) for name in target.fields)
+    texts = [(points.plain(text) if part.items else text, part) for text, part in own if text]
     if target.format == "html" or (not target.format and any(part.format == "html" for _, part in texts)):
         cell = "\n".join(_as_html(text, part, alone=len(texts) == 1) for text, part in texts)
         return cell.replace("\\n", "&#92;n")  # WooCommerce would make a line break of it.
@@ -47,13 +49,19 @@ def _as_html(text: str, part: Field, *, alone: bool) -> str:
     if part.format == "markdown":
         from markdown_it import MarkdownIt
 
-        return str(MarkdownIt().enable("table").render(text)).strip()
-    if part.format == "html" and TAG.search(text):
-        return text if text == _harmless(text) else f"<div>{text}</div>"
-    if part.format == "html" and alone and not part.items and "\n" not in text and text == _harmless(text):
-        return text
-    lines = (text if part.format == "html" else html.escape(text, quote=False)).splitlines()
-    return "\n".join(_blocks([f"• {_BULLET.sub('', line)}" for line in lines if line] if part.items else lines))
+        return str(MarkdownIt().enable("table").render(_bulleted(text, "*") if part.items else text)).strip()
+    if part.format == "html" and not part.items:
+        is_harmless = text == _harmless(text)
+        if TAG.search(text):
+            return text if is_harmless else f"<div>{text}</div>"
+        if alone and is_harmless and "\n" not in text:
+            return text
+    safe = text if part.format == "html" else html.escape(text, quote=False)
+    return "\n".join(_blocks((_bulleted(safe, "•") if part.items else safe).splitlines()))
+
+
+def _bulleted(lines: str, bullet: str) -> str:
+    return "\n".join(f"{bullet} {line}" for line in lines.splitlines())
 
 
 def _blocks(lines: list[str]) -> Iterator[str]:
@@ -67,7 +75,7 @@ def _blocks(lines: list[str]) -> Iterator[str]:
 def _as_text(text: str, part: Field, target: Target) -> str:
     shown = seen(text) if target.format and part.format != "plain" else text
     if part.items:
-        return "\n".join(f"• {_BULLET.sub('', line)}" for line in shown.splitlines() if line)
+        return _bulleted(shown, "•")
     # Markdown has a bullet that no spreadsheet takes for a minus.
     return _BULLET.sub(lambda bullet: re.sub("[-+]", "*" if part.format == "markdown" else "•", bullet[0]), shown)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from arbitre import checks
 from arbitre.brief import Brief
 from arbitre.brief.facts import MASK
+from arbitre.checks.conflicts import conflicts, line_at
 from arbitre.checks.facts import index_of
 from arbitre.serialize import digest
 from arbitre.text.lexicon import group, lexicon
@@ -22,8 +23,6 @@ Fresh = Callable[[str], str]
 
 _STRUCK = re.compile(f"{STRIKE}[^{END_STRIKE}]*{END_STRIKE}")
 _ADDRESS = re.compile(r"""\b(?:src|href)\s*=\s*["']?([^\s"'>]+)""")
-_WRONG_VALUE = ("figure.changed", "figure.misplaced", "attribute.changed", "name.changed")
-_WRONG_CLAIM = ("attribute.reversed", "claim.denied")
 _FEWEST_WORDS = 3
 """Of a sentence that still says something once it is masked."""
 
@@ -48,10 +47,7 @@ def overruled(text: str, columns: Brief, outdated: Iterable[str]) -> str:
     """Return a source without what the columns contradict, nor the `outdated` values that they held before."""
     pieces = pieces_of(text)
     spans = [span for phrase in outdated if len(phrase) > 1 for span in pieces.find(phrase)]
-    for error in checks.check(text, columns).errors:
-        if error.start is not None and error.end is not None and error.code in (*_WRONG_VALUE, *_WRONG_CLAIM):
-            spans.append((error.start, error.end) if error.code in _WRONG_VALUE else _line(text, error.start))
-    return _masked(text, spans)
+    return _masked(text, [*spans, *conflicts(text, columns)])
 
 
 def _visible(cell: str) -> str:
@@ -64,17 +60,13 @@ def _amounts(text: str, language: str) -> Iterator[Span]:
     for figure in filter(_is_commercial, index.document.figures):
         fact = index.fact(figure.span)
         if fact.start is not None and fact.end is not None:
-            yield _line(text, fact.start) if figure.bound and index.is_aside(figure) else (fact.start, fact.end)
+            yield line_at(text, fact.start) if figure.bound and index.is_aside(figure) else (fact.start, fact.end)
 
 
 def _is_commercial(figure: Figure) -> bool:
     is_bare_price = figure.measures == "count" and not figure.surely_counts and figure.amounts[0].step == FINEST
     is_discount = figure.measures == "share" and (figure.near & group("reductions") or figure.amounts[0].number < 0)
     return figure.measures == "money" or is_bare_price or bool(is_discount)
-
-
-def _line(text: str, at: int) -> Span:
-    return text.rfind("\n", 0, at) + 1, end if (end := text.find("\n", at)) >= 0 else len(text)
 
 
 def _masked(text: str, spans: Iterable[Span]) -> str:

@@ -43,7 +43,8 @@ class Unversioned:
                     brief = dumps(saved(reading.brief)) if self._layout.rows else row.brief
                     used = terms if models == self._layout.models else (models, "arbiter")
                     live, touched = dumps(reading.texts), "yes" * is_touched
-                    yield Version(item.id, setup, dumps(used), "", live, batch, row.key, brief, touched_at=touched)
+                    asked = setup, self._briefs.view, dumps(used)
+                    yield Version(item.id, *asked, "", live, batch, row.key, brief, touched_at=touched)
 
     def _asks_the_same(self, stored: Brief, today: Brief) -> bool:
         """Return whether two briefs differ only in their facts, and in what a preset adds."""

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 
 from arbitre.batch.shop import is_price
 from arbitre.brief.confidential import is_private_key
 from arbitre.files.sheets import Row
 from arbitre.text.markup import unescaped
+from arbitre.text.numbers import FINEST
 from arbitre.text.offsets import Mapped
 
 Record = dict[str, object]
@@ -14,6 +16,8 @@ Record = dict[str, object]
 _NO_OPTION = "Default Title"
 _PAIR = re.compile(r"([^:,][^:]{0,200}):([^:]{1,500})(?::\d{0,4}){1,2}(?:,|$)|([^:,]{1,200}):([^:,]{1,500})(?:,|$)")
 _PADDED = re.compile(r"(\d+)\.0|(\d+\.\d\d)0+")
+_UNROUNDED = re.compile(r"\d{1,12}\.\d{4,12}")
+"""PrestaShop keeps six decimals, and shows two."""
 _ZERO = re.compile(r"0(?:[.,]0+)?")
 
 
@@ -37,10 +41,12 @@ def pairs(cell: str) -> Record:
     return found
 
 
-def as_meant(value: object) -> object:
+def as_meant(value: object, label: str) -> object:
     """Return a shop's number without its padding. Where a shop has no weight or old price, it writes 0."""
     if _ZERO.fullmatch(str(value)):
         return None
+    if _UNROUNDED.fullmatch(str(value)) and is_price(label):
+        return f"{Decimal(str(value)).quantize(FINEST, ROUND_HALF_UP)}"
     padded = _PADDED.fullmatch(value) if isinstance(value, str) else None
     return (padded[1] or padded[2]) if padded else value
 

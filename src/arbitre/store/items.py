@@ -14,6 +14,8 @@ class NewVersion:
     item: str
     setup: str
     """A hash of what is asked of the text, whatever the facts."""
+    view: str
+    """A hash of the columns that the template shows and hides."""
     terms: str
     """Who wrote and judged, as JSON."""
     origin: str
@@ -35,8 +37,8 @@ class Version(NewVersion):
 def versions(database: Connection, item: str) -> list[Version]:
     """Return the item's versions that have a result to start from, the latest first."""
     query = (
-        "SELECT item, setup, terms, origin, live, batch, key, brief, made_at, coalesce(changed_at, '') FROM versions "
-        "JOIN results USING (key) LEFT JOIN reviews ON subject = key "
+        "SELECT item, setup, view, terms, origin, live, batch, key, brief, made_at, coalesce(changed_at, '') "
+        "FROM versions JOIN results USING (key) LEFT JOIN reviews ON subject = key "
         "WHERE item = ? AND (status != 'failed' OR subject NOT NULL) ORDER BY versions.rowid DESC"
     )
     return [Version(*found) for found in database.execute(query, (item,))]

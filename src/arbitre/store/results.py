@@ -10,7 +10,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from arbitre.store.database import now, transaction
 from arbitre.store.items import NewVersion
@@ -31,7 +31,7 @@ _REVIEWED = {
     "sign_offs": "digest, reviewer, run, at, text, waivers",
 }
 _STAGED = {
-    "staged": "number, key, problem, cells, brief, link, item, setup, terms, origin, live",
+    "staged": "number, key, problem, cells, brief, link, item, setup, view, terms, origin, live",
     "staged_variants": "number, lead, cells",
 }
 _FROM_STAGED = (
@@ -40,9 +40,9 @@ _FROM_STAGED = (
     "INSERT INTO batch_rows SELECT :batch, number, key, problem, cells, brief FROM staged",
     "INSERT INTO variant_rows SELECT :batch, * FROM staged_variants",
     "INSERT OR IGNORE INTO changes SELECT key, link, NULL FROM staged WHERE link NOT NULL",
-    "INSERT INTO versions SELECT item, :batch, key, setup, terms, origin, live, brief, :now FROM staged "
+    "INSERT INTO versions SELECT item, :batch, key, setup, view, terms, origin, live, brief, :now FROM staged "
     "WHERE item NOT NULL ON CONFLICT DO UPDATE "
-    "SET setup = excluded.setup, live = excluded.live, brief = excluded.brief",
+    "SET setup = excluded.setup, view = excluded.view, live = excluded.live, brief = excluded.brief",
 )
 
 
@@ -125,10 +125,9 @@ def _stage(database: sqlite3.Connection, items: Iterable[NewItem]) -> None:
     database.execute("BEGIN")
     with database:
         for item in items:
-            version = vars(item.version).values() if item.version else [None] * 5
-            database.execute(
-                f"INSERT INTO staged VALUES (?{', ?' * 10})", (*vars(item.row).values(), item.link, *version)
-            )
+            version = vars(item.version).values() if item.version else [None] * len(fields(NewVersion))
+            values = (*vars(item.row).values(), item.link, *version)
+            database.execute(f"INSERT INTO staged VALUES ({', '.join('?' * len(values))})", values)
             others = ((number, item.row.number, cells) for number, cells in item.others)
             database.executemany("INSERT INTO staged_variants VALUES (?, ?, ?)", others)
 

@@ -13,6 +13,7 @@ CREATE TABLE versions (
     batch TEXT NOT NULL,
     key TEXT NOT NULL,
     setup TEXT NOT NULL,
+    view TEXT NOT NULL,
     terms TEXT NOT NULL,
     origin TEXT NOT NULL,
     live TEXT NOT NULL,

@@ -1,0 +1,267 @@
+"""Next week's version of a sheet."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from arbitre import audit
+from arbitre.store.database import connect
+from tests.batch.owner import TRACE, actions, edit, model, role, save, section, sign, table
+from tests.batch.shop import one_client
+from tests.provider import Say
+
+pytestmark = one_client
+NONE = {"kept": 0, "figures": 0, "reread": 0, "new": 0, "edited": 0}
+
+
+def mug(sku="A1", name="Tern", price="£18", making="hand-thrown", delivery="next week", stock="7", copy=""):
+    return locals()
+
+
+def write(known):
+    return f"The {known['name'][0]} costs {known['price'][0]}. It is {known['making'][0]}."
+
+
+@pytest.fixture
+def week(cli, provider):
+    """Run a version of the sheet, and return the roles that were called. `week.ran` has the summary."""
+    provider.answer = model(write)
+
+    def run(*rows, options=(), name="s.csv", template="", spec=provider.spec):
+        save(name, rows)
+        Path("t.yaml").write_text(f"language: en\nhide: [sku]\ncolumn: copy\n{template}", encoding="utf-8")
+        provider.requests.clear()
+        command = ["batch", name, "--brief", "t.yaml", "-o", "out.csv", "--export", "back.csv", "--json", *options]
+        command += ["--model", spec] * bool(spec)
+        foreseen = json.loads(cli(*command, "--dry-run").out)
+        ran = cli(*command)
+        run.ran = json.loads(ran.out)
+        assert (foreseen["changes"], foreseen["to_do"]) == (run.ran["changes"], run.ran["to_do"])
+        assert audit(TRACE).problems == ()
+        return [role(seen) for seen in provider.requests]
+
+    return run
+
+
+def texts():
+    return [row["copy"] for row in table("back.csv")]
+
+
+def findings():
+    return [row["findings"] for row in table("out.csv")]
+
+
+def test_a_fact_that_the_text_does_not_rest_on_leaves_it_with_its_edits_and_its_sign_off(week):
+    week(mug(), mug("B2", "Wren"))
+    sign(2)
+    edit(3, "Meet the Wren, at £18.")
+    sign(3, "Bo")
+    assert week(mug("B2", "Wren", stock="0", delivery="soon"), mug(stock="1", delivery="soon")) == []
+    assert texts() == ["Meet the Wren, at £18.", "The Tern costs £18. It is hand-thrown."]
+    assert [actions(number).read().sign_off.reviewer for number in (2, 3)] == ["Bo", "Ada"]
+    assert week.ran["changes"] == NONE | {"kept": 2}
+
+
+def test_a_new_figure_is_put_in_and_asks_for_a_new_sign_off_that_shows_all_that_changed_since_the_last(week):
+    week(mug())
+    sign(2)
+    assert (week(mug(price="£19.50")), week.ran["changes"]) == ([], NONE | {"figures": 1})
+    assert (texts(), actions(2).read().standing) == (["The Tern costs £19.50. It is hand-thrown."], "accepted")
+    assert (week(mug(price="£21"), name="later.csv"), week(mug(price="£21", delivery="soon"), name="later.csv")) == (
+        [],
+        [],
+    )
+    assert findings() == ["Changed since Ada signed it, so to sign again: £18. → £21."]
+    assert (sign(2).change, list(Path().glob("*kept*"))) == (None, [])
+
+
+def test_a_reworded_fact_is_read_again_and_only_a_text_that_is_now_wrong_is_revised(week, provider):
+    week(mug(), mug("B2", "Wren"))
+    sign(2)
+    sign(3)
+    later = mug(making="hand-thrown in stoneware"), mug("B2", "Wren", making="slip-cast")
+    assert week(*later, options=["--concurrency", 1]) == ["critic", "critic", "reviser", "critic"]
+    assert texts() == ["The Tern costs £18. It is hand-thrown.", "The Wren costs £18. It is slip-cast."]
+    assert [actions(number).read().standing for number in (2, 3)] == ["signed_off", "accepted"]
+    assert findings()[1] == "Changed since Ada signed it, so to sign again: hand-thrown. → slip-cast."
+    assert "these facts changed: making" in section(provider.requests[2], "doubts")
+    assert week.ran["changes"] == NONE | {"reread": 2}
+    assert (week(*later), week(mug(), mug("B2", "Wren"))) == ([], [])
+
+
+def test_a_text_that_is_read_again_is_not_revised_for_its_style_and_takes_three_calls_at_most(week, provider):
+    week(mug(), mug("B2", "Wren"))
+    fair = model(lambda known: "The Wren costs £18. It is still hand-thrown.")
+    provider.answer = lambda seen: (
+        said | {"scores": dict.fromkeys(said["scores"], 1)} if isinstance(said := fair(seen), dict) else said
+    )
+    calls = week(mug(making="hand-thrown here"), mug("B2", "Wren", making="slip-cast", copy=""))
+    assert (len(calls), [row["status"] for row in table("out.csv")]) == (4, ["accepted", "rejected"])
+
+
+@pytest.mark.parametrize(
+    ("text", "price"), [("The Tern is under £50.", "£55"), ("At £18, the Tern is our cheapest.", "£40")]
+)
+def test_a_sentence_that_a_new_figure_may_make_false_is_revised_and_not_swapped(week, provider, text, price):
+    provider.answer = model(lambda known: text)
+    week(mug(price="£48" if "under" in text else "£18"))
+    provider.answer = model(write)
+    assert (week(mug(price=price)), texts()) == (["reviser", "critic"], [f"The Tern costs {price}. It is hand-thrown."])
+
+
+def test_a_person_s_text_is_never_rewritten_and_is_offered_the_latest_figure(week):
+    week(mug(copy="Old."))
+    edit(2, "Meet the Tern, at £18.")
+    for price in ("£20", "£22"):
+        assert week(mug(price=price, copy="Old."), options=["--retry-rejected"]) == []
+        assert (texts(), week.ran["changes"], week.ran["export"]["old"]) == (["Old."], NONE | {"edited": 1}, 1)
+    review = actions(2).read()
+    assert (review.standing, review.draft, review.offer) == (
+        "outdated",
+        "Meet the Tern, at £18.",
+        "Meet the Tern, at £22.",
+    )
+    assert "Offered on the review page: £18. → £22." in findings()[0]
+    assert edit(2, review.offer).standing == "corrected"
+    assert (week(mug(price="£22", copy="Old.")), texts()) == ([], ["Meet the Tern, at £22."])
+
+
+def test_a_person_s_sentence_whose_fact_is_reworded_waits_for_them(week):
+    week(mug())
+    edit(2, "Each Tern is hand-thrown.")
+    sign(2)
+    assert (week(mug(making="slip-cast")), texts()) == ([], [""])
+    assert (week(mug(making="slip-cast", price="£20")), actions(2).read().outdated) == (
+        [],
+        ("Each Tern is hand-thrown.",),
+    )
+    assert sign(2).standing == "signed_off"
+
+
+def test_an_edit_outlives_a_price_that_comes_back_and_a_change_of_template(week):
+    week(mug())
+    week(mug(price="£20"))
+    edit(2, "Meet the Tern.")
+    assert (week(mug()), texts()) == ([], ["Meet the Tern."])
+    assert (week(mug(), template="voice: warm"), texts()) == ([], ["Meet the Tern."])
+
+
+def test_our_own_text_that_comes_back_from_the_shop_is_no_source_and_the_first_one_stays(week, provider):
+    provider.answer = model(lambda known: f"{write(known)} It holds 350 ml.")
+    week(mug(copy="<p>Holds 350 ml.</p>"))
+    [first] = texts()
+    week(mug(price="£20", copy=first))
+    assert (week(mug(price="£22", copy=f"<p>{first}</p>")), texts()) == ([], [first.replace("£18", "£22")])
+    assert actions(2).read().brief.facts["copy"] == "Holds 350 ml."
+
+
+def test_the_old_text_stops_supporting_what_a_column_no_longer_says(week):
+    old = "A hand-thrown mug for the garden."
+    week(mug(copy=old))
+    assert week(mug(making="slip-cast", copy=old)) == ["critic", "reviser", "critic"]
+    assert actions(2).read().brief.facts["copy"] == "A […] mug for the garden."
+
+
+def test_a_text_that_was_edited_in_the_shop_is_a_person_s(week):
+    week(mug(copy="Old."))
+    typed = "The Tern costs £18. It is hand-thrown, with love."
+    assert (week(mug(copy=typed)), texts(), actions(2).read().standing) == ([], [typed], "corrected")
+    assert (week(mug(price="£20", copy=typed)), texts()) == ([], [typed])
+    assert actions(2).read().offer == typed.replace("£18", "£20")
+
+
+def test_a_new_item_is_written_and_one_that_was_absent_for_a_week_is_not(week):
+    week(mug(), mug("B2", "Wren"))
+    assert (week(mug(), mug("C3", "Heron")), week.ran["changes"]) == (
+        ["writer", "critic"],
+        NONE | {"kept": 1, "new": 1},
+    )
+    assert (week(mug("B2", "Wren", "£30")), texts()) == ([], ["The Wren costs £30. It is hand-thrown."])
+
+
+def test_another_catalogue_with_the_same_codes_is_not_taken_for_this_one(week):
+    week(mug())
+    edit(2, "Meet the Tern.")
+    assert week(mug(name="Kettle", making="slip-cast"), name="kettles.csv") == ["writer", "critic"]
+
+
+def test_two_shops_with_the_same_items_keep_their_own_edits(week):
+    week(mug(), name="uk.csv")
+    week(mug(price="£25"), name="abroad.csv")
+    edit(2, "Meet the Tern abroad.")
+    week(mug(), name="uk.csv")
+    edit(2, "Meet the Tern at home.")
+    for name, price, place in [("abroad.csv", "£26", "abroad"), ("uk.csv", "£19", "at home")]:
+        assert (week(mug(price=price), name=name), texts()) == ([], [f"Meet the Tern {place}."])
+
+
+def test_a_refused_text_costs_nothing_under_new_prices_and_is_written_again_under_new_words(week, provider):
+    provider.answer = model(lambda known: f"{write(known)} It weighs 9 kg.")
+    week(mug())
+    provider.answer = model(write)
+    assert (week(mug(price="£20")), texts()) == ([], [""])
+    assert week(mug(price="£20", making="slip-cast")) == ["writer", "critic"]
+
+
+def test_a_reading_that_fails_or_has_no_model_is_left_for_the_next_run(week, provider, cli):
+    week(mug(), mug("B2", "Wren"))
+    later = mug(making="slip-cast", copy=""), mug("B2", "Wren", "£20")
+    assert (week(*later, spec=None), texts()) == ([], ["", "The Wren costs £20. It is hand-thrown."])
+    provider.answer = lambda seen: Say(status=400)
+    week(*later)
+    provider.answer = model(write)
+    assert (week(*later), texts()[0]) == (["critic", "reviser", "critic"], "The Tern costs £18. It is slip-cast.")
+
+
+def test_the_built_in_writer_s_text_follows_its_facts_and_keeps_its_sign_off_if_it_is_the_same(week):
+    week(mug(), spec=None)
+    sign(2)
+    week(mug(stock="1"), spec=None)
+    assert actions(2).read().standing == "signed_off"
+    week(mug(price="£20", making="slip-cast"), spec=None)
+    assert ["£20" in texts()[0], "slip-cast" in texts()[0], actions(2).read().standing] == [True, True, "accepted"]
+
+
+def test_a_column_that_is_now_hidden_reaches_no_prompt_and_no_trace(week, provider):
+    provider.answer = model(lambda known: f"{write(known)} Ask Zorba." if "delivery" in known else write(known))
+    week(mug(delivery="Zorba"))
+    size = len(Path(TRACE).read_text())
+    Path("base.yaml").write_text("hide: [delivery]")
+    assert week(mug(price="£20", delivery="Zorba"), template="extends: base.yaml") == ["writer", "critic"]
+    assert "Zorba" not in Path(TRACE).read_text()[size:] + " ".join(seen.user for seen in provider.requests)
+
+
+def test_an_audit_makes_each_change_again(week, cli, monkeypatch):
+    week(mug())
+    week(mug(price="£20"))
+    assert "figure  £18 → £20" in cli("show").out
+    monkeypatch.setattr(
+        "arbitre.upkeep.update", lambda *_, real=__import__("arbitre").upkeep.update, **how: real(*_[:3], _[2])
+    )
+    assert [problem.partition(": ")[2] for problem in audit(TRACE).problems] == [
+        "the facts give another change",
+        "the text is not the one that the change gives",
+    ]
+
+
+def test_a_shop_s_rows_that_were_paid_for_one_by_one_become_its_items_with_their_edits(cli, provider):
+    header = "Handle,Title,Body (HTML),Option1 Name,Option1 Value,Variant Price\n"
+    rows = "fell,Fell Flask,,Size,Small,{}\nfell,,,,Large,24.00\nmoor,Moor Mug,,,,12.00\n"
+    provider.answer = model(lambda known: f"Yours from £{known['Variant Price'][0]}.")
+    command = ["batch", "s.csv", "--brief", "t.yaml", "-o", "out.csv", "--model", provider.spec]
+    Path("s.csv").write_text(header + rows.format("18.00"))
+    Path("t.yaml").write_text("language: en\nextends: none")
+    cli(*command)
+    edit(4, "A Moor Mug.")
+    with connect() as store:  # An earlier release knew neither items nor presets.
+        store.execute("DELETE FROM versions")
+        store.execute("UPDATE batches SET layout = json_remove(layout, '$.key')")
+    Path("t.yaml").write_text("language: en")
+    Path("s.csv").write_text(header + rows.format("19.00"))
+    provider.requests.clear()
+    cli(*command)
+    assert ([row["text"] for row in table("out.csv")], provider.requests) == (
+        ["Yours from £19.00.", "", "A Moor Mug."],
+        [],
+    )
