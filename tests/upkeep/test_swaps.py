@@ -122,6 +122,7 @@ DOUBTED = [
     ("en", "At £18, it costs less than a takeaway.", "18", "20"),
     ("en", "Now reduced to £18.", "18", "20"),
     ("fr", "Prix inchangé : 18 €.", "18", "20"),
+    ("fr", "Toujours 15 €, comme l'an dernier.", "15", "17"),
     ("fr", "Le plus léger, avec 200 g.", {"Poids": "200 g"}, {"Poids": "260 g"}),
     ("en", "Was £24, now £18.", SALE, {"Price": "25"}),
     ("en", "Save £6 today.", SALE, {"Price": "24"}),
@@ -209,3 +210,8 @@ def test_any_prices_in_any_spelling_change_nothing_but_the_figures():
         assert re.sub(number, "#", result.draft) == re.sub(number, "#", text)
         written = [re.sub(rf"[^\d{mark}]", "", one).replace(mark, ".") for one in re.findall(number, result.draft)]
         assert list(map(Decimal, written)) == [min(new), *new[1:]]
+
+
+def test_the_swap_of_a_date_leaves_out_the_words_that_bound_it():
+    result, _ = updated("en", "The closing date is 10 April.", {"Closes": "2027-04-10"}, {"Closes": "2027-05-03"})
+    assert result.swaps == (Swap(None, "10 April", "3 May", 20, 25),)

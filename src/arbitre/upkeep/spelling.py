@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from arbitre.checks.text import Text
+from arbitre.text.dates import read_dates
 from arbitre.text.normalize import Span, plain
 from arbitre.text.parser import Document
 from arbitre.text.quantities import read_amount
@@ -37,8 +38,8 @@ def core(figure: Figure, document: Document) -> tuple[int, int]:
     tokens, lexicon = document.tokens, document.lexicon
     at = next((at for at in range(figure.first, figure.last) if tokens[at].number), None)
     if at is None or figure.dates or figure.parts:
-        bound = lexicon.time_bounds.at(tokens, figure.first) if figure.bound else None
-        return bound.end if bound else figure.first, figure.last
+        opens = (at for at in range(figure.first, figure.last) if figure.dates and read_dates(tokens, at, lexicon))
+        return next(opens, figure.first), figure.last
     prefix = lexicon.unit_prefixes.before(tokens, at)
     first = prefix.start if prefix and prefix.start >= figure.first else at
     amount = read_amount(tokens, first, lexicon)
