@@ -42,11 +42,13 @@ def role(seen):
 
 
 def reading(seen):
-    """Tie each sentence to the facts whose value it holds, and fault one that names a material which no fact gives."""
+    """Tie each sentence to the facts that it repeats, and fault one that names a making which no fact gives."""
     values = {number: line.rpartition(": ")[2] for number, line in seen.numbered("F").items()}
     account = {}
     for number, sentence in seen.numbered("S").items():
-        cited = [fact for fact, value in values.items() if re.sub(r"\.00$", "", value) in sentence.replace(",", ".")]
+        numbers = set(re.findall(r"[1-9]\d*", sentence))
+        cited = [at for at, value in values.items() if value in sentence or numbers & {*re.findall(r"\d+", value)}]
+        cited += [at for at, value in values.items() if "£" in value and "£" in sentence and at not in cited]
         is_wrong = any(
             word in sentence and word not in " ".join(values.values()) for word in ("hand-thrown", "slip-cast")
         )

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from arbitre import ArbitreError, audit
+from tests.batch.owner import model, role
 from tests.batch.shop import drafts, faithful, mug, one_client, output, start, statuses, stock, until
 from tests.provider import KEY, Say
 
@@ -103,6 +104,30 @@ def test_each_row_comes_back_once_though_a_worker_and_the_submitter_are_killed(
     assert (ran.status, "on a worker" in ran.err) == (3, True)
     survivor.terminate()
     assert survivor.wait(60) == 0
+
+
+@one_client
+def test_next_week_s_changes_are_made_on_the_submitter_and_read_again_on_a_worker(cli, provider, temporal, processes):
+    provider.answer = model(
+        lambda known: f"The {known['name'][0]} costs {known['price'][0]}. It is {known['making'][0]}."
+    )
+    processes(start("worker", "--temporal", temporal, "--model", provider.spec))
+    Path("t.yaml").write_text("language: en\ncolumn: copy")
+    for price, making in (("£18", "hand-thrown"), ("£20", "slip-cast")):
+        provider.requests.clear()
+        Path("s.csv").write_text(
+            f"name,price,making,copy\nTern,{price},hand-thrown,\nWren,£9,{making},\n", encoding="utf-8"
+        )
+        assert cli("batch", "s.csv", "--brief", "t.yaml", "--export", "back.csv", "--temporal", temporal).status == 0
+    assert [row["copy"] for row in output("back.csv")] == [
+        "The Tern costs £20. It is hand-thrown.",
+        "The Wren costs £9. It is slip-cast.",
+    ]
+    assert [(role(seen), "facts changed: making" in seen.user) for seen in provider.requests] == [
+        ("reviser", True),
+        ("critic", True),
+    ]
+    assert audit("outputs/trace.jsonl").problems == ()
 
 
 @one_client

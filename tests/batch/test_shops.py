@@ -236,7 +236,8 @@ def test_init_writes_a_template_that_runs_on_that_very_sheet(cli, name, language
     assert cli("batch", name, "--brief", template, "--export", f"back-{name}", "--dry-run").status == 0
     lines = Path(template).read_text(encoding="utf-8").splitlines()
     every = [
-        line[2:] if line.startswith(("# words", "# hide", "# facts", "#   Cu", "# task")) else line for line in lines
+        line[2:] if line.startswith(("# words", "# hide", "# facts", "#   Currency", "# task")) else line
+        for line in lines
     ]
     Path(template).write_text("\n".join(every), encoding="utf-8")
     assert cli("batch", name, "--brief", template, "--dry-run").status == 0
@@ -249,7 +250,9 @@ def test_init_names_the_key_the_text_and_the_private_columns_of_any_sheet(cli):
     )
     cli("init", "s.csv", "-o", "t.yaml", "--language", "fr")
     template = Path("t.yaml").read_text(encoding="utf-8")
-    assert [line for line in template.splitlines() if "id:" in line or "voit" in line or line.startswith("column")] == [
+    assert [
+        line for line in template.splitlines() if " id:" in line or "voit" in line or line.startswith("column")
+    ] == [
         "# Aucun modèle ne voit : Prix d'achat",
         "# id: Référence",
         "column: Description",

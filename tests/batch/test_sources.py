@@ -14,7 +14,7 @@ NAPPE = {"Prix": "40.00", "Taille": "160 x 40 cm", "Garantie": "5 ans", "Matièr
     [
         (FLASK, "<p>Keeps drinks cold for 24 hours.</p><p>Only £24!</p>", "Keeps drinks cold for 24 hours."),
         (FLASK, "This 12 cm flask costs <s>£30</s> £19.", "This 12 cm flask costs […]."),
-        (FLASK, "A steel flask, now at 19.99 and 20% off.", "A steel flask, now at […] and […] off."),
+        (FLASK, "A steel flask, yours for 19.99, with 20% off.", "A steel flask, yours for […], with […] off."),
         (FLASK, "Made in Wales. Free delivery on orders over £50.", "Made in Wales."),
         (FLASK, "A flask that holds 500 ml.", "A flask that holds […]."),
         (FLASK, "It comes with a warranty of 10 years.", "It comes with a warranty of […]."),

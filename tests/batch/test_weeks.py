@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from arbitre import audit
+from arbitre import audit, upkeep
 from arbitre.store.database import connect
 from tests.batch.owner import TRACE, actions, edit, model, role, save, section, sign, table
 from tests.batch.shop import one_client
@@ -72,7 +72,7 @@ def test_a_new_figure_is_put_in_and_asks_for_a_new_sign_off_that_shows_all_that_
         [],
         [],
     )
-    assert findings() == ["Changed since Ada signed it, so to sign again: £18. → £21."]
+    assert findings() == ["Changed since Ada signed it, so to sign again: £18. → £21.00."]
     assert (sign(2).change, list(Path().glob("*kept*"))) == (None, [])
 
 
@@ -96,12 +96,12 @@ def test_a_text_that_is_read_again_is_not_revised_for_its_style_and_takes_three_
     provider.answer = lambda seen: (
         said | {"scores": dict.fromkeys(said["scores"], 1)} if isinstance(said := fair(seen), dict) else said
     )
-    calls = week(mug(making="hand-thrown here"), mug("B2", "Wren", making="slip-cast", copy=""))
+    calls = week(mug(making="hand-thrown in 2 days"), mug("B2", "Wren", making="slip-cast"))
     assert (len(calls), [row["status"] for row in table("out.csv")]) == (4, ["accepted", "rejected"])
 
 
 @pytest.mark.parametrize(
-    ("text", "price"), [("The Tern is under £50.", "£55"), ("At £18, the Tern is our cheapest.", "£40")]
+    ("text", "price"), [("The Tern is under £50.", "£55"), ("At £18, the Tern is a bargain.", "£40")]
 )
 def test_a_sentence_that_a_new_figure_may_make_false_is_revised_and_not_swapped(week, provider, text, price):
     provider.answer = model(lambda known: text)
@@ -206,12 +206,12 @@ def test_a_refused_text_costs_nothing_under_new_prices_and_is_written_again_unde
 
 def test_a_reading_that_fails_or_has_no_model_is_left_for_the_next_run(week, provider, cli):
     week(mug(), mug("B2", "Wren"))
-    later = mug(making="slip-cast", copy=""), mug("B2", "Wren", "£20")
+    later = mug(making="slip-cast"), mug("B2", "Wren", "£20")
     assert (week(*later, spec=None), texts()) == ([], ["", "The Wren costs £20. It is hand-thrown."])
     provider.answer = lambda seen: Say(status=400)
     week(*later)
     provider.answer = model(write)
-    assert (week(*later), texts()[0]) == (["critic", "reviser", "critic"], "The Tern costs £18. It is slip-cast.")
+    assert (week(*later), texts()[0]) == (["reviser", "critic"], "The Tern costs £18. It is slip-cast.")
 
 
 def test_the_built_in_writer_s_text_follows_its_facts_and_keeps_its_sign_off_if_it_is_the_same(week):
@@ -236,8 +236,9 @@ def test_an_audit_makes_each_change_again(week, cli, monkeypatch):
     week(mug())
     week(mug(price="£20"))
     assert "figure  £18 → £20" in cli("show").out
+    real = upkeep.update
     monkeypatch.setattr(
-        "arbitre.upkeep.update", lambda *_, real=__import__("arbitre").upkeep.update, **how: real(*_[:3], _[2])
+        upkeep, "update", lambda draft, account, before, *_, **how: real(draft, account, before, before)
     )
     assert [problem.partition(": ")[2] for problem in audit(TRACE).problems] == [
         "the facts give another change",
@@ -248,20 +249,21 @@ def test_an_audit_makes_each_change_again(week, cli, monkeypatch):
 def test_a_shop_s_rows_that_were_paid_for_one_by_one_become_its_items_with_their_edits(cli, provider):
     header = "Handle,Title,Body (HTML),Option1 Name,Option1 Value,Variant Price\n"
     rows = "fell,Fell Flask,,Size,Small,{}\nfell,,,,Large,24.00\nmoor,Moor Mug,,,,12.00\n"
-    provider.answer = model(lambda known: f"Yours from £{known['Variant Price'][0]}.")
+    provider.answer = model(lambda known: f"Yours for £{known['Variant Price'][0]}.")
     command = ["batch", "s.csv", "--brief", "t.yaml", "-o", "out.csv", "--model", provider.spec]
     Path("s.csv").write_text(header + rows.format("18.00"))
     Path("t.yaml").write_text("language: en\nextends: none")
     cli(*command)
     edit(4, "A Moor Mug.")
-    with connect() as store:  # An earlier release knew neither items nor presets.
+    with connect() as store:  # An earlier release knew no items, presets or accounts.
         store.execute("DELETE FROM versions")
+        store.execute("UPDATE results SET result = json_remove(result, '$.sentences')")
         store.execute("UPDATE batches SET layout = json_remove(layout, '$.key')")
     Path("t.yaml").write_text("language: en")
     Path("s.csv").write_text(header + rows.format("19.00"))
     provider.requests.clear()
     cli(*command)
     assert ([row["text"] for row in table("out.csv")], provider.requests) == (
-        ["Yours from £19.00.", "", "A Moor Mug."],
+        ["Yours for £19.00.", "", "A Moor Mug."],
         [],
     )

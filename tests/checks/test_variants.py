@@ -142,6 +142,7 @@ def each(*groups):
         (
             COCOTTE,
             "À partir de {129,00|159,00} €.",
+            "À partir de 129 €, et {199|159} € en 28 cm.",
             "De 129 à {199|159} €.",
             "20 cm (129 €), 24 cm ({159|199} €).",
             "En 20, 24 ou 28 cm, à 129, {159 et 199|199 et 159} € respectivement.",
@@ -264,3 +265,11 @@ def test_of_a_sheets_choices_an_item_has_those_of_its_variants(text, findings):
 def test_a_size_that_no_variant_has_is_another_choice():
     findings = found(MUG, "It comes in medium.", sheet_choices={"Size": ["Small", "Medium", "Large"]})
     assert findings == [("attribute.changed", "error", "medium")]
+
+
+def test_one_price_is_enough_to_state_that_of_an_item_with_variants():
+    brief = Brief(facts=MUG, must_state=["Price"])
+    assert [[one.code for one in check(text, brief).findings] for text in ("From £18.", "A mug.")] == [
+        [],
+        ["mention.unstated"],
+    ]

@@ -60,7 +60,8 @@ def _amounts(text: str, language: str) -> Iterator[Span]:
     for figure in filter(_is_commercial, index.document.figures):
         fact = index.fact(figure.span)
         if fact.start is not None and fact.end is not None:
-            yield line_at(text, fact.start) if figure.bound and index.is_aside(figure) else (fact.start, fact.end)
+            is_term = figure.bound and (figure.near | figure.wide) & (group("services") | group("fees"))
+            yield line_at(text, fact.start) if is_term else (fact.start, fact.end)
 
 
 def _is_commercial(figure: Figure) -> bool:

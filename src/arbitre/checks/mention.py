@@ -26,10 +26,14 @@ def findings(
             message = say(language, f"findings.mention.{'missing_any' if options[1:] else 'missing'}", mention=listed)
             yield Finding("mention", "error", message, fact=Fact(options[0]), code="mention.missing")
     for key in part.must_state:
-        for span in map(index.rendered, values_under(brief, key)):
-            if not _is_stated(span, texts, evidence, index):
-                message = say(language, "findings.mention.unstated", fact=index.cite(span, language))
-                yield Finding("mention", "error", message, fact=index.fact(span), code="mention.unstated")
+        spans = list(map(index.rendered, values_under(brief, key)))
+        missing = [span for span in spans if not _is_stated(span, texts, evidence, index)]
+        # "From £18" gives the price of an item whose variants differ.
+        if any(overlap(figure.span, span) for table in index.tables for figure in table.places for span in spans[:1]):
+            missing = missing[:1] if missing == spans else []
+        for span in missing:
+            message = say(language, "findings.mention.unstated", fact=index.cite(span, language))
+            yield Finding("mention", "error", message, fact=index.fact(span), code="mention.unstated")
 
 
 def _holds(text: Text, mention: str) -> bool:

@@ -28,7 +28,8 @@ class Swaps:
     def __init__(
         self, source: str, sentences: Sequence[Sentence], before: Brief, changes: Changes, moved: Moves
     ) -> None:
-        self._text, self._sentences, self._changes = Text.of(source, before), sentences, changes
+        self._field, self._sentences, self._changes = sentences[0].field, sentences, changes
+        self._text = Text.of(source, before, self._field)
         self._targets = targets = Targets(self._text.document, changes)
         self.stated: dict[int, set[Value]] = defaultdict(set)
         """For each sentence, the old values that its figures account for."""
@@ -77,7 +78,7 @@ class Swaps:
                 return None  # The markup opens or closes inside the number.
             new, done = new + text.source[done:first] + edit.words, last
         end = max(end, done)
-        return Swap(self._sentences[0].field, text.source[start:end], new + text.source[done:end], start, end)
+        return Swap(self._field, text.source[start:end], new + text.source[done:end], start, end)
 
     def _applied(self) -> tuple[str, list[Swap]]:
         pieces, swaps, done, length = list[str](), list[Swap](), 0, 0
@@ -92,7 +93,7 @@ class Swaps:
 
     def _misread(self, source: str, swaps: list[Swap], after: Brief) -> Iterator[int]:
         """Yield each sentence with a figure that does not read as it should, or that its new fact does not support."""
-        text, targets = Text.of(source, after), self._targets
+        text, targets = Text.of(source, after, self._field), self._targets
         reading = Reading(text.document, self._changes.after.index)
         matches = dict(decide(reading, derive=True))
         growth = [0, *accumulate(len(swap.new) - len(swap.old) for swap in swaps)]

@@ -228,6 +228,8 @@ class _Pairing:
         """Return whether two names, or two figures, follow each other as in "the small and the large"."""
         if type(one) is not type(other):
             return False
+        if isinstance(one, Figure) and one.bound and self._document.tokens[one.last].key == ",":
+            return False  # In "from £18, and £24 for the large", only the second is the large one's.
         tokens, words = self._document.tokens, self._document.lexicon.words
         return all(
             tokens[at].key in _JOINTS - {"|"}
