@@ -1,9 +1,9 @@
-"""Every figure of docs/performance.md, in some 45 minutes: `python -m benchmarks`. Each module also runs alone."""
+"""Every figure of docs/performance.md, in about an hour: `python -m benchmarks`. Each module also runs alone."""
 
 import subprocess
 import sys
 
 # A process each, so that none inherits another's imports, caches or peak memory.
-for name in ("loop", "checks", "catalogue", "page", "audit", "batch"):
+for name in ("loop", "checks", "catalogue", "page", "audit", "batch", "weeks"):
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

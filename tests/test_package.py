@@ -55,11 +55,15 @@ def test_no_color_turns_colour_off(cli, monkeypatch, no_color, coloured):
 )
 def test_every_language_has_the_same_messages(topic):
     def keys(table):
-        """A message may have plural forms in one language only, and notations, examples and words are no messages."""
+        """A message may have plural forms in one language only, and some tables hold no messages."""
         inner = {key: value for key, value in table.items() if isinstance(value, dict) and "other" not in value}
         return {
             *table,
-            *(f"{key}.{name}" for key in inner.keys() - {"notation", "examples", "words"} for name in keys(inner[key])),
+            *(
+                f"{key}.{name}"
+                for key in inner.keys() - {"notation", "examples", "words", "labels"}
+                for name in keys(inner[key])
+            ),
         }
 
     first, *others = (keys(languages.load(code, topic)) for code in languages.CODES)

@@ -45,6 +45,7 @@ class Briefs:
     def __init__(self, template: Template, shop: Shop, sheet: Sheet, checked: Collection[int]) -> None:
         names = sheet.columns
         self._template, self._shop, self._names = template, shop, names
+        self._checked = [shop.labels[index] for index in checked]
         hidden = {index for name in template.terms("hide") for index in shop.find_all(name, "hide")}
         self._overrides = {index: path for index, path in overrides.paths_of(names).items() if index not in hidden}
         chosen = {index for name in template.terms("columns") for index in shop.find_all(name, "columns")}
@@ -113,7 +114,7 @@ class Briefs:
         """Return a hash of what is asked of the row's text, whatever the values of its facts."""
         asked = dict(self._template.keys) | {"facts": sorted(as_mapping(self._template.keys.get("facts")))}
         own = sorted((path, row.cells[index]) for index, path in self._overrides.items() if path[0] != "facts")
-        return digest((sorted(asked.items()), [pair for pair in own if pair[1] not in _MISSING]))[:32]
+        return digest((sorted(asked.items()), self._checked, [pair for pair in own if pair[1] not in _MISSING]))[:32]
 
     def label(self, index: int) -> str:
         return self._shop.labels[index]

@@ -16,7 +16,7 @@ from arbitre.batch.runner import statuses_to_run
 from arbitre.diff import in_short
 from arbitre.languages import quoted, say
 from arbitre.review import standings
-from arbitre.review.state import Point, Review, Subject, reworded
+from arbitre.review.state import PUBLISHABLE, Point, Review, Subject, reworded
 from arbitre.store import results, reviews
 from arbitre.store.database import StorePath, connect
 from arbitre.trace import TracePath, sink_for
@@ -159,11 +159,16 @@ class ReviewedBatch:
         return verdicts.draft_of(row.result) if row.result and row.status == "accepted" else None
 
     def likeness(self) -> Likeness:
-        """Return the texts fit to publish that are near copies, or that open alike. Of fields, the longest counts."""
-        drafts = ((row.number, self.publishable(row)) for row in self._records.rows(self.batch.id))
-        return compare(
-            (number, max(fields_of(one).values(), key=len, default=joined(one))) for number, one in drafts if one
-        )
+        """Return the texts fit to publish that are near copies, or that open alike."""
+        return compare(self._longest_texts())
+
+    def _longest_texts(self) -> Iterator[tuple[int, str]]:
+        """Titles are alike by nature, so of an item's fields only the longest counts."""
+        for row in self._records.rows(self.batch.id):
+            reviewed = self._reviewed.get(row.number)
+            if row.key and row.result and (reviewed.standing if reviewed else row.status) in PUBLISHABLE:
+                draft = (reviewed and reviews.notes(self._database, row.key).edit) or verdicts.draft_of(row.result)
+                yield row.number, max(fields_of(draft).values(), key=len, default=joined(draft))
 
     def _review(self, row: BatchRow) -> Review | None:
         """Return the review of a row that a person worked on. It is checked again, and rests on no older verdict."""

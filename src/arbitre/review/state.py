@@ -15,6 +15,8 @@ from arbitre.workshop.decision import objections
 from arbitre.workshop.drafts import Draft, joined, text_of
 from arbitre.workshop.result import Result
 
+PUBLISHABLE = ("accepted", "corrected", "signed_off")
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -94,7 +96,7 @@ class Review:
 
     @property
     def publishable(self) -> bool:
-        return self.standing in ("accepted", "corrected", "signed_off")
+        return self.standing in PUBLISHABLE
 
     @property
     def objections(self) -> tuple[str, ...]:

@@ -280,7 +280,7 @@ def test_an_edit_that_breaks_a_text_is_the_command_s_refusal_too(client, cli):
 def test_an_output_is_kept_when_a_row_that_a_person_worked_on_has_left_the_batch(client, cli, checked):
     Screen(client, f"{checked}/rows/3").edit("For £34, a teapot.")
     cli(*CHECK)
-    Path("shop.csv").write_text(SHEET.replace("£34", "£35"), encoding="utf-8")
+    Path("shop.csv").write_text("".join(line for line in SHEET.splitlines(True) if "£34" not in line), encoding="utf-8")
     assert "kept as out.kept-1.csv" in cli(*CHECK).err
     assert "For £34, a teapot." in Path("out.kept-1.csv").read_text(encoding="utf-8")
 
