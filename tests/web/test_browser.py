@@ -1,5 +1,6 @@
 """The page in Chromium, against a server on loopback. A script error or a breach of the policy fails any test."""
 
+import json
 import shutil
 import socket
 import threading
@@ -12,6 +13,7 @@ import uvicorn
 import arbitre
 from arbitre.web.app import create_app
 from arbitre.web.settings import Settings
+from tests.batch import owner
 from tests.offer import EXAMPLES, PASS, events, script
 from tests.web.visitor import FACTS, GOOD, SHEET, WRONG, rows_of
 
@@ -268,3 +270,22 @@ def test_only_a_text_that_is_fit_to_publish_can_be_copied(visit):
     assert page.evaluate("navigator.clipboard.readText()") == GOOD
     page.fill(".editor textarea", WRONG)
     assert copy.is_disabled()
+
+
+def test_a_changed_text_shows_what_changed_and_a_person_takes_the_figure_that_is_offered(visit, cli):
+    for price in ("£18", "£20"):
+        Path("shop.csv").write_text(f"name,price\nTern,{price}\nWren,{price}\n", encoding="utf-8")
+        batch = json.loads(cli("batch", "shop.csv", "-o", "out.csv", "--json").out)["batch"]
+        if price == "£18":
+            owner.sign(2)
+            owner.edit(3, "Meet the Wren, at £18.")
+    page = visit(f"/page/batches/{batch}/rows/2")
+    expect(page.locator("#news")).to_contain_text("Since Ada signed it")
+    assert [page.locator(f"#news {tag}").inner_text() for tag in ("del", "ins")] == ["£18", "£20"]
+
+    page.keyboard.press("j")
+    expect(page.locator("#standing")).to_have_text("Facts changed")
+    page.get_by_role("button", name="Take the new figures").click()
+    expect(page.locator("#standing")).to_have_text("Corrected")
+    expect(page.locator(".editor textarea")).to_have_value("Meet the Wren, at £20.")
+    expect(page.locator("#news")).to_be_hidden()

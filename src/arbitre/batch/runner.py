@@ -42,11 +42,13 @@ def statuses_to_run(retry_rejected: bool) -> tuple[RowStatus, ...]:
     return ("pending", "failed", "rejected", "impossible") if retry_rejected else ("pending", "failed")
 
 
-def bring_up_to_date(plan: Plan, trace: TracePath) -> dict[ChangeKind, int]:
+def bring_up_to_date(
+    plan: Plan, trace: TracePath, on_progress: Callable[[int], None] | None = None
+) -> dict[ChangeKind, int]:
     """Do what new facts ask of the batch's texts and needs no call. Return how many items each kind of change has."""
     with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
         results.tune_for_batch(connection)
-        applied = updates.apply(connection, plan.batch, sink_for(trace))
+        applied = updates.apply(connection, plan.batch, sink_for(trace), on_progress)
         return updates.tally(connection, Records(connection).batch(plan.batch.id), applied)
 
 

@@ -1,7 +1,7 @@
 """Bringing the texts of items up to date with their new facts, with no call. What needs a model is left pending."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 from typing import get_args
@@ -39,7 +39,9 @@ class Outcome:
     events: list[Event] = field(default_factory=list)
 
 
-def apply(database: Connection, batch: Batch, sink: Sink | None) -> Counter[ChangeKind]:
+def apply(
+    database: Connection, batch: Batch, sink: Sink | None, on_progress: Callable[[int], None] | None = None
+) -> Counter[ChangeKind]:
     """Work out and keep each change that the batch still lacks, and return how many rows had each kind."""
     records, basis, after = Records(database), verdicts.basis_of(batch.layout.choices), 0
     kinds: Counter[ChangeKind] = Counter()
@@ -54,6 +56,8 @@ def apply(database: Connection, batch: Batch, sink: Sink | None) -> Counter[Chan
             kept = [outcome for key, outcome in outcomes.items() if _keep(database, key, outcome, basis)]
             if sink and (events := [event for outcome in kept for event in outcome.events]):
                 sink(events)
+        if on_progress:
+            on_progress(kinds.total())
     return kinds
 
 

@@ -131,11 +131,11 @@ def _run(
     from arbitre.review.rows import open_reviewed
 
     store, trace = files[0].store, files[0].trace
-    with reading(source.sheet):
+    with reading(source.sheet) as status:
         plan = prepare(source, models, store=store)
         for file in files:
             file.remember()
-        changes = bring_up_to_date(plan, trace)
+        changes = bring_up_to_date(plan, trace, lambda done: status.update(f"{done}/{plan.batch.size}"))
     show_store(files[0], plan.batch.layout.language)
     show_plan(plan, changes)
     summary = watch(plan, limits, retry_rejected=retry, trace=trace)
