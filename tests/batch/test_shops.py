@@ -71,7 +71,7 @@ def test_each_shop_takes_its_export_back_with_the_new_texts_and_all_else_as_it_w
         assert written == (set() if is_refused else set(old) - {"title"} if named else {"description"})
         assert {product.texts[part] for part in written} <= {plain({"Nom" if language == "fr" else "Name": [title]})}
         assert product.generated == (("description",) if shop == "merchant" and not is_refused else ())
-    assert [role(seen) for seen in provider.requests].count("writer") == 3
+    assert [role(seen) for seen in provider.requests].count("writer") == (5 if shop == "merchant" else 3)
     assert (ran.status, f"the preset '{shop}'" in ran.err) == (1, not named)
     assert ("1 garde l'ancien" if language == "fr" else "1 keeps its old text") in ran.err
     sent = json.dumps([seen.body for seen in provider.requests]) + Path("outputs/trace.jsonl").read_text()
@@ -184,6 +184,7 @@ def test_a_workbook_keeps_its_other_tabs_and_a_csv_of_it_says_what_it_lacks(cli)
     [
         ("language: en", "back.csv", "add one as in 'column: Description'"),
         ("column: descrption", "back.csv", "Did you mean 'description'?"),
+        ("id: name\ncolumn: name", "back.csv", "'name' holds a key or a price"),
         ("column: description", "s.csv", "--export s.csv would overwrite s.csv"),
         ("column: description", "out.csv", "would overwrite out.csv"),
         ("extends: prestashop\ncolumn: Summary", "back.csv", "the sheet has no column 'Summary' for the text"),
@@ -275,3 +276,51 @@ def test_the_texts_that_a_shop_has_are_checked_as_items(cli):
         ("rejected", True),
         ("accepted", False),
     ]
+
+
+@one_client
+def test_a_shopify_file_saved_by_a_french_excel_goes_back_with_commas_and_keeps_its_pictures(run, provider):
+    old = '<p>Un bol.</p><img src="bol.jpg"><iframe src="film"></iframe>'
+    Path("s.csv").write_text(f"Handle;Title;Body (HTML)\nbol;Bol émaillé;{old}\n", encoding="cp1252")
+    provider.answer = model(lambda known: "<p>Un bol émaillé.</p>")
+    assert run("s.csv", "", "--export", "back.csv").err.count("has commas") == 1
+    new = '<p>Un bol émaillé.</p>\n<img src="bol.jpg">\n<iframe src="film"></iframe>'
+    assert table("back.csv") == [{"Handle": "bol", "Title": "Bol émaillé", "Body (HTML)": new}]
+    run("back.csv", "", "--export", "again.csv")
+    assert (table("again.csv"), len(provider.requests)) == (table("back.csv"), 2)
+
+
+@one_client
+def test_a_sale_out_of_its_dates_and_an_attribute_that_customers_do_not_see_are_no_facts(run, provider):
+    header = "Type,Name,Short description,Regular price,Sale price,Date sale price starts,Date sale price ends,"
+    rows = ["Past,Old.,55,45,,2001-01-31 23:59:59,Bin,Z9,0", "Soon,,55,45,2999-01-01,,Bin,Z9,1", "Now,,55,45,,,,,"]
+    lines = [f"{header}Attribute 1 name,Attribute 1 value(s),Attribute 1 visible", *(f"simple,{row}" for row in rows)]
+    Path("s.csv").write_text("\n".join(lines))
+    provider.answer = model(lambda known: "A mug.")
+    run("s.csv", "language: en", "-o", "out.csv", "--concurrency", 1)
+    writers = [seen for seen in provider.requests if role(seen) == "writer"]
+    assert [sorted(facts(seen).keys() & {"Sale price", "Bin"}) for seen in writers] == [[], ["Bin"], ["Sale price"]]
+    assert ["wherever another fact says otherwise" in seen.user for seen in writers] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "template", "message"),
+    [
+        (FLASKS, "extends: woocommerce", "the sheet's headers call for 'extends: shopify'"),
+        (FLASKS, "column: Price", "holds a key or a price"),
+        (FLASKS.replace("moor,", "fell,"), "language: en", "row 5 has the same id and another Title"),
+        ("name,copy,text,status,rounds,findings\nMug,,,,,\n", "column: copy", "the columns that -o adds"),
+    ],
+)
+def test_what_would_damage_the_shop_is_refused(cli, sheet, template, message):
+    Path("s.csv").write_text(sheet, encoding="utf-8")
+    Path("t.yaml").write_text(template)
+    ran = cli("batch", "s.csv", "--brief", "t.yaml", "--export", "back.csv")
+    assert (ran.status, message in ran.err) == (2, True)
+
+
+def test_a_text_that_was_only_checked_is_not_marked_as_generated(cli):
+    shutil.copy(EXPORTS / "merchant.tsv", "s.tsv")
+    Path("t.yaml").write_text("severity: {figure: off, forbidden: off, claim: off}")
+    ran = cli("batch", "s.tsv", "--brief", "t.yaml", "--check", "description", "--export", "back.tsv", "--json")
+    assert (json.loads(ran.out)["counts"]["accepted"] > 0, "trained_" in Path("back.tsv").read_text()) == (True, False)

@@ -16,6 +16,12 @@ NAPPE = {"Prix": "40.00", "Taille": "160 x 40 cm", "Garantie": "5 ans", "Matièr
         (FLASK, "This 12 cm flask costs <s>£30</s> £19.", "This 12 cm flask costs […]."),
         (FLASK, "A steel flask, yours for 19.99, with 20% off.", "A steel flask, yours for […], with […] off."),
         (FLASK, "Made in Wales. Free delivery on orders over £50.", "Made in Wales."),
+        (
+            FLASK,
+            "A set of 4. Was 25, now only 15! Half price this week. Only 3 left.",
+            "A set of 4.\nWas […], now only […]!",
+        ),
+        (NAPPE, "Lot de 6 serviettes, à 15 seulement. En promo !", "Lot de 6 serviettes, à […] seulement."),
         (FLASK, "A flask that holds 500 ml.", "A flask that holds […]."),
         (FLASK, "It comes with a warranty of 10 years.", "It comes with a warranty of […]."),
         (FLASK, "A soft cotton cover for it. It is waterproof.", "A soft […] cover for it."),

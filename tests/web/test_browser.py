@@ -1,6 +1,5 @@
 """The page in Chromium, against a server on loopback. A script error or a breach of the policy fails any test."""
 
-import json
 import shutil
 import socket
 import threading
@@ -14,6 +13,7 @@ import arbitre
 from arbitre.web.app import create_app
 from arbitre.web.settings import Settings
 from tests.batch import owner
+from tests.batch.shop import start
 from tests.offer import EXAMPLES, PASS, events, script
 from tests.web.visitor import FACTS, GOOD, SHEET, WRONG, rows_of
 
@@ -272,18 +272,21 @@ def test_only_a_text_that_is_fit_to_publish_can_be_copied(visit):
     assert copy.is_disabled()
 
 
-def test_a_changed_text_shows_what_changed_and_a_person_takes_the_figure_that_is_offered(visit, cli):
+def test_a_changed_text_shows_what_changed_and_a_person_takes_the_figure_that_is_offered(visit):
     for price in ("£18", "£20"):
         Path("shop.csv").write_text(f"name,price\nTern,{price}\nWren,{price}\n", encoding="utf-8")
-        batch = json.loads(cli("batch", "shop.csv", "-o", "out.csv", "--json").out)["batch"]
+        with start("batch", "shop.csv", "-o", "out.csv") as command:
+            command.communicate()
         if price == "£18":
             owner.sign(2)
             owner.edit(3, "Meet the Wren, at £18.")
-    page = visit(f"/page/batches/{batch}/rows/2")
+    page = visit("/page/batches")
+    page.locator(".rows a").click()
+    page.locator("#row-2").click()
     expect(page.locator("#news")).to_contain_text("Since Ada signed it")
     assert [page.locator(f"#news {tag}").inner_text() for tag in ("del", "ins")] == ["£18", "£20"]
 
-    page.keyboard.press("j")
+    page.goto(page.url.replace("rows/2", "rows/3"))
     expect(page.locator("#standing")).to_have_text("Facts changed")
     page.get_by_role("button", name="Take the new figures").click()
     expect(page.locator("#standing")).to_have_text("Corrected")

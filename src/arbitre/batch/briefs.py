@@ -9,7 +9,7 @@ from arbitre.batch import columns, overrides, sources, variants
 from arbitre.batch.cells import learn, localised
 from arbitre.batch.choices import learn_choices
 from arbitre.batch.items import Item, Items
-from arbitre.batch.shop import Shop
+from arbitre.batch.shop import Shop, is_name
 from arbitre.batch.template import (
     PLACEHOLDER,
     Template,
@@ -51,8 +51,8 @@ class Briefs:
         chosen = {index for name in template.terms("columns") for index in shop.find_all(name, "columns")}
         usual = set(range(len(names))) - columns.from_earlier_run(names)
         offered = (chosen or usual) - hidden - set(checked) - set(self._overrides)
-        self._options = {name: value for name, value in shop.options.items() if value in offered - sheet.hidden}
-        paired = {*self._options, *self._options.values()}
+        self._options = [one for one in shop.options if one.value in offered - sheet.hidden]
+        paired = {index for one in shop.options for index in (one.name, one.value)}
         # An option is judged by its name in each row, and not by what any other row calls its column.
         private = (private_columns(sheet) - (private_attributes(sheet) & paired if paired else set())) & offered
         self.private = sorted(private - chosen)
@@ -90,6 +90,7 @@ class Briefs:
     def brief(self, item: Item, reader: Reader, language: str | None) -> Brief:
         """Return the item's brief. `language` is the one that it was found to be in before."""
         row = item.row
+        self._require_one_product(item)
         for cell, index in ((one.cells[index], index) for one in (row, *item.others) for index in self._used):
             if is_error(cell):
                 raise BriefError(f"{self._names[index]}: holds the error {cell}. Correct or empty it.")
@@ -108,6 +109,7 @@ class Briefs:
         keys |= {"language_guessed": not told, "named_columns": self._disclosed}
         if self.texts:
             cells = self._with_sources(item, cells, (own.get("facts"), shared), keys, reader)
+            keys["replaced"] = [label for label in self.text_labels(language) if cells[label]]
         return Brief(**keys | {"facts": _joined([own.get("facts"), cells, shared])})
 
     def setup(self, row: Row) -> str:
@@ -128,6 +130,15 @@ class Briefs:
         names = {self._shop.labels[index] for index in range(len(self._names)) if index not in self.facts}
         return {self._label(name, code) for name in names for code in languages.CODES}
 
+    def _require_one_product(self, item: Item) -> None:
+        """Where only an item's first row has its name, a second name is that of another product."""
+        for index in self._plain if self._shop.variants and self._shop.parent is None else ():
+            other = next((row for row in item.others if row.cells[index] not in ("", item.row.cells[index])), None)
+            if other and is_name(self.label(index)):
+                raise BriefError(
+                    f"row {other.number} has the same id and another {self._names[index]}. Give it its own."
+                )
+
     def _cells(self, item: Item, language: str) -> Record:
         shop = self._shop
         records = [self._record(item.row, item.row, self._plain, language)]
@@ -140,7 +151,8 @@ class Briefs:
 
     def _record(self, row: Row, first: Row, indexes: Iterable[int], language: str) -> Record:
         record: Record = {}
-        for index in (index for index in indexes if row.cells[index] not in _MISSING):
+        stale = variants.out_of_season(row, self._shop.sale)
+        for index in (index for index in indexes if row.cells[index] not in _MISSING and index not in stale):
             value, label = self._fact(row, index), self._label(self._shop.labels[index], language)
             if index in row.values and row.values[index].format:
                 value = localised(row.cells[index], language)
@@ -161,7 +173,13 @@ class Briefs:
         held = Brief(facts=_joined([around[0], others, around[1]]) or "-", **known)
         is_priced = any(row.cells[index] for row in (item.row, *item.others) for index in self._shop.prices)
         fresh = partial(sources.read, columns=held, is_priced=is_priced)
-        return cells | {label: reader(index, held, fresh) for index, label in labels.items()}
+        # A text that differs from one variant to the next says nothing sure of them all.
+        rows = (item.row, *item.others) if self._shop.parent is None else ()
+        differing = {index for index in labels if len({row.cells[index] for row in rows} - {""}) > 1}
+        return cells | {
+            label: reader(index, held, (lambda cell: "") if index in differing else fresh)
+            for index, label in labels.items()
+        }
 
     def _label(self, name: str, language: str) -> str:
         """Return what a fact is called. A shop's English headers are translated, as the built-in writer prints them."""
@@ -187,7 +205,7 @@ class Briefs:
         """Yield the values of each row that may be among a set of choices."""
         indexes, first = [index for index in self._plain if index not in self.texts], None
         for row in rows:
-            first = row if first is None or any(row.cells[index] for index in self._options) else first
+            first = row if first is None or any(row.cells[one.name] for one in self._options) else first
             packed = (variants.pairs(row.cells[index]) for index in indexes if index in self._shop.pairs)
             record = variants.options(row, first, self._options) | {k: v for some in packed for k, v in some.items()}
             is_variation = self._shop.parent is not None and row.cells[self._shop.parent]

@@ -84,6 +84,7 @@ class Intake:
             self._briefs.items.key,
             sheet.size if shop.id else 0,
             shop.targets or in_place(checked, fields, sheet.columns),
+            shop.delimiter,
             sheet.origin.checksum,
         )
         self._terms: keys.Terms = (models, options.judge) if models else keys.CHECKED
@@ -93,7 +94,8 @@ class Intake:
         self.notes = [*sheet.notes, *self._briefs.doubts]
         if preset:
             self.notes.append(
-                f"its headers are a shop's, so it gets the preset {preset!r}. To decline: 'extends: none'"
+                f"its headers are a shop's, so it gets the preset {preset!r}. In a template, "
+                f"'extends: {preset}' writes all of that shop's texts, and 'extends: none' declines it"
             )
         if source.export:
             self.notes += shop_file.foreseen(source, sheet, self.layout)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from arbitre.batch import columns
 from arbitre.batch.template import Template, as_mapping, is_preset
@@ -38,6 +39,14 @@ class Target:
     """Whether an item's other rows get it where they hold one. A variation's own text is not its product's."""
 
 
+class Option(NamedTuple):
+    """The columns of an option such as a size: those of its name, of its value and of whether customers see it."""
+
+    name: int
+    value: int
+    shown: int | None
+
+
 def recognised(headers: Sequence[str]) -> str | None:
     """Return the preset of the shop whose file plainly has these headers."""
     for name in presets.NAMES:
@@ -52,7 +61,11 @@ def fitted(template: Template, headers: Sequence[str], asked: Sequence[str]) -> 
 
     `asked` names the columns of texts to check or to mend.
     """
-    name = recognised(headers) if template.may_take_preset else None
+    found = recognised(headers)
+    named = [one for one in presets.NAMES for layer in template.layers if layer == presets.preset(one)]
+    if found and named and found not in named:
+        raise BriefError(f"{template.name}: extends {named[0]}, but the sheet's headers call for 'extends: {found}'.")
+    name = found if template.may_take_preset else None
     layers = (presets.preset(name), *template.layers) if name else template.layers
     if template.says("fields") or not (base := next(filter(is_preset, reversed(layers)), None)):
         return replace(template, layers=layers), name
@@ -86,16 +99,18 @@ class Shop:
         self.parent = next(iter(self._listed("parent")), None) if self.id else None
         self.variants, self.pairs = self._listed("variants"), self._listed("pairs")
         self.options = self._options()
-        """For each column that names an option, the one that holds its value."""
+        self.sale = [self.some([name]) for name in validation.terms(keys.get("sale"), "sale")]
+        """The columns of a sale's price, of its first day and of its last."""
+        self.delimiter = validation.text(keys.get("delimiter"), "delimiter") or None
         self.kept_back = set(self.some(template.terms("hide", of_preset=True)))
         if only := template.terms("columns", of_preset=True):
             self.kept_back |= set(range(len(headers))).difference(self.some(only))
+        self.prices = [index for index, label in enumerate(self.labels) if is_price(label)]
         self.targets = self._targets()
         texts = self.some(validation.mapping(keys.get("texts"), "texts", "{Title: {format: plain}}"))
         self.texts = {index for index in texts if not is_name(self.labels[index])}
         """The columns that hold a text of the shop's, which may be out of date."""
         self.texts |= {target.index for target in self.targets if target.index is not None}
-        self.prices = [index for index, label in enumerate(self.labels) if is_price(label)]
 
     def header(self, name: str) -> str:
         """Return the header that the sheet has for a column, whichever of its names is given."""
@@ -119,12 +134,14 @@ class Shop:
     def _listed(self, key: str) -> list[int]:
         return self.some(validation.terms(self._template.sheet_keys.get(key), f"{self._template.name}: {key}"))
 
-    def _options(self) -> dict[int, int]:
+    def _options(self) -> list[Option]:
         example = "{Option... name: Option... value}"
-        found: dict[int, int] = {}
-        for name, value in validation.mapping(self._template.sheet_keys.get("options"), "options", example).items():
-            names, values = (self._numbered(validation.text(one, "options")) for one in (name, value))
-            found |= {index: values[number] for number, index in names.items() if number in values}
+        found = []
+        for name, others in validation.mapping(self._template.sheet_keys.get("options"), "options", example).items():
+            given = [self._numbered(one) for one in validation.terms(others, "options")]
+            values, shown = [*given, {}, {}][:2]
+            names = self._numbered(name).items()
+            found += [Option(index, values[number], shown.get(number)) for number, index in names if number in values]
         return found
 
     def _numbered(self, name: str) -> dict[tuple[str, ...], int]:
@@ -148,7 +165,10 @@ class Shop:
         """A text of the shop's may be written for a sheet that lacks its column. Any other such name is a slip."""
         if not self.some([name]) and presets.rules_of(name, self._template.sheet_keys):
             return name
-        return self._headers[self.find(name, "column")]
+        index = self.find(name, "column")
+        if index in (*self.id, self.parent, *self.variants) or (self.is_known and index in self.prices):
+            raise BriefError(f"{self._template.name}: column: {name!r} holds a key or a price. Name a column of texts.")
+        return self._headers[index]
 
     def _target(self, name: str, fields: tuple[str | None, ...]) -> Target:
         keys = self._template.sheet_keys

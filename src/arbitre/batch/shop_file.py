@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arbitre.batch import shop_text
+from arbitre.batch import columns, shop_text
+from arbitre.batch.keys import texts_to_check
 from arbitre.batch.records import Records
 from arbitre.batch.shop import Target
 from arbitre.batch.sources import fingerprint
@@ -45,7 +46,9 @@ def foreseen(source: Source, sheet: Sheet, layout: SheetInfo) -> list[str]:
     placed = {name for target in layout.targets for name in target.fields}
     left = ", ".join(repr(name) for name in layout.fields if name not in placed)
     notes = [f"not in the export, for want of a 'column': {left}"] if left else []
-    return notes + foresee(source.sheet, sheet, source.export)
+    if columns.from_earlier_run(sheet.columns):
+        raise UsageError("--export: the sheet has the columns that -o adds, which a shop refuses. Give its own export.")
+    return notes + foresee(source.sheet, sheet, source.export, layout.delimiter)
 
 
 def write(
@@ -55,7 +58,7 @@ def write(
     with connect(store) as database, source.open() as sheet:
         filler = _Filler(Records(database), batch, text_of)
         read = replace(sheet, origin=replace(sheet.origin, checksum=filler.layout.checksum))
-        notes = rewrite(source.sheet, read, path, filler.changes(), filler.added)
+        notes = rewrite(source.sheet, read, path, filler.changes(), filler.added, filler.layout.delimiter)
         items.keep_exports(database, filler.exported)
     if filler.too_long:
         numbers = ", ".join(map(str, filler.too_long[:_NUMBERS_SHOWN])) + "…" * (len(filler.too_long) > _NUMBERS_SHOWN)
@@ -105,13 +108,16 @@ class _Filler:
 
     def _cells(self, item: BatchRow) -> dict[Target, str] | None:
         """Return the item's new cells, or None if texts that were each short enough are too long together."""
-        if not (item.brief and (draft := self._text_of(item))):
+        draft = self._text_of(item)
+        # A text that was only checked, or needed no mending, is its owner's as it stands.
+        if not (item.brief and draft) or draft == texts_to_check(self.layout, item.input):
             return {}
         cells = {target: shop_text.cell_of(target, item.brief, draft) for target in self.layout.targets}
         joined = ((one.most, cell) for one, cell in cells.items() if len(one.fields) > 1)
         if any(most and count_characters(seen(cell)) > most for most, cell in joined):
             return None
-        return {target: cell for target, cell in cells.items() if cell}
+        olds = {one: shop_text.live(one, item.input) if one.format == "html" else "" for one in cells}
+        return {target: shop_text.with_media(cell, olds[target]) for target, cell in cells.items() if cell}
 
     def _placed(self, target: Target, cell: str) -> Iterator[tuple[int, str]]:
         if target.index is not None:

@@ -14,6 +14,7 @@ from arbitre.text.tags import TAG
 from arbitre.workshop.drafts import Draft, text_of
 
 _BULLET = re.compile(r"^ *[-*+•] +", re.MULTILINE)
+_MEDIA = re.compile(r"<img\b[^<>]*>|<(iframe|video)\b.{0,2000}?</\1>", re.IGNORECASE | re.DOTALL)
 _JOINER = "\u2060"
 """Nobody sees it, and a spreadsheet takes what follows for text."""
 
@@ -28,7 +29,12 @@ def cell_of(target: Target, brief: Brief, draft: Draft) -> str:
         return cell.replace("\\n", "&#92;n")  # WooCommerce would make a line break of it.
     cell = "\n\n".join(_as_text(text, part, target) for text, part in texts)
     # A title, a snippet or a feed's cell has one line.
-    return _harmless(" ".join(filter(None, cell.splitlines())) if target.format else cell)
+    return _harmless(re.sub(r"[\t\n\r]+", " ", cell) if target.format else cell)
+
+
+def with_media(cell: str, old: str) -> str:
+    """Return new HTML, then the pictures and videos of the old that it lacks. No model could write those again."""
+    return "\n".join([cell, *(found[0] for found in _MEDIA.finditer(old) if found[0] not in cell)])
 
 
 def marked(target: Target, cell: str) -> str:

@@ -8,12 +8,14 @@ from arbitre.brief import Brief
 from arbitre.brief.facts import MASK
 from arbitre.checks.conflicts import conflicts, line_at
 from arbitre.checks.facts import index_of
+from arbitre.languages import pattern
 from arbitre.serialize import digest
 from arbitre.text.lexicon import group, lexicon
 from arbitre.text.markup import END_STRIKE, STRIKE, render, unescaped
 from arbitre.text.normalize import Span, overlap
 from arbitre.text.numbers import FINEST, tokenize
 from arbitre.text.offsets import Mapped
+from arbitre.text.parser import Document
 from arbitre.text.sentences import statements
 from arbitre.text.types import Figure
 from arbitre.text.words import count_words, pieces_of
@@ -38,7 +40,7 @@ def read(cell: str, columns: Brief, *, is_priced: bool) -> str:
     text = "\n".join(" ".join(text[start:end].split()) for start, end in statements(text, tokenize(text, words), words))
     if not text or checks.excess(text, columns):
         return ""
-    lines = _masked(text, [*_amounts(text, columns.language)] if is_priced else [])
+    lines = _masked(text, [*_commercial(text, columns.language)] if is_priced else [])
     lines = overruled(lines, columns, ())
     return "\n".join(line for line in lines.split("\n") if MASK not in line or count_words(line) >= _FEWEST_WORDS)
 
@@ -54,20 +56,25 @@ def _visible(cell: str) -> str:
     return _STRUCK.sub("", render(unescaped(Mapped.of(cell))).visible.text)
 
 
-def _amounts(text: str, language: str) -> Iterator[Span]:
-    """Yield where the text gives an amount or a discount. An offer goes whole, or it would stand without its terms."""
+def _commercial(text: str, language: str) -> Iterator[Span]:
+    """Yield each amount and discount. An offer goes whole, as it would stand without its terms or after its end."""
     index = index_of(Brief(facts=text, language=language))
-    for figure in filter(_is_commercial, index.document.figures):
+    for figure in (one for one in index.document.figures if _is_amount(one, index.document)):
         fact = index.fact(figure.span)
         if fact.start is not None and fact.end is not None:
             is_term = figure.bound and (figure.near | figure.wide) & (group("services") | group("fees"))
             yield line_at(text, fact.start) if is_term else (fact.start, fact.end)
+    yield from (line_at(text, found.start()) for found in pattern("batch", "passing").finditer(text))
 
 
-def _is_commercial(figure: Figure) -> bool:
-    is_bare_price = figure.measures == "count" and not figure.surely_counts and figure.amounts[0].step == FINEST
+def _is_amount(figure: Figure, document: Document) -> bool:
+    if figure.measures == "count" and not (figure.ordinal or figure.spelled):
+        is_led = pattern("batch", "before_price").fullmatch(document.tokens[figure.first - 1].text)
+        return figure.amounts[0].step == FINEST or bool(
+            not figure.nouns and (is_led or figure.is_former or figure.bound)
+        )
     is_discount = figure.measures == "share" and (figure.near & group("reductions") or figure.amounts[0].number < 0)
-    return figure.measures == "money" or is_bare_price or bool(is_discount)
+    return figure.measures == "money" or bool(is_discount)
 
 
 def _masked(text: str, spans: Iterable[Span]) -> str:

@@ -129,6 +129,8 @@ class SheetInfo:
     rows: int = 0
     """How many the sheet has, if several may make one item."""
     targets: tuple[Target, ...] = ()
+    delimiter: str | None = None
+    """The only one that the shop takes, if it is known."""
     checksum: int = 0
     """Of the file, which an export reads again."""
 

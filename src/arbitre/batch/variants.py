@@ -1,10 +1,11 @@
 """The facts of an item, from the cells of its rows. What differs between its variants stays with each."""
 
+import datetime
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
-from arbitre.batch.shop import is_price
+from arbitre.batch.shop import Option, is_price
 from arbitre.brief.confidential import is_private_key
 from arbitre.files.sheets import Row
 from arbitre.text.markup import unescaped
@@ -18,17 +19,27 @@ _PAIR = re.compile(r"([^:,][^:]{0,200}):([^:]{1,500})(?::\d{0,4}){1,2}(?:,|$)|([
 _PADDED = re.compile(r"(\d+)\.0|(\d+\.\d\d)0+")
 _UNROUNDED = re.compile(r"\d{1,12}\.\d{4,12}")
 """PrestaShop keeps six decimals, and shows two."""
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _ZERO = re.compile(r"0(?:[.,]0+)?")
 
 
-def options(row: Row, first: Row, columns: Mapping[int, int]) -> Record:
+def options(row: Row, first: Row, columns: Iterable[Option]) -> Record:
     """Return a row's options, such as its size. Shopify names them on the item's `first` row alone."""
-    named = ((row.cells[name] or first.cells[name], row.cells[value]) for name, value in columns.items())
+    shown = (one for one in columns if one.shown is None or row.cells[one.shown] != "0")
+    named = ((row.cells[one.name] or first.cells[one.name], row.cells[one.value]) for one in shown)
     return {
         name: unescaped(Mapped.of(value)).text
         for name, value in named
         if name and value not in ("", _NO_OPTION) and not is_private_key(name)
     }
+
+
+def out_of_season(row: Row, sale: Sequence[Sequence[int]]) -> list[int]:
+    """Return the columns of a sale that has ended, or is still to come."""
+    days = ["".join(row.cells[index] for index in some)[:10] for some in sale[1:]]
+    starts, ends, *_ = *(day if _DAY.fullmatch(day) else "" for day in days), "", ""
+    today = datetime.date.today().isoformat()
+    return [index for some in sale for index in some] if today < starts or "" < ends < today else []
 
 
 def pairs(cell: str) -> Record:

@@ -84,6 +84,8 @@ class Brief:
     """Nobody named the language, so a text in the other one is only doubted."""
     named_columns: tuple[str, ...]
     """The private columns that a template asks for by name."""
+    replaced: tuple[str, ...]
+    """The keys of the facts that are earlier texts about the item. Any other fact outweighs them."""
 
     _layout: FactsText = dataclasses.field(init=False, repr=False, compare=False)
     _withheld: int = dataclasses.field(init=False, repr=False, compare=False)
@@ -115,6 +117,7 @@ class Brief:
             sheet_choices=validation.choices(given.get("sheet_choices"), "sheet_choices"),
             language_guessed=not given.get("language") or given.get("language_guessed") is True,
             named_columns=named,
+            replaced=validation.terms(given.get("replaced"), "replaced"),
             _layout=layout,
             _withheld=len(whole.text.split()) - len(layout.text.split()) if whole is not layout else 0,
         )
@@ -135,7 +138,7 @@ class Brief:
 
 
 KEYS = (*(field.name for field in dataclasses.fields(Brief) if field.init), "version")
-CIRCUMSTANCES = ("sheet_choices", "language_guessed", "named_columns")
+CIRCUMSTANCES = ("sheet_choices", "language_guessed", "named_columns", "replaced")
 """These keys are saved so that an audit reaches the same verdict. No user sets them, and they are in no identity."""
 _FIELD_KEYS = (*(field.name for field in dataclasses.fields(Field)), "column")
 """Only a batch's export reads `column`. Moving a text to another column must not have it written again."""

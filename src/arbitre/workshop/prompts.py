@@ -149,6 +149,8 @@ def _brief(brief: Brief) -> str:
             lines += [f"[{name}]", *(f"  {line}" for line in (*_kind(brief, name or "", part), *_demands(brief, part)))]
     else:
         lines += _demands(brief, parts(brief)[None])
+    if brief.replaced:
+        lines.append(_say(brief, "brief.replaced", text=_listed(brief, brief.replaced)))
     if brief.allow:
         lines.append(_say(brief, "brief.allow", text=_listed(brief, brief.allow)))
     return "\n".join(lines)

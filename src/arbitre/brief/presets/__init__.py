@@ -16,8 +16,9 @@ FOLDER = Path(__file__).parent
 NAMES = ("shopify", "woocommerce", "prestashop", "merchant")
 NONE = "none"
 """Extending this says that a sheet gets no preset, whatever its headers."""
-SHOP_KEYS = ("headers", "names", "parent", "options", "pairs", "variants", "texts", "each_row", "generated", "mark")
-SHEET_KEYS = ("columns", "hide", "id", "column", *SHOP_KEYS)
+_TO_READ = ("headers", "names", "parent", "options", "pairs", "variants", "sale")
+_TO_EXPORT = ("texts", "each_row", "generated", "mark", "delimiter")
+SHEET_KEYS = ("columns", "hide", "id", "column", *_TO_READ, *_TO_EXPORT)
 """The keys that speak of a sheet, and so are no part of a brief."""
 
 _MOST_LAYERS = 10

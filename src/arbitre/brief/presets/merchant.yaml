@@ -6,8 +6,8 @@ headers:
   - [id, title, link, image_link]
   - [id, title, description, link, availability]
 
-# Each row is a variant, and gets its group's text. A title must name its variant: to write titles, set `id: id`.
-id: [item_group_id, id]
+# Google shows each variant by itself, so each row gets its own text. For one text a group, set `id: item_group_id`.
+id: id
 each_row: yes
 
 # A text may give no price, sale date, shipping or link. With none among the facts, the checks refuse any that it gives.
@@ -24,7 +24,10 @@ texts:
     format: plain
     characters: [0, 150]
     task: Name the product and its variant. No promotion, and no capitals for emphasis
-    must_avoid: &commercial ["€", "£", "$", free shipping, free delivery, livraison gratuite, livraison offerte, www, https]
+    must_avoid: &commercial [
+      "€", "£", "$", www, https, free shipping, free delivery, on sale, special offer, buy now,
+      livraison gratuite, livraison offerte, en promotion, en solde, achetez,
+    ]
   description:
     format: plain
     characters: [0, 5000]

@@ -47,7 +47,7 @@ texts:
   Meta title: {format: plain, characters: [0, 255], must_avoid: ["<", ">", "=", "{", "}"]}
   Meta description: {format: plain, characters: [0, 512], must_avoid: ["<", ">", "=", "{", "}"]}
 
-task: Product page for an online shop
+task: Product page for an online shop. A price that excludes tax must say so, or be left out
 fields:
   body: {column: Description}
   summary: {column: Summary}

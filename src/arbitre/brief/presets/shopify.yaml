@@ -23,6 +23,9 @@ id: URL handle
 options: {Option... name: Option... value}
 variants: [Price, Compare-at price, Weight (g)]
 
+# A French Excel saves with semicolons, which Shopify refuses.
+delimiter: ","
+
 hide:
   - URL handle
   - Cost per item

@@ -23,9 +23,12 @@ names:
 # A variation names its product in Parent, by its SKU or as id:12.
 id: [ID, SKU]
 parent: Parent
+# For each attribute's name: its value, and the column that says whether customers see it.
 options:
-  Attribute... name: Attribute... value(s)
-  Nom de l'attribut...: Valeur(s) de l'attribut...
+  Attribute... name: [Attribute... value(s), Attribute... visible]
+  Nom de l'attribut...: [Valeur(s) de l'attribut..., Attribut... visible]
+# The first is no fact outside the dates that the others give.
+sale: [Sale price, Date sale price starts, Date sale price ends]
 variants:
   - Regular price
   - Sale price

@@ -89,7 +89,10 @@ def _as_bound(figure: Figure, tie: Tie, side: str, reading: Reading) -> Match | 
     if tie.column.role != PRICE and tie.column.sample.measures != "mass":
         return None
     is_sure = is_plain or not any(value_of(fact) in values for fact in tie.column.of(tie.records))
-    is_sure = is_sure and not (figure.bound and figure.bound.strict and not tie.links)
+    clause, document = reading.document.clauses.around(figure.first), reading.document
+    # "The large one is from £109" names a variant, though the records give only measures.
+    is_of_some = any(document.lexicon.sizes.within(document.tokens, clause.first, figure.first))
+    is_sure = is_sure and bool(tie.links or not (is_of_some or (figure.bound and figure.bound.strict)))
     cited = (own if is_plain else overall) or overall
     return Match(Relation.WRONG if is_sure else Relation.DOUBTFUL, (cited[0],), f"record_{side}")
 

@@ -113,7 +113,7 @@ def show_summary(
         terminal.note(say(language, "batch.shown.retry_failed"))
     elif summary.counts["rejected"] and plan.batch.layout.writes:
         terminal.note(say(language, "batch.shown.retry_rejected"))
-    _show_files(delivery, language)
+    _show_files(delivery, plan.notes, language)
 
 
 def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None:
@@ -208,7 +208,7 @@ def _changes(changes: Mapping[ChangeKind, int], language: str) -> list[str]:
     return [f"  {count:>6}  {say(language, f'batch.kinds.{kind}')}" for kind, count in changes.items()]
 
 
-def _show_files(delivery: Delivery, language: str) -> None:
+def _show_files(delivery: Delivery, said: Sequence[str], language: str) -> None:
     def note(key: str, **values: object) -> None:
         terminal.note(say(language, f"batch.shown.{key}", **values))
 
@@ -218,7 +218,7 @@ def _show_files(delivery: Delivery, language: str) -> None:
     if delivery.output or not delivery.shipped:
         note("written" if delivery.output else "not_written", path=delivery.output)
     if shipped := delivery.shipped:
-        for line in shipped.notes:
+        for line in (one for one in shipped.notes if one not in said):
             terminal.note(f"{delivery.export}: {line}")
         old = say(language, "batch.shown.old_texts", count=shipped.old)
         note("exported", path=delivery.export, count=shipped.written, old=old)

@@ -21,9 +21,9 @@ _OTHER_WORKBOOKS = (".xlsm", ".xltx", ".xltm", ".ots")
 """They read like the usual ones, but Excel refuses them under another extension."""
 
 
-def foresee(source: Path, sheet: Sheet, target: Path) -> list[str]:
+def foresee(source: Path, sheet: Sheet, target: Path, delimiter: str | None = None) -> list[str]:
     """Return the notes that `rewrite` will give whatever the new texts are, or raise the error that it would."""
-    in_place = _keeps_format(sheet, target)
+    in_place = _keeps_format(sheet, target, delimiter)
     if not source.is_file():
         raise FileError(f"{sheet.name}: not a file that can be read again. Save the sheet as a file, and name that.")
     with open_bytes(source) as file:
@@ -45,14 +45,15 @@ def rewrite(
     target: Path,
     changes: Iterable[tuple[int, Mapping[int, str]]],
     added: Sequence[str] = (),
+    delimiter: str | None = None,
 ) -> list[str]:
     """Write `source`, which `sheet` was read from, to `target`, and return notes on what could not be kept.
 
     `changes` gives row numbers in ascending order, each with new texts by the index of their column. `added` are the
-    headers of new columns, whose indexes follow the sheet's.
+    headers of new columns, whose indexes follow the sheet's. A CSV whose `delimiter` is another is converted.
     """
-    foreseen, notes = foresee(source, sheet, target), Notes()
-    in_place = _keeps_format(sheet, target)
+    foreseen, notes = foresee(source, sheet, target, delimiter), Notes()
+    in_place = _keeps_format(sheet, target, delimiter)
     changes = fitted(changes, notes, for_excel=(sheet.dialect.format if in_place else format_of(target)) == "xlsx")
     if in_place:
         with replacing(target) as new, open_bytes(source) as old:
@@ -62,7 +63,9 @@ def rewrite(
     return [*foreseen, *notes]
 
 
-def _keeps_format(sheet: Sheet, target: Path) -> bool:
+def _keeps_format(sheet: Sheet, target: Path, delimiter: str | None) -> bool:
+    if sheet.dialect.format == "csv" and delimiter not in (None, sheet.dialect.delimiter):
+        return False
     own, wanted = Path(sheet.name).suffix.lower(), target.suffix.lower()
     # A feed named .txt, or tabs in a .csv, is taken back in the form that it came in.
     if wanted == own and not (wanted in EXTENSIONS and {sheet.dialect.format, EXTENSIONS[wanted]} & {*_WORKBOOKS}):

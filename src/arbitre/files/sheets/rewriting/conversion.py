@@ -28,6 +28,8 @@ def losses(sheet: Sheet, target: Path) -> list[str]:
         notes.append(f"{target.name} holds the tab {sheet.origin.tab!r}, not {', '.join(map(repr, others))}")
     if kind in ("xlsx", "ods"):
         notes.append(f"{target.name} holds the cells' values, without the workbook's formatting, formulas and pictures")
+    if kind == "csv" and Path(sheet.name).suffix.lower() == target.suffix.lower() == ".csv":
+        notes.append(f"{target.name} has commas between its cells, and is in UTF-8")
     if kind in ("json", "jsonl"):
         notes.append(f"{target.name} holds the objects as rows, without their nesting or what stands around them")
     elif not _is_whole(sheet):
