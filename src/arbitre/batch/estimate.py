@@ -1,17 +1,17 @@
 """What a batch would cost, from the prompts that it would send. Nothing is called and nothing is stored."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import get_args
 
-from arbitre.batch import keys, updates, verdicts
+from arbitre.batch import attempts, keys, updates, verdicts
 from arbitre.batch.lineage import Placed
 from arbitre.batch.plan import take
-from arbitre.batch.records import load
+from arbitre.batch.records import Records, load
 from arbitre.batch.runner import statuses_to_run
-from arbitre.batch.types import Change, ChangeKind, ModelOptions, SheetInfo, Source
+from arbitre.batch.types import Change, ChangeKind, ModelOptions, Plan, SheetInfo, Source
 from arbitre.brief import Brief
 from arbitre.files.sheets import Row
 from arbitre.models.usage import Usage
@@ -67,6 +67,19 @@ def estimate(
     usage, notes = forecast.range(layout.models), tuple(intake.notes)
     known = changes if layout.key else None
     return Estimate(rows, len(to_do), *usage, layout.models, intake.facts, layout.language, notes, known, layout.rows)
+
+
+def remainder(plan: Plan, leave: Collection[int]) -> tuple[Usage, Usage]:
+    """Return the least and the most that the rows left would use, in a batch that has been brought up to date."""
+    forecast, batch = Forecast(plan.options.max_rounds, plan.options.judge), plan.batch
+    with database.connect(plan.store) as connection:
+        for queued in results.to_do(connection, batch.id, statuses_to_run(retry_rejected=False)):
+            row = Records(connection).row(batch.id, queued.number)
+            if row.brief and batch.layout.purpose and row.number not in leave:
+                draft, doubts = attempts.start_of(row, batch.layout)
+                purpose = "mend" if doubts else batch.layout.purpose
+                forecast.add(row.brief, purpose, draft, REREADING_ROUNDS if doubts else None)
+    return forecast.range(batch.layout.models)
 
 
 def _foreseen(

@@ -29,6 +29,11 @@ _SPARE_ROUNDS = 1
 """What a worker is allowed for a row's retries."""
 
 
+class SmallBudgetError(UsageError):
+    need: Amount
+    """What one row must be able to spend."""
+
+
 def is_cut_short(result: Result) -> bool:
     """Return whether the budget stopped the row, which says nothing against its model."""
     return result.failure is not None and result.failure.kind == "budget"
@@ -134,10 +139,12 @@ def _require_room(need: Amount, limit: Amount) -> None:
     wanted = [f"--max-tokens {need.tokens}"] * (need.tokens > limit.tokens)
     wanted += [f"--max-cost {dollars} (USD)"] * (need.cost > limit.cost)
     if wanted:
-        raise UsageError(
+        error = SmallBudgetError(
             "the budget is too small for one row, so nothing was called. "
             f"To cover a draft and its critique, give at least {' and '.join(wanted)}."
         )
+        error.need = need
+        raise error
 
 
 _FIRST_GAP = 0.05

@@ -1,15 +1,19 @@
 """Turning every row of a sheet into a brief, before anything is paid for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import islice
 from sqlite3 import Connection
+from typing import Literal
 
-from arbitre.batch import columns, keys, records, shop_file
+from arbitre.batch import columns, keys, overrides, records, shop_file
 from arbitre.batch.briefs import Briefs
 from arbitre.batch.items import Item
 from arbitre.batch.lineage import Lineage, Placed
-from arbitre.batch.shop import Shop, fitted, in_place
+from arbitre.batch.originals import Recipe, hash_of, packed
+from arbitre.batch.shop import Shop, fitted, in_place, recognised
 from arbitre.batch.template import Template
 from arbitre.batch.types import ModelOptions, Plan, SheetInfo, Source
 from arbitre.brief import identity, saved, withheld
@@ -18,13 +22,18 @@ from arbitre.errors import BriefError, FileError, UsageError, suggest
 from arbitre.files.sheets import Row, Sheet
 from arbitre.files.sheets.writer import require_fits
 from arbitre.models.specs import BUILTIN
-from arbitre.serialize import digest, dumps
-from arbitre.store import database, results
+from arbitre.serialize import digest, dumps, to_json
+from arbitre.store import database, originals, results
 from arbitre.store.reviews import is_touched
 
 _PROBLEMS_SHOWN = 20
 _NUMBERS_SHOWN = 10
 _COLUMNS_SHOWN = 30
+_SAMPLE = 50
+"""The items that tell whether a file follows another."""
+
+Use = Literal["fact", "source", "setting", "checked", "private", "version", "earlier", "shop", "template"]
+"""What a batch makes of a column. From "private" on, these are the reasons to keep it back."""
 
 
 @dataclass(frozen=True)
@@ -36,13 +45,22 @@ class Taken:
     problem: str | None = None
 
 
-def prepare(source: Source, options: ModelOptions, *, store: database.StorePath = None) -> Plan:
+def prepare(
+    source: Source,
+    options: ModelOptions,
+    *,
+    store: database.StorePath = None,
+    on_progress: Callable[[int], None] = lambda rows: None,
+) -> Plan:
     """Validate every row and put the batch in the store, in place of what an earlier run of it left."""
     with take(source, options) as intake, database.connect(store) as connection, records.claimed(intake.batch, store):
         results.tune_for_batch(connection)
         for one in keys.inherited(connection, intake.layout, intake.withheld):
             results.copy(connection, one.old, one.new)
-        results.replace_batch(connection, intake.batch, dumps(intake.layout), map(_new_item, intake.items(connection)))
+        kept = intake.fingerprint, dumps(intake.recipe), packed(source.sheet)
+        keep_file = partial(originals.keep, connection, intake.batch, *kept)
+        items = _new_items(intake.items(connection), on_progress)
+        results.replace_batch(connection, intake.batch, dumps(intake.layout), items, keep_file)
         return Plan(records.Records(connection).batch(intake.batch), options, tuple(intake.notes), store)
 
 
@@ -58,12 +76,12 @@ def take(source: Source, options: ModelOptions) -> Iterator["Intake"]:
 
 class Intake:
     def __init__(self, sheet: Sheet, source: Source, options: ModelOptions) -> None:
-        self._sheet = sheet
-        self._skip_invalid = source.skip_invalid
+        self._sheet, self._source = sheet, source
         asked, option = source.check or source.draft, "--draft" if source.draft else "--check"
-        self.batch = digest((str(source.sheet.resolve()), source.tab, source.template.name, asked))[:12]
+        self.batch = source.batch or digest((str(source.sheet.resolve()), source.tab, source.template.name, asked))[:12]
         template, preset = fitted(source.template, sheet.columns, asked)
         shop = Shop(template, sheet.columns)
+        self._template, self._shop = template, shop
         checked = _checked(asked, template, shop, sheet.columns, option)
         self._briefs = Briefs(template, shop, sheet, checked)
         if source.critic and options.names["critic"] == BUILTIN:
@@ -91,7 +109,20 @@ class Intake:
         self.facts = tuple(sheet.columns[index] for index in self._briefs.shown)
         self.withheld = {name for index, name in enumerate(sheet.columns) if index not in self._briefs.facts}
         """The columns that are not among a row's facts."""
-        self.notes = [*sheet.notes, *self._briefs.doubts]
+        self.recipe = Recipe(
+            to_json(source.template.layers),
+            source.template.may_take_preset,
+            source.tab,
+            source.check,
+            source.draft,
+            source.critic,
+            source.encoding,
+            None if source.name else str(source.sheet.resolve()),
+            recognised(sheet.columns) if shop.is_known else None,
+            self.facts,
+            (*sheet.notes, *self._briefs.doubts),
+        )
+        self.notes = list(self.recipe.remarks)
         if preset:
             self.notes.append(
                 f"its headers are a shop's, so it gets the preset {preset!r}. In a template, "
@@ -111,6 +142,38 @@ class Intake:
         own, plain = columns.added(fields, sheet.columns), columns.added(fields, ())
         if (source.output or not source.export) and (renamed := [name for name in own if name not in plain]):
             self.notes.append(f"the sheet's own columns are kept, so the output has {_names(renamed)}")
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Return a hash of the file's bytes, of all that is asked of them, and of who is asked."""
+        layout = self.layout
+        file = hash_of(self._source.sheet) or layout.checksum, self._sheet.origin.tab, self._source.encoding
+        read = self.facts, layout.checked, layout.key, layout.rows, layout.targets
+        return digest((file, read, sorted(self._template.keys.items()), self._terms))
+
+    def uses(self) -> list[Use]:
+        """Return what becomes of each column."""
+        briefs, names = self._briefs, self._sheet.columns
+        ranked: dict[Use, Collection[int]] = {
+            "source": briefs.texts,
+            "fact": briefs.shown,
+            "checked": self.layout.checked,
+            "setting": overrides.paths_of(names),
+            "private": briefs.private,
+            "version": briefs.versions,
+            "earlier": columns.from_earlier_run(names),
+            "shop": self._shop.kept_back,
+        }
+        return [next((use for use in ranked if index in ranked[use]), "template") for index in range(len(names))]
+
+    def relatives(self, store: Connection) -> list[str]:
+        """Return the batches that have had most of this file's first items, the latest first."""
+        first = islice(self._briefs.items.of(self._sheet.rows), _SAMPLE)
+        return originals.holding(store, [item.id for item in first if item.id])
+
+    def follows(self, store: Connection) -> bool:
+        """Return whether some of the first items have an earlier text to be brought up to date."""
+        return any(taken.placed and taken.placed.link for taken in islice(self.items(store), _SAMPLE))
 
     def items(self, store: Connection | None) -> Iterator[Taken]:
         """Yield every item. After the last, this raises if any was invalid, unless those are to be skipped."""
@@ -142,7 +205,7 @@ class Intake:
             self.notes.append(f"what a person did to a row is kept, with its earlier verdict. Such rows: {kept:,}")
         if marked:
             self.notes.append(f"what is marked confidential is kept from the models. Rows that have some: {marked:,}")
-        if invalid and not self._skip_invalid:
+        if invalid and not self._source.skip_invalid:
             what = "rows" if size == self._sheet.size else "items"
             head = f"{self._sheet.name}: {invalid:,} of {size:,} {what} make no brief, so nothing was run."
             fix = "Correct them, or run the other rows with --skip-invalid."
@@ -212,6 +275,13 @@ def _listed(problems: Mapping[str, Sequence[int]], invalid: int) -> list[str]:
         lines.append(f"{'rows' if len(numbers) > 1 else 'row'} {shown}{more}: {problem}")
     unlisted = invalid - sum(map(len, problems.values()))
     return [*lines, f"and {unlisted:,} more with other problems"] if unlisted else lines
+
+
+def _new_items(items: Iterable[Taken], on_progress: Callable[[int], None]) -> Iterator[results.NewItem]:
+    rows = 0
+    for taken in items:
+        on_progress(rows := rows + 1 + len(taken.item.others))
+        yield _new_item(taken)
 
 
 def _new_item(taken: Taken) -> results.NewItem:

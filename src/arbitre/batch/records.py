@@ -61,7 +61,8 @@ class Records:
     def _batch(self, stored: results.StoredBatch) -> Batch:
         counts = results.count_statuses(self._connection, stored.id)
         by_status = {status: counts[status] for status in get_args(RowStatus)}
-        return Batch(stored.id, stored.created_at, stored.updated_at, load(SheetInfo, stored.layout), by_status)
+        layout = load(SheetInfo, stored.layout)
+        return Batch(stored.id, stored.created_at, stored.updated_at, layout, by_status, stored.title)
 
 
 @contextmanager

@@ -6,12 +6,14 @@ import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from decimal import Decimal
 from typing import cast
 
 from arbitre.batch import attempts, jobs, updates, verdicts
 from arbitre.batch.keys import is_by_rules
 from arbitre.batch.limits import Limiter, Pace, is_cut_short
 from arbitre.batch.records import Records, claimed, read_row, save_result
+from arbitre.batch.spending import keep_ceiling, spending_of
 from arbitre.batch.types import (
     WORKERS_MODEL,
     BatchRow,
@@ -25,10 +27,11 @@ from arbitre.batch.types import (
     Summary,
 )
 from arbitre.errors import UsageError
-from arbitre.models.budget import Account
+from arbitre.models.budget import Account, Amount
 from arbitre.models.specs import BUILTIN
 from arbitre.models.usage import price
-from arbitre.store import claims, database, results
+from arbitre.serialize import dumps
+from arbitre.store import batches, claims, database, originals, results
 from arbitre.trace import Run, Sink, TracePath, sink_for
 from arbitre.trace.buffer import EventBuffer
 from arbitre.workshop.result import Purpose, Result
@@ -49,6 +52,7 @@ def bring_up_to_date(
     with database.connect(plan.store) as connection, claimed(plan.batch.id, plan.store):
         results.tune_for_batch(connection)
         applied = updates.apply(connection, plan.batch, sink_for(trace), on_progress)
+        originals.settle_news(connection, plan.batch.id)
         return updates.tally(connection, Records(connection).batch(plan.batch.id), applied)
 
 
@@ -60,8 +64,12 @@ async def run(
     leave: Collection[int] = (),
     trace: TracePath = None,
     on_progress: Callable[[Summary], None] = lambda summary: None,
+    stopping: Callable[[], bool] = lambda: False,
 ) -> Summary:
-    """Do the rows that are pending or failed, but for the numbers in `leave`. Cancelling loses only those in flight."""
+    """Do the rows that are pending or failed, but for the numbers in `leave`.
+
+    Once `stopping` says so, the rows in flight are finished and no other starts. Cancelling loses only those.
+    """
     limits = limits or Limits()
     _require_enforceable(plan, limits)
     sink = sink_for(trace)
@@ -75,7 +83,7 @@ async def run(
         if not driver.summary().to_do:
             return driver.summary()
         async with _open_runner(plan, limits) as run_row:
-            return await driver.drive(run_row)
+            return await driver.drive(run_row, stopping)
 
 
 class _Driver:
@@ -105,14 +113,18 @@ class _Driver:
         self._to_do = sum(self._counts[status] for status in statuses) - len(self._leave)
         self._done = 0
         self._models = self._batch.layout.models
+        self._before = spending_of(connection, plan.batch.id)
 
     def summary(self, stopped: Stop | None = None) -> Summary:
         budget, failure = self._limiter.budget, self._limiter.failure
         progress = dict(self._counts), self._to_do, self._done
         return Summary(self._batch.id, *progress, budget.usage, self._models, stopped, failure, budget.uncounted)
 
-    async def drive(self, run_row: RowRunner) -> Summary:
+    async def drive(self, run_row: RowRunner, stopping: Callable[[], bool]) -> Summary:
+        if limit := self._limiter.budget.limit:
+            keep_ceiling(self._connection, self._batch.id, self._before.plus(limit))
         self._on_progress(self.summary())
+        stopped: Stop | None = None
         flying: set[asyncio.Task[None]] = set()
         try:
             for queued in results.to_do(self._connection, self._batch.id, self._statuses):
@@ -125,8 +137,8 @@ class _Driver:
                 self._limiter.line_up(row.brief, draft)
                 while self._limiter.hold(len(flying)):
                     await _land(flying)
-                if not flying and (stopped := self._limiter.stop()):
-                    return self.summary(stopped)
+                if stopped := "interrupted" if stopping() else None if flying else self._limiter.stop():
+                    break
                 flying.add(asyncio.create_task(self._do(row, queued, run_row, self._limiter.admit())))
                 await asyncio.sleep(self._limiter.stagger())
             while flying:
@@ -137,7 +149,9 @@ class _Driver:
             await asyncio.gather(*flying, return_exceptions=True)
             self._events.flush()
             self._on_progress(self.summary())  # After Ctrl-C, this counts the calls that were out.
-        return self.summary(self._limiter.cut_short)
+            with database.transaction(self._connection):
+                self._keep_spent()
+        return self.summary(stopped or self._limiter.cut_short)
 
     async def _do(self, row: BatchRow, queued: results.Queued, run_row: RowRunner, account: Account) -> None:
         assert row.key is not None
@@ -177,7 +191,15 @@ class _Driver:
         with database.transaction(self._connection):
             save_result(self._connection, row.key, result, self._basis)
             updates.keep_review(self._connection, row, result)
+            self._keep_spent()
         return result.status
+
+    def _keep_spent(self) -> None:
+        """Under a limit, a call that gave no count is taken at its worst case."""
+        budget, usage = self._limiter.budget, self._limiter.budget.usage
+        spent = Amount(usage.input_tokens + usage.output_tokens, usage.cost or Decimal(0)).at_least(budget.spent)
+        if spent:
+            batches.keep_spending(self._connection, self._batch.id, "spent", dumps(self._before.spent + spent))
 
     def _stored(self, queued: results.Queued) -> results.StoredRow:
         stored = results.row(self._connection, self._batch.id, queued.number)

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal
 
 from arbitre.batch.shop import Target
@@ -52,6 +52,8 @@ class Source:
     """Columns of texts to mend, named as in `check`."""
     export: Path | None = None
     """The file that is to go back to the shop."""
+    batch: str | None = None
+    """The id of the batch, for a file whose path says nothing of it."""
 
     def __post_init__(self) -> None:
         if self.check and self.draft:
@@ -156,6 +158,12 @@ class Batch:
     layout: SheetInfo
     counts: Mapping[RowStatus, int]
     """Rows in each status, 0 included."""
+    title: str | None = None
+    """The name that a person gave it."""
+
+    @property
+    def name(self) -> str:
+        return self.title or PurePath(self.layout.name).name
 
     @property
     def size(self) -> int:

@@ -13,6 +13,8 @@ from arbitre.batch import Batch, BatchRow, Edit, Records, RowStatus, verdicts
 from arbitre.batch.likeness import Likeness, compare
 from arbitre.batch.output import what_changed
 from arbitre.batch.runner import statuses_to_run
+from arbitre.batch.shop import is_name
+from arbitre.batch.types import SheetInfo
 from arbitre.diff import in_short
 from arbitre.languages import quoted, say
 from arbitre.review import standings
@@ -116,8 +118,7 @@ class ReviewedBatch:
 
     def line(self, number: int) -> RowSummary:
         row = self._records.row(self.batch.id, number)
-        checked = self.batch.layout.checked
-        title = " · ".join([cell[:60] for at, cell in enumerate(row.input.cells) if cell and at not in checked][:2])
+        title = _title(row.input.cells, self.batch.layout)
         if not (row.result and (subject := subject_of(row))):
             return RowSummary(number, title, "", row.status, (), row.problem)
         notice = row.result.reason if row.status == "accepted" else None
@@ -215,6 +216,15 @@ def subject_of(row: BatchRow) -> Subject | None:
         return None
     fields = {name: row.result.fields.get(name, "") for name in row.brief.fields}
     return Subject(row.key, row.brief, fields or row.result.text, row.status, row.result, row.change)
+
+
+def _title(cells: tuple[str, ...], layout: SheetInfo) -> str:
+    """Return the row's name, or else its first cells. Its code comes last."""
+    filled = [at for at, cell in enumerate(cells) if cell and at not in layout.checked]
+    name = next((at for at in filled if is_name(layout.columns[at])), None)
+    if name is not None:
+        return cells[name][:120]
+    return " · ".join(cells[at][:60] for at in sorted(filled, key=layout.key.__contains__)[:2])
 
 
 def _message(point: Point, language: str) -> str:

@@ -15,6 +15,8 @@ _RECORDS = {
     "results": (("result",), "Their texts are lost, and their rows will be paid for again"),
     "verdicts": (("result",), "Nothing is lost: their texts will be judged again"),
     "batches": (("layout",), "No text is lost: run those batches again"),
+    "originals": (("recipe",), "No text is lost: run those batches again"),
+    "spending": (("ceiling", "spent"), "No text is lost, but those batches forget their limits"),
     "batch_rows": (("cells", "brief"), "No text is lost: run their batch again"),
     "variant_rows": (("cells",), "No text is lost: run their batch again"),
     "versions": (("terms", "live", "brief"), "Those items will start from an earlier text, or be paid for again"),

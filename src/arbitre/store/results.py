@@ -8,7 +8,7 @@ A result stays as it was paid for. What later checks make of it is a verdict, wh
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 
@@ -52,6 +52,7 @@ class StoredBatch:
     created_at: str
     updated_at: str
     layout: str
+    title: str | None
 
 
 @dataclass(frozen=True)
@@ -103,12 +104,18 @@ def tune_for_batch(database: sqlite3.Connection) -> None:
             database.execute("PRAGMA synchronous = NORMAL")
 
 
-def replace_batch(database: sqlite3.Connection, batch: str, layout: str, items: Iterable[NewItem]) -> None:
-    """Make the batch hold exactly `items`, or change nothing if they raise. The store is locked only to copy them."""
+def replace_batch(
+    database: sqlite3.Connection, batch: str, layout: str, items: Iterable[NewItem], first: Callable[[], None]
+) -> None:
+    """Make the batch hold exactly `items`, or change nothing if they raise. The store is locked only to copy them.
+
+    `first` writes what must change with them.
+    """
     _stage(database, items)
     with transaction(database):
+        first()
         database.execute(
-            "INSERT INTO batches VALUES (:id, :now, :now, :layout) "
+            "INSERT INTO batches (id, created_at, updated_at, layout) VALUES (:id, :now, :now, :layout) "
             "ON CONFLICT DO UPDATE SET updated_at = :now, layout = :layout",
             {"id": batch, "now": now("milliseconds"), "layout": layout},
         )
