@@ -196,6 +196,67 @@ def test_two_shops_with_the_same_items_keep_their_own_edits(week):
         assert (week(mug(price=price), name=name), texts()) == ([], [f"Meet the Tern {place}."])
 
 
+@pytest.mark.parametrize("price", ["£18", "£22"])
+def test_a_file_name_that_comes_back_does_not_bring_back_an_older_edit(week, price):
+    week(mug())
+    edit(2, "First edit.")
+    week(mug(price="£20"), name="s (1).csv")
+    edit(2, "Second edit.")
+    assert (week(mug(price=price, stock="1")), texts()) == ([], ["Second edit."])
+
+
+def test_an_edit_in_the_shop_and_another_on_the_page_wait_for_a_person_to_choose(week):
+    week(mug())
+    [live] = texts()
+    edit(2, "Meet the Tern.")
+    assert (week(mug(copy=f"{live} Enjoy!")), texts()) == ([], [f"{live} Enjoy!"])
+    review = actions(2).read()
+    assert (review.standing, review.draft, review.offer) == ("outdated", "Meet the Tern.", f"{live} Enjoy!")
+    assert "also edited in the shop" in findings()[0]
+
+
+def test_taking_a_figure_does_not_clear_a_doubt_on_the_words_beside_it(week):
+    week(mug())
+    edit(2, "My hand-thrown mug is £18.")
+    for price in ("£20", "£21"):
+        week(mug(price=price, making="slip-cast"))
+    assert edit(2, actions(2).read().offer).standing == "outdated"
+
+
+@pytest.mark.parametrize("own", [None, "Meet the Tern, at £18."])
+def test_a_text_that_comes_back_to_what_was_signed_under_the_same_facts_is_signed(week, own):
+    week(mug())
+    if own:
+        edit(2, own)
+    sign(2)
+    week(mug(price="£15"))
+    assert (week(mug()), actions(2).read().standing) == ([], "signed_off")
+
+
+def test_a_waived_price_waits_for_its_reviewer_once_the_price_has_changed(week, provider):
+    provider.answer = model(lambda known: "It costs £15 with the code.")
+    week(mug())
+    row = actions(2)
+    row.waive(row.read().digest, row.read().points[0].key, "A code", "Ada")
+    sign(2)
+    assert (week(mug(price="£12")), actions(2).read().standing) == ([], "outdated")
+
+
+def test_a_new_fact_that_has_the_words_of_a_sentence_gets_it_read_again(week):
+    week(mug(delivery=""))
+    assert week(mug(delivery="only the hand-thrown ones ship")) == ["critic"]
+
+
+def test_a_person_s_text_is_laid_over_its_field_when_the_template_gains_others(week, cli, provider):
+    week(mug())
+    edit(2, "Meet the Tern.")
+    week(mug())
+    save("s.csv", [mug(copy="Meet the Tern.")])
+    Path("other.yaml").write_text("hide: [sku]\nfields: {title: {characters: [0, 60]}, body: {column: copy}}")
+    cli("batch", "s.csv", "--brief", "other.yaml", "--export", "back.csv", "--model", provider.spec)
+    assert actions(2).read().draft == {"title": "The Tern costs £18. It is hand-thrown.", "body": "Meet the Tern."}
+
+
 def test_a_refused_text_costs_nothing_under_new_prices_and_is_written_again_under_new_words(week, provider):
     provider.answer = model(lambda known: f"{write(known)} It weighs 9 kg.")
     week(mug())
@@ -246,7 +307,8 @@ def test_an_audit_makes_each_change_again(week, cli, monkeypatch):
     ]
 
 
-def test_a_shop_s_rows_that_were_paid_for_one_by_one_become_its_items_with_their_edits(cli, provider):
+@pytest.mark.parametrize("names", ["Handle,Title,Body (HTML)", "URL handle,Title,Description"])
+def test_a_shop_s_rows_that_were_paid_for_one_by_one_become_its_items_with_their_edits(cli, provider, names):
     header = "Handle,Title,Body (HTML),Option1 Name,Option1 Value,Variant Price\n"
     rows = "fell,Fell Flask,,Size,Small,{}\nfell,,,,Large,24.00\nmoor,Moor Mug,,,,12.00\n"
     provider.answer = model(lambda known: f"Yours for £{known['Variant Price'][0]}.")
@@ -260,7 +322,7 @@ def test_a_shop_s_rows_that_were_paid_for_one_by_one_become_its_items_with_their
         store.execute("UPDATE results SET result = json_remove(result, '$.sentences')")
         store.execute("UPDATE batches SET layout = json_remove(layout, '$.key')")
     Path("t.yaml").write_text("language: en")
-    Path("s.csv").write_text(header + rows.format("19.00"))
+    Path("s.csv").write_text(header.replace("Handle,Title,Body (HTML)", names) + rows.format("19.00"))
     provider.requests.clear()
     cli(*command)
     assert ([row["text"] for row in table("out.csv")], provider.requests) == (

@@ -44,7 +44,7 @@ class Briefs:
 
     def __init__(self, template: Template, shop: Shop, sheet: Sheet, checked: Collection[int]) -> None:
         names = sheet.columns
-        self._template, self._shop, self._names = template, shop, names
+        self._template, self.shop, self._names = template, shop, names
         self._checked = [shop.labels[index] for index in checked]
         hidden = {index for name in template.terms("hide") for index in shop.find_all(name, "hide")}
         self._overrides = {index: path for index, path in overrides.paths_of(names).items() if index not in hidden}
@@ -119,7 +119,7 @@ class Briefs:
         return digest((sorted(asked.items()), self._checked, [pair for pair in own if pair[1] not in _MISSING]))[:32]
 
     def label(self, index: int) -> str:
-        return self._shop.labels[index]
+        return self.shop.labels[index]
 
     def text_labels(self, language: str) -> list[str]:
         """Return the names of the facts that are texts of the shop's."""
@@ -127,12 +127,12 @@ class Briefs:
 
     def withheld(self) -> set[str]:
         """Return each name that a fact would have, were its column not kept back."""
-        names = {self._shop.labels[index] for index in range(len(self._names)) if index not in self.facts}
+        names = {self.shop.labels[index] for index in range(len(self._names)) if index not in self.facts}
         return {self._label(name, code) for name in names for code in languages.CODES}
 
     def _require_one_product(self, item: Item) -> None:
         """Where only an item's first row has its name, a second name is that of another product."""
-        for index in self._plain if self._shop.variants and self._shop.parent is None else ():
+        for index in self._plain if self.shop.variants and self.shop.parent is None else ():
             other = next((row for row in item.others if row.cells[index] not in ("", item.row.cells[index])), None)
             if other and is_name(self.label(index)):
                 raise BriefError(
@@ -140,7 +140,7 @@ class Briefs:
                 )
 
     def _cells(self, item: Item, language: str) -> Record:
-        shop = self._shop
+        shop = self.shop
         records = [self._record(item.row, item.row, self._plain, language)]
         own = [index for index in self._of_variants if index not in self.texts]
         records += [self._record(row, item.row, own, language) for row in item.others]
@@ -151,14 +151,14 @@ class Briefs:
 
     def _record(self, row: Row, first: Row, indexes: Iterable[int], language: str) -> Record:
         record: Record = {}
-        stale = variants.out_of_season(row, self._shop.sale)
+        stale = variants.out_of_season(row, self.shop.sale)
         for index in (index for index in indexes if row.cells[index] not in _MISSING and index not in stale):
-            value, label = self._fact(row, index), self._label(self._shop.labels[index], language)
+            value, label = self._fact(row, index), self._label(self.shop.labels[index], language)
             if index in row.values and row.values[index].format:
                 value = localised(row.cells[index], language)
-            if index in self._shop.pairs and ":" in row.cells[index]:
+            if index in self.shop.pairs and ":" in row.cells[index]:
                 record |= variants.pairs(row.cells[index])
-            elif not self._shop.is_known or (value := variants.as_meant(value, self.label(index))) is not None:
+            elif not self.shop.is_known or (value := variants.as_meant(value, self.label(index))) is not None:
                 record[label] = value
         options = variants.options(row, first, self._options)
         return record | options if row is first else options | record
@@ -171,10 +171,10 @@ class Briefs:
         others = {name: value for name, value in cells.items() if name not in labels.values()}
         known = {key: keys.get(key) for key in ("language", "choices", "sheet_choices", "named_columns")}
         held = Brief(facts=_joined([around[0], others, around[1]]) or "-", **known)
-        is_priced = any(row.cells[index] for row in (item.row, *item.others) for index in self._shop.prices)
+        is_priced = any(row.cells[index] for row in (item.row, *item.others) for index in self.shop.prices)
         fresh = partial(sources.read, columns=held, is_priced=is_priced)
         # A text that differs from one variant to the next says nothing sure of them all.
-        rows = (item.row, *item.others) if self._shop.parent is None else ()
+        rows = (item.row, *item.others) if self.shop.parent is None else ()
         differing = {index for index in labels if len({row.cells[index] for row in rows} - {""}) > 1}
         return cells | {
             label: reader(index, held, (lambda cell: "") if index in differing else fresh)
@@ -183,19 +183,19 @@ class Briefs:
 
     def _label(self, name: str, language: str) -> str:
         """Return what a fact is called. A shop's English headers are translated, as the built-in writer prints them."""
-        return str(languages.load(language, "batch")["labels"].get(name, name)) if self._shop.is_known else name
+        return str(languages.load(language, "batch")["labels"].get(name, name)) if self.shop.is_known else name
 
     def _relabelled(self, keys: Record, language: str) -> Record:
         """Return the keys with each column that they name under the name of its fact."""
 
         def label(name: str) -> str:
-            return next((self._label(self._shop.labels[index], language) for index in self._shop.some([name])), name)
+            return next((self._label(self.shop.labels[index], language) for index in self.shop.some([name])), name)
 
         def stated(part: Record) -> Record:
             names = validation.terms(validation.listed(part.get("must_state")), "must_state")
             return part | {"must_state": list(map(label, names))}
 
-        if not self._shop.is_known:
+        if not self.shop.is_known:
             return keys
         fields = {name: stated(part) for name, part in presets.fields_of(keys).items()}
         choices = {label(name): values for name, values in validation.choices(keys.get("choices"), "choices").items()}
@@ -206,10 +206,10 @@ class Briefs:
         indexes, first = [index for index in self._plain if index not in self.texts], None
         for row in rows:
             first = row if first is None or any(row.cells[one.name] for one in self._options) else first
-            packed = (variants.pairs(row.cells[index]) for index in indexes if index in self._shop.pairs)
+            packed = (variants.pairs(row.cells[index]) for index in indexes if index in self.shop.pairs)
             record = variants.options(row, first, self._options) | {k: v for some in packed for k, v in some.items()}
-            is_variation = self._shop.parent is not None and row.cells[self._shop.parent]
-            yield record | {self._shop.labels[index]: row.cells[index] for index in indexes if not is_variation}
+            is_variation = self.shop.parent is not None and row.cells[self.shop.parent]
+            yield record | {self.shop.labels[index]: row.cells[index] for index in indexes if not is_variation}
 
     def _fact(self, row: Row, index: int) -> object:
         """A number is given as one, so that 1.234 cannot be read as a thousand."""
@@ -230,13 +230,13 @@ class Briefs:
         given = as_mapping(without_placeholders(self._template.keys))
         if given.get("language"):
             return validation.language(given["language"], "language")
-        if self._shop.is_known:
+        if self.shop.is_known:
             return languages.detect(" ".join((self._own_task(given), *map(self._prose, sample))))
         cells = (row.cells[index][:200] for row in sample for index in sorted({*self._used, *self._offered}))
         return languages.detect(" ".join((str(given.get("task") or ""), *self._names, *cells)))
 
     def _guess(self, row: Row, keys: Record, own: Record) -> str:
-        if self._shop.is_known:
+        if self.shop.is_known:
             return _sure_language(f"{self._own_task(keys)} {self._prose(row)}") or self.language
         # Every column tells the language, so that keeping one back changes no other key of the brief.
         clues: Record = {self._names[i]: row.cells[i] for i in self._offered if row.cells[i] not in _MISSING}
@@ -248,7 +248,7 @@ class Briefs:
         return str(keys.get("task") or "") if self._template.says("task") else ""
 
     def _prose(self, row: Row) -> str:
-        return " ".join(seen(row.cells[index][:2000])[:200] for index in sorted({*self.facts, *self._shop.texts}))
+        return " ".join(seen(row.cells[index][:2000])[:200] for index in sorted({*self.facts, *self.shop.texts}))
 
     def _if_met(self, mention: object, row: Row) -> object:
         """Return the text of a mention whose condition the row meets. A hidden column may be the condition."""

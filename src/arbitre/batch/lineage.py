@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from sqlite3 import Connection
 
 from arbitre.batch import keys
 from arbitre.batch.briefs import Briefs
 from arbitre.batch.items import Item
 from arbitre.batch.live import Live, Reading
-from arbitre.batch.records import read_brief, read_result
+from arbitre.batch.records import load, read_brief, read_result
 from arbitre.batch.shop import is_name
 from arbitre.batch.types import SheetInfo
 from arbitre.batch.unversioned import Unversioned
@@ -33,6 +34,8 @@ class Link:
     """Whether it had any such."""
     typed: Mapping[str, str] | None = None
     """What a person has since written in the shop, by field. The one text of a brief with no fields is under ""."""
+    is_conflict: bool = False
+    """Whether another person's text, from the page, had yet to reach the shop."""
     known: str | None = None
     """The key of a text that was made for the very facts that the item has again."""
 
@@ -53,63 +56,75 @@ class Lineage:
         self._live = Live(store, layout, briefs)
         self._withheld = briefs.withheld()
         self._unversioned = Unversioned(store, layout, briefs, self._live) if store else None
+        earlier = [load(SheetInfo, one.layout).checksum for one in results.batches(store, batch)] if store else []
+        self._is_rerun = earlier == [layout.checksum]
 
     def place(self, item: Item) -> Placed:
         """Return the item's brief, the key of its text, and how that text follows from an earlier one."""
         history = items.versions(self._store, item.id) if self._store and item.id else []
         setup = self._briefs.setup(item.row)
+        if self._unversioned and not history and (found := self._unversioned.find(item, setup, self._terms)):
+            first = self._first(item, setup, ())
+            if self._store and results.status_of(self._store, first.key) != "pending":
+                return first
+            history = found
         alike = self._followed([one for one in history if one.setup == setup])
-        own, last = self._own(history, alike), next(iter(alike), None)
-        readings = {}
-        for version in dict.fromkeys(filter(None, (own, last))):
-            readings[version] = reading = self._live.read(item, version, history)
-            if version in alike and _origin(reading.brief) == version.origin and not (reading.typed or reading.differs):
-                return Placed(reading.brief, version.key, self._version(item, reading, setup, version.terms))
-        # What a person did to this file's own text, since another file's was made, is in no other.
-        chosen = own if own and (not last or own not in alike or own.touched_at >= last.made_at) else last
-        if chosen and (placed := self._following(item, readings[chosen], chosen, setup, alike)):
-            return placed
-        reading = self._live.read(item, None, history)
-        return self._first(item, reading, setup, has_history=bool(history))
+        version = self._persons(item, history, alike) or self._latest(alike)
+        return (version and self._following(item, version, setup, history, alike)) or self._first(item, setup, history)
 
-    def _first(self, item: Item, reading: Reading, setup: str, *, has_history: bool) -> Placed:
-        key = self._plain_key(item, reading.brief)
-        if self._store and self._unversioned and not has_history and results.status_of(self._store, key) == "pending":
-            for version in self._followed(list(self._unversioned.find(item, setup, self._terms))):
-                if placed := self._following(item, self._live.read(item, version, [version]), version, setup, ()):
-                    return placed
+    def _latest(self, alike: Sequence[Version]) -> Version | None:
+        """Return the version to follow. A browser gives downloads the same few names, so a file's name tells little."""
+        own = next((at for at, one in enumerate(alike) if one.batch == self._batch), 0)
+        # What a person did to this file's own text, once another file had its own, is in no other.
+        has_parted = own and alike[own].touched_at > alike[own - 1].made_at
+        return alike[own if has_parted or self._is_rerun else 0] if alike else None
+
+    def _persons(self, item: Item, history: Sequence[Version], alike: Sequence[Version]) -> Version | None:
+        """Return a later version under another template or model, if a person wrote it for this batch or this cell."""
+        later = list(takewhile(lambda one: one not in alike, history))
+        own = [one for one in later if one.batch == self._batch][:1]
+        edited = ((one, self._edit(one.key)) for one in (*own, *later[:1]) if one.touched_at)
+        return next((one for one, edit in edited if edit and (one in own or self._live.holds(item, one, edit))), None)
+
+    def _first(self, item: Item, setup: str, history: Sequence[Version]) -> Placed:
+        reading = self._live.read(item, None, history)
+        key = keys.key_of(identity(reading.brief), keys.texts_to_check(self._layout, item.row), self._terms)
         return Placed(reading.brief, key, self._version(item, reading, setup, dumps(self._terms)))
 
     def _following(
-        self, item: Item, reading: Reading, version: Version, setup: str, alike: Sequence[Version]
+        self, item: Item, version: Version, setup: str, history: Sequence[Version], alike: Sequence[Version]
     ) -> Placed | None:
-        assert self._store is not None
-        brief, stored = reading.brief, read_brief(version.brief)
-        facts = keys.without(stored.facts, self._withheld)
-        is_comparable = (stored.language, tuple(stored.fields)) == (brief.language, tuple(brief.fields))
-        if reading.differs or not facts or not is_comparable:
-            return None
-        if version.batch != self._batch and not _is_same_item(stored, brief, item, self._layout):
-            return None
-        # Whoever shows the writer one more column wants texts that use it.
-        is_widened = version.view != self._briefs.view and _names(brief) - _names(stored)
-        if is_widened and not self._is_edited(version.key):
-            return None
+        reading = self._live.read(item, version, history)
+        brief, origin = reading.brief, _origin(reading.brief)
         # The built-in writer only keeps a model's text up to date, so that text stays the model's.
         terms = version.terms if self._followed([version]) else dumps(self._terms)
-        origin = _origin(brief)
-        known = next((one.key for one in alike if one.origin == origin and one != version), None)
-        before = saved(stored) if facts == stored.facts else _narrowed(stored, facts)
-        link = Link(version.key, before, facts != stored.facts or not version.made_at, reading.typed, known)
+        if reading.differs:
+            return None
+        if version in alike and origin == version.origin and not reading.typed:
+            return Placed(brief, version.key, self._version(item, reading, setup, terms))
+        stored = read_brief(version.brief)
+        facts = keys.without(stored.facts, self._withheld)
+        if not facts or not self._may_follow(item, version, stored, brief):
+            return None
+        link = Link(
+            version.key,
+            saved(stored) if facts == stored.facts else _narrowed(stored, facts),
+            facts != stored.facts or (not version.origin and self._layout.rows > 0),
+            reading.typed,
+            reading.is_conflict,
+            next((one.key for one in alike if one.origin == origin and one != version), None),
+        )
         key = digest((origin, terms, version.key, reading.typed))[:32]
         return Placed(brief, key, self._version(item, reading, setup, terms), link)
 
-    def _own(self, history: Sequence[Version], alike: Sequence[Version]) -> Version | None:
-        """Return this batch's latest version. Under another template or model, only one that a person wrote counts."""
-        own = [one for one in history if one.batch == self._batch]
-        if own and own[0] not in alike and own[0].touched_at and self._is_edited(own[0].key):
-            return own[0]
-        return next((one for one in own if one in alike), None)
+    def _may_follow(self, item: Item, version: Version, before: Brief, after: Brief) -> bool:
+        if before.language != after.language:
+            return False
+        if version.batch != self._batch and not _is_same_item(before, after, item, self._layout):
+            return False
+        # Whoever shows the writer one more column wants texts that use it.
+        is_widened = version.view != self._briefs.view and _names(after) - _names(before)
+        return not (is_widened or before.fields.keys() != after.fields.keys()) or bool(self._edit(version.key))
 
     def _followed(self, versions: Sequence[Version]) -> list[Version]:
         """Return the versions whose texts this run may keep, by who wrote and judged them."""
@@ -118,14 +133,11 @@ class Lineage:
         paid = [one for one in versions if _is_paid(one)] if keys.is_by_rules(self._layout.models) else []
         return paid or same
 
-    def _is_edited(self, key: str) -> bool:
+    def _edit(self, key: str) -> Draft | None:
+        """Return a person's text, if it is other than the model's."""
         assert self._store is not None
-        edit: Draft | None = reviews.notes(self._store, key).edit
-        result = read_result(self._store, key)
-        return edit is not None and result is not None and edit != draft_of(result)
-
-    def _plain_key(self, item: Item, brief: Brief) -> str:
-        return keys.key_of(identity(brief), keys.texts_to_check(self._layout, item.row), self._terms)
+        edit, result = reviews.notes(self._store, key).edit, read_result(self._store, key)
+        return edit if result and edit != draft_of(result) else None
 
     def _version(self, item: Item, reading: Reading, setup: str, terms: str) -> NewVersion | None:
         if not item.id:

@@ -21,6 +21,7 @@ from arbitre.store import items, reviews
 from arbitre.store.items import Version
 from arbitre.text.markup import seen, unescaped
 from arbitre.text.offsets import Mapped
+from arbitre.workshop.drafts import Draft, fields_of, joined
 
 _CHECKED = ""
 """Stands for the columns of `--check` and `--draft` among a version's texts."""
@@ -40,6 +41,8 @@ class Reading:
     """By the usual name of their column."""
     typed: dict[str, str] | None = None
     """What a person has written in the shop since the version, by field."""
+    is_conflict: bool = False
+    """Whether they did not start from the text that another had written on the page."""
     differs: bool = False
     """Whether the texts to check or to mend are other than the version's."""
 
@@ -64,6 +67,7 @@ class Live:
             stays = bool(then and (then.fingerprint == mark or (cell and self._is_ours(item, target, mark, history))))
             if then and version and target and cell and not stays and self._is_edit(cell, then, target, version):
                 reading.typed, stays = (reading.typed or {}) | _as_fields(cell, target, version), True
+                reading.is_conflict |= self._is_conflict(cell, then, target, version)
             if then and earlier and stays:
                 outdated[:] = outdated or [self._outdated(earlier, columns)]
                 is_settled = outdated[0] is None or not then.source
@@ -80,6 +84,13 @@ class Live:
         if self._layout.checked:
             self._read_checked(item, version, history, reading)
         return reading
+
+    def holds(self, item: Item, version: Version, edit: Draft) -> bool:
+        """Return whether a column that is to be written has this text of a person's."""
+        assert self._store is not None
+        marks = {sources.fingerprint(shop_text.live(target, item.row)) for target in self._layout.targets}
+        own = map(sources.fingerprint, filter(None, fields_of(edit).values() or [joined(edit)]))
+        return not marks.isdisjoint(own) or any(items.was_exported(self._store, version.item, one) for one in marks)
 
     def _read_checked(self, item: Item, version: Version | None, history: Sequence[Version], reading: Reading) -> None:
         cells = [item.row.cells[index] for index in self._layout.checked]
@@ -111,6 +122,14 @@ class Live:
         if to_source >= max(to_ours, _ALIKE) and then.fingerprint not in self._own_marks(target, version):
             return False
         return to_ours > _ALIKE or items.was_exported(self._store, version.item)
+
+    def _is_conflict(self, cell: str, then: Text, target: Target, version: Version) -> bool:
+        assert self._store is not None
+        written, *edited = dict.fromkeys(self._cells(target, version)) or [""]
+        if not edited or (mark := sources.fingerprint(edited[0])) == then.fingerprint:
+            return False
+        was_sent = items.was_exported(self._store, version.item, mark)
+        return not was_sent or _likeness(cell, edited[0]) < _likeness(cell, written)
 
     def _own_marks(self, target: Target, version: Version) -> Iterator[str]:
         return map(sources.fingerprint, self._cells(target, version))

@@ -90,9 +90,8 @@ class Shop:
     def __init__(self, template: Template, headers: Sequence[str]) -> None:
         self._template, self._headers, keys = template, headers, template.sheet_keys
         self.is_known = any(map(is_preset, template.layers))
-        self._names = presets.names_of(keys)
-        usual = (_METAFIELD.sub("", presets.usual_name(header, self._names)) for header in headers)
-        self.labels = unique_names(list(usual)) if self.is_known else tuple(headers)
+        self._names = dict.fromkeys(as_mapping(keys.get("texts")), ()) | presets.names_of(keys)
+        self.labels = self._labels(headers)
         """The name of each column's fact. It stays the same when a shop renames the column."""
         named = [self.find(name, "id") for name in template.terms("id")]
         self.id = tuple(named or self.some(template.terms("id", of_preset=True)))
@@ -112,6 +111,11 @@ class Shop:
         """The columns that hold a text of the shop's, which may be out of date."""
         self.texts |= {target.index for target in self.targets if target.index is not None}
 
+    def places_in(self, headers: Sequence[str]) -> list[int | None]:
+        """Return where each of the sheet's columns stands among other headers, under any of its names."""
+        places = {columns.fold(label): index for index, label in enumerate(self._labels(headers))}
+        return [places.get(columns.fold(label)) for label in self.labels]
+
     def header(self, name: str) -> str:
         """Return the header that the sheet has for a column, whichever of its names is given."""
         if not self._names or any(columns.fold(name) == columns.fold(header) for header in self._headers):
@@ -130,6 +134,10 @@ class Shop:
         known = list(enumerate(zip(self._headers, self.labels, strict=True)))
         found = (index for name in usual for index, both in known if any(presets.match(name, one) for one in both))
         return list(dict.fromkeys(found))
+
+    def _labels(self, headers: Sequence[str]) -> tuple[str, ...]:
+        usual = (_METAFIELD.sub("", presets.usual_name(header, self._names)) for header in headers)
+        return unique_names(list(usual)) if self.is_known else tuple(headers)
 
     def _listed(self, key: str) -> list[int]:
         return self.some(validation.terms(self._template.sheet_keys.get(key), f"{self._template.name}: {key}"))

@@ -177,9 +177,14 @@ class Change:
     """What to compare the text with: the last one that was signed, or else the one before."""
     signed_by: str | None = None
     draft: Draft = ""
-    """With the new figures: what the critic is to read again, or what is offered in place of a person's text."""
+    """With the new figures: what the critic is to read again, or what is offered in place of a person's text.
+
+    For an item that is written for other fields, those of its texts that a person wrote.
+    """
     doubted: tuple[str, ...] = ()
     """The sentences that may no longer be true."""
+    is_conflict: bool = False
+    """Whether the offer is what somebody wrote in the shop meanwhile."""
 
 
 @dataclass(frozen=True)

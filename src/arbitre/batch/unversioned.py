@@ -3,7 +3,6 @@
 import json
 import pickle
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property, partial
 from sqlite3 import Connection
 
@@ -25,46 +24,60 @@ class Unversioned:
     def __init__(self, store: Connection, layout: SheetInfo, briefs: Briefs, live: Live) -> None:
         self._store, self._layout, self._briefs, self._live = store, layout, briefs, live
 
-    def find(self, item: Item, setup: str, terms: keys.Terms) -> Iterator[Version]:
-        """Yield the item as each such batch had it, if that batch had today's template. The latest comes first."""
+    def find(self, item: Item, setup: str, terms: keys.Terms) -> list[Version]:
+        """Return the item as each such batch had it, the latest first. None of these versions has an origin."""
         if not (item.id and self._layouts):
-            return
+            return []
         query = "SELECT batch, item FROM temp.unversioned WHERE id = ? ORDER BY rowid"
-        for batch, pickled in self._store.execute(query, (item.id,)).fetchall():
-            then: Item = pickle.loads(pickled)
-            row, models = results.row(self._store, batch, then.row.number), self._layouts[batch].models
-            if not (row and row.key and row.brief and row.result):
-                continue
-            is_touched = reviews.is_touched(self._store, row.key)
-            with suppress(BriefError):
-                reading, stored = self._live.read(then, None, ()), read_brief(row.brief)
-                if (row.status != "failed" or is_touched) and self._asks_the_same(stored, reading.brief):
-                    # A shop's rows were read one by one, so only today's reading of them compares with the item.
-                    brief = dumps(saved(reading.brief)) if self._layout.rows else row.brief
-                    used = terms if models == self._layout.models else (models, "arbiter")
-                    live, touched = dumps(reading.texts), "yes" * is_touched
-                    asked = setup, self._briefs.view, dumps(used)
-                    yield Version(item.id, *asked, "", live, batch, row.key, brief, touched_at=touched)
+        found = self._store.execute(query, (item.id,)).fetchall()
+        return list(filter(None, (self._version(batch, pickle.loads(one), setup, terms) for batch, one in found)))
+
+    def _version(self, batch: str, item: Item, setup: str, terms: keys.Terms) -> Version | None:
+        row, models = results.row(self._store, batch, item.row.number), self._layouts[batch].models
+        if not (item.id and row and row.key and row.brief and row.result):
+            return None
+        is_touched, stored = reviews.is_touched(self._store, row.key), read_brief(row.brief)
+        try:
+            reading = self._live.read(item, None, ())
+        except BriefError:
+            return None
+        is_same = self._asks_the_same(stored, reading.brief)
+        # A shop's rows were read one by one, so only today's reading of them compares with the item.
+        brief = dumps(saved(reading.brief)) if self._layout.rows and is_same else row.brief
+        asked = (
+            setup * is_same,
+            self._briefs.view,
+            dumps(terms if models == self._layout.models else (models, "arbiter")),
+        )
+        version = Version(item.id, *asked, "", dumps(reading.texts), batch, row.key, brief, "", "0" * is_touched)
+        return version if row.status != "failed" or is_touched else None
 
     def _asks_the_same(self, stored: Brief, today: Brief) -> bool:
         """Return whether two briefs differ only in their facts, and in what a preset adds."""
         then, now = (json.loads(identity(brief)) for brief in (stored, today))
         aside = {"facts", *self._briefs.lent, *["language"] * today.language_guessed}
-        return all(then.get(key) == now.get(key) for key in {*then, *now} - aside)
+        is_same = all(then.get(key) == now.get(key) for key in {*then, *now} - aside)
+        return is_same and stored.fields.keys() == today.fields.keys()
 
     @cached_property
     def _layouts(self) -> dict[str, SheetInfo]:
-        """Return the batches that have today's columns, having listed their items in a temporary table."""
-        layouts = {batch.id: load(SheetInfo, batch.layout) for batch in results.batches(self._store)}
-        shape = self._layout.columns, self._layout.checked, ()
-        found = {name: one for name, one in layouts.items() if (one.columns, one.checked, one.key) == shape}
+        """Return the batches that have today's key and job, having listed their items in a temporary table."""
+        found = {}
         self._store.execute("DROP TABLE IF EXISTS temp.unversioned")
         self._store.execute("CREATE TEMP TABLE unversioned (id, batch, item, PRIMARY KEY (id, batch))")
-        for batch in found:
-            for item in self._briefs.items.of(partial(self._rows, batch)):
-                values = item.id, batch, pickle.dumps(item)
-                self._store.execute("INSERT INTO temp.unversioned VALUES (?, ?, ?)", values)
+        for batch in results.batches(self._store):
+            layout = load(SheetInfo, batch.layout)
+            places = self._briefs.shop.places_in(layout.columns)
+            has_key = any(places[index] is not None for index in self._layout.key)
+            if has_key and not layout.key and tuple(places[index] for index in self._layout.checked) == layout.checked:
+                found[batch.id] = layout
+                for item in self._briefs.items.of(partial(self._rows, batch.id, places)):
+                    values = item.id, batch.id, pickle.dumps(item)
+                    self._store.execute("INSERT INTO temp.unversioned VALUES (?, ?, ?)", values)
         return found
 
-    def _rows(self, batch: str) -> Iterator[Row]:
-        return (read_cells(row.number, row.cells) for row in results.rows(self._store, batch))
+    def _rows(self, batch: str, places: list[int | None]) -> Iterator[Row]:
+        """Yield a batch's rows under today's columns."""
+        for row in (read_cells(one.number, one.cells) for one in results.rows(self._store, batch)):
+            values = {places.index(place): value for place, value in row.values.items() if place in places}
+            yield Row(row.number, tuple("" if place is None else row.cells[place] for place in places), values)

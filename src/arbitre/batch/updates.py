@@ -11,7 +11,7 @@ from arbitre.batch import jobs, keys, verdicts
 from arbitre.batch.lineage import Link
 from arbitre.batch.records import Records, load, read_result, save_result
 from arbitre.batch.types import Batch, BatchRow, Change, ChangeKind, SheetInfo
-from arbitre.brief import Brief, saved, withheld
+from arbitre.brief import Brief, parts, roomiest, saved, withheld
 from arbitre.files.sheets import Row
 from arbitre.languages import quoted, say
 from arbitre.models.usage import Usage
@@ -21,7 +21,7 @@ from arbitre.store.database import transaction
 from arbitre.trace import Event, Run, Sink
 from arbitre.verdict import CRITIC_CODES, Finding, Sentence, Verdict
 from arbitre.workshop import account
-from arbitre.workshop.drafts import Draft, fields_of, joined
+from arbitre.workshop.drafts import Draft, fields_of, joined, text_of
 from arbitre.workshop.result import Result
 
 _ALL = ("reviews", "waivers", "sign_offs")
@@ -37,6 +37,8 @@ class Outcome:
     carried: tuple[str, ...] = ()
     """Which of the things that people did to the earlier text hold for this one."""
     events: list[Event] = field(default_factory=list)
+    known: str | None = None
+    """The key that the item had when it last had these very facts."""
 
 
 def apply(
@@ -81,11 +83,14 @@ def doubts(change: Change | None, language: str) -> tuple[str, ...]:
 
 
 def keep_review(database: Connection, row: BatchRow, result: Result) -> None:
-    """Let a sign-off stand if a text has been read or laid out again, and has come out the same."""
-    if row.key and row.change and result.status == "accepted":
-        earlier = reviews.notes(database, row.change.previous)
-        if earlier.edit == verdicts.draft_of(result):
-            results.copy_review(database, row.change.previous, row.key)
+    """Lay a person's fields over a new result, or let their sign-off stand if the text has come out the same."""
+    if not (row.key and row.change and result.text):
+        return
+    draft = verdicts.draft_of(result)
+    if row.change.kind == "new" and row.change.draft and reviews.notes(database, row.key).edit is None:
+        reviews.save(database, row.key, _with(draft, fields_of(row.change.draft)))
+    elif result.status == "accepted" and reviews.notes(database, row.change.previous).edit == draft:
+        results.copy_review(database, row.change.previous, row.key)
 
 
 def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: SheetInfo) -> Outcome:
@@ -94,6 +99,8 @@ def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: S
     if result is None:
         return Outcome(Change("new", link.previous, link.previous))
     step = _Step(database, link, brief, result)
+    if step.before.fields.keys() != brief.fields.keys():
+        return step.reshaped()
     if step.edit is not None:
         return step.under_a_person()
     is_touched = reviews.is_touched(database, link.previous)
@@ -110,6 +117,11 @@ def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
         results.copy_review(database, outcome.change.previous, key, outcome.carried)
     if outcome.edit is not None:
         reviews.save(database, key, outcome.edit)
+    # A text that was signed under these very facts, and has come back to them, is what was signed.
+    if outcome.known and outcome.result:
+        shown = reviews.notes(database, key).edit or verdicts.draft_of(outcome.result)
+        if any(one.text == shown for one in reviews.notes(database, outcome.known).sign_offs):
+            results.copy_review(database, outcome.known, key)
     return True
 
 
@@ -122,14 +134,17 @@ class _Step:
         notes = reviews.notes(database, link.previous)
         if result.status == "rejected":
             result = verdicts.judge_again(self.before, result, touched=reviews.is_touched(database, link.previous))
-        self._result, self._written = result, _whole(verdicts.draft_of(result), after)
+        self._result, self._written = result, _whole(verdicts.draft_of(result), self.before)
         self._shown = self._written if notes.edit is None else notes.edit
         signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown)]
         self._signed_by = signed[-1] if signed else None
         self._last = load(Change, stored) if (stored := items.change(database, link.previous)) else None
         # Whoever signed a text that was refused has taken it for their own.
         is_theirs = self._shown != self._written or (signed and result.status != "accepted")
-        self.edit = _with(self._shown, link.typed) if link.typed else self._shown if is_theirs else None
+        self.edit = self._shown if is_theirs else None
+        self._typed = _with(self._shown, link.typed) if link.typed else None
+        if self._typed and not link.is_conflict:
+            self.edit = self._typed
         self._events: list[Event] = []
 
     def by_itself(self, layout: SheetInfo) -> Outcome:
@@ -158,21 +173,32 @@ class _Step:
         # An offer that was not taken has the figures that last week's facts can be traced to.
         base = last.draft if last and last.draft and last.before == self.edit else self.edit
         update, run = self._update(base, by_hand=True)
-        now = {sentence.text for sentence in update.verdict.sentences}
-        doubts = {*(sentence.text for sentence in update.doubted), *(last.doubted if last else ())}
-        own = checks.check(self.edit, self._after).sentences
-        doubted = tuple(one.text for one in own if one.text in doubts or one.text not in now)
+        own, then = (checks.check(draft, self._after).sentences for draft in (self.edit, base))
+        now = update.verdict.sentences
+        # A doubt follows its sentence into the offer, so that taking a figure does not clear it.
+        doubts = {one.text for one in update.doubted}
+        doubts |= {new.text for old, new in zip(then, now, strict=False) if last and old.text in last.doubted}
+        kept = set() if self._link.is_conflict else {one.text for one in now}
+        doubted = tuple(dict.fromkeys([*(one.text for one in own if one.text not in kept), *sorted(doubts)]))
+        offer = self._typed if self._typed and self._link.is_conflict else update.draft
         under = upkeep.update(self._written, self._account(), self.before, self._after)
         result = _carried(self._result, under, run)
         if under.kind == "reread" or result.status == "failed":
             result = replace(result, status="rejected", reason=say(self._after.language, "batch.change.unread"))
         if not (doubted or self._link.typed):
             return replace(self._outcome("kept", update), result=result, carried=_ALL)
-        outcome = self._outcome(
-            "edited", update, draft=update.draft if update.draft != self.edit else "", doubted=doubted
-        )
-        change = replace(outcome.change, before=self.edit)
+        outcome = self._outcome("edited", update, draft=offer if offer != self.edit else "", doubted=doubted)
+        change = replace(outcome.change, before=self.edit, is_conflict=self._link.is_conflict)
         return replace(outcome, change=change, result=result, edit=self.edit, carried=("waivers",))
+
+    def reshaped(self) -> Outcome:
+        """The item is written for its new fields, and what a person wrote is then laid over the one that it was."""
+        theirs = self.edit or self._shown
+        places = {name: name for name in parts(self._after)}
+        if (main := roomiest(self.before)) not in places:
+            places[main] = roomiest(self._after)
+        own = (name for name in parts(self.before) if text_of(theirs, name) != text_of(self._written, name))
+        return self._outcome("new", None, {places[name] or "": text_of(theirs, name) for name in own if name in places})
 
     def anew(self) -> Outcome:
         return self._outcome("new", None)
@@ -196,7 +222,7 @@ class _Step:
             before, signed_by = last.before, last.signed_by
         root, facts = last.root if last else self._link.previous, update.changed if update else ()
         change = Change(kind, self._link.previous, root, facts, before, signed_by if before else None, draft, doubted)
-        return Outcome(change, events=self._events)
+        return Outcome(change, events=self._events, known=self._link.known)
 
     def _account(self) -> tuple[Sentence, ...]:
         """Return the critic's account, tied to the facts as `before` lays them out."""

@@ -185,8 +185,9 @@ class ReviewedBatch:
             notes.append(say(language, "page.download.reopened", name=signed.reviewer, at=signed.at))
         notes += what_changed(review.change, review.draft, language)
         if review.outdated and (change := review.subject.change):
+            key = "conflict" if change.is_conflict else "outdated"
             sentences = " ".join(quoted(language, one) for one in review.outdated)
-            notes.append(say(language, "batch.change.outdated", facts=", ".join(change.facts), sentences=sentences))
+            notes.append(say(language, f"batch.change.{key}", facts=", ".join(change.facts), sentences=sentences))
         if review.offer:
             notes.append(
                 say(language, "batch.change.offer", words=in_short(joined(review.draft), joined(review.offer)))

@@ -115,7 +115,7 @@ def replace_batch(database: sqlite3.Connection, batch: str, layout: str, items: 
         query = "REPLACE INTO models SELECT json_extract(layout, '$.models'), updated_at FROM batches WHERE id = ?"
         database.execute(query, (batch,))
         for statement in _FROM_STAGED:
-            database.execute(statement, {"batch": batch, "now": now()})
+            database.execute(statement, {"batch": batch, "now": now("milliseconds")})
 
 
 def _stage(database: sqlite3.Connection, items: Iterable[NewItem]) -> None:

@@ -150,7 +150,7 @@ def save(database: Connection, subject: str, edit: Draft | None) -> None:
         database.execute("DELETE FROM reviews WHERE subject = ?", (subject,))
     else:
         query = "INSERT OR REPLACE INTO reviews (subject, edit, changed_at) VALUES (?, ?, ?)"
-        database.execute(query, (subject, dumps(edit), now()))
+        database.execute(query, (subject, dumps(edit), now("milliseconds")))
 
 
 def add_waiver(database: Connection, subject: str, waiver: Waiver) -> None:

@@ -24,10 +24,18 @@ class Account:
         """A sentence that was edited away rested on what is reworded, so whatever replaced it may too."""
         self._shaken = changes.reworded | changes.of_variants()
         self._old_words = frozenset[str]().union(*(value.words for value in changes.reworded))
+        added = (value for value in changes.added if not value.is_figure and value not in changes.pairing.names)
+        known = (
+            value.words for value in changes.before.all if "@name" in value.index.cell_at(value.span).headers[0].labels
+        )
+        self._new_words = frozenset[str]().union(*(value.words for value in added)).difference(*known)
+        """A new fact may gainsay a sentence that has its words. Any text has those of the item's name."""
 
     def is_reworded(self, sentence: Sentence, evidence: Sequence[Evidence]) -> bool:
         """Return whether a sentence may rest on a value that is reworded or removed, or on variants that changed."""
         changes, known = self._changes, self._known.get((sentence.field, sentence.text))
+        if self._new_words and not self._new_words.isdisjoint(lemmas_of(sentence.text, self._lexicon)):
+            return True
         if not self._shaken:
             return False
         values = self._values([*(known.facts if known else ()), *(fact for one in evidence for fact in one.facts)])

@@ -57,8 +57,8 @@ def shaken(document: Document, targets: Targets, moved: Moves) -> Iterator[Span]
         if not (moved.kinds - {"threshold"} if states_threshold else moved.kinds).isdisjoint(found.meanings):
             yield document.span(found.start, found.end)
     for figure, match in targets.matches.items():
-        # A bound that the checks refuse may have been waived for the old figure.
-        if figure.bound and match.relation == Relation.WRONG and figure.measures in moved.kinds - {"count"}:
+        # A figure that the checks refuse may have been waived for the old one.
+        if match.relation == Relation.WRONG and figure.measures in moved.kinds - {"count"}:
             yield figure.span
     for figure in (one for one in document.figures if one.firmness == Firmness.IMPLIED and one.amounts):
         # The checks never judge "a pair of mugs" or "a single mug".
