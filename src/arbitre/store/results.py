@@ -122,7 +122,7 @@ def replace_batch(
         query = "REPLACE INTO models SELECT json_extract(layout, '$.models'), updated_at FROM batches WHERE id = ?"
         database.execute(query, (batch,))
         for statement in _FROM_STAGED:
-            database.execute(statement, {"batch": batch, "now": now()})
+            database.execute(statement, {"batch": batch, "now": now("milliseconds")})
 
 
 def _stage(database: sqlite3.Connection, items: Iterable[NewItem]) -> None:
