@@ -76,7 +76,7 @@ def take(source: Source, options: ModelOptions) -> Iterator["Intake"]:
 
 class Intake:
     def __init__(self, sheet: Sheet, source: Source, options: ModelOptions) -> None:
-        self._sheet, self._source = sheet, source
+        self._sheet, self._source, self.size = sheet, source, sheet.size
         asked, option = source.check or source.draft, "--draft" if source.draft else "--check"
         self.batch = source.batch or digest((str(source.sheet.resolve()), source.tab, source.template.name, asked))[:12]
         template, preset = fitted(source.template, sheet.columns, asked)

@@ -9,7 +9,6 @@ from typing import Annotated, Any, Self, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 
-from arbitre import batch
 from arbitre.assistant import api
 from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
@@ -17,6 +16,7 @@ from arbitre.checks import Given
 from arbitre.models.specs import choose
 from arbitre.tools.builtin import equip, open_catalogue
 from arbitre.verdict import Verdict
+from arbitre.web.runs import BatchRun
 from arbitre.web.settings import Settings
 from arbitre.workshop.api import aproofread, awrite
 from arbitre.workshop.result import Result
@@ -31,7 +31,7 @@ class Jobs:
     """Jobs have their own thread and event loop, so that a long batch does not hold up the page."""
 
     def __init__(self, settings: Settings) -> None:
-        self.batches: dict[str, Future[batch.Summary]] = {}
+        self.batches: dict[str, BatchRun] = {}
         """The latest run of each batch that this server has started."""
         self._settings = settings
         self._catalogue = open_catalogue(settings.catalogue, settings.encoding)

@@ -1,35 +1,33 @@
-"""The Batches screens: the list, one batch's rows, a row under review, and the download."""
+"""One batch: its rows, a row under review, and the texts that are alike."""
 
-import shutil
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePath
-from tempfile import mkdtemp
-from typing import Annotated, Literal
+from sqlite3 import Connection
+from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Response
 from fastapi import Path as InPath
-from fastapi.responses import FileResponse
-from starlette.background import BackgroundTask
 
-from arbitre.batch import Records, open_records
-from arbitre.errors import UsageError
+from arbitre.batch import open_records
+from arbitre.batch.originals import recipe_of
+from arbitre.batch.spending import spending_of
 from arbitre.review.actions import Actions
-from arbitre.review.rows import ReviewedBatch, RowSummary, open_reviewed, subject_of
-from arbitre.store.database import connect
+from arbitre.review.rows import ReviewedBatch, RowSummary, subject_of
+from arbitre.review.state import PUBLISHABLE
+from arbitre.store import batches, originals
+from arbitre.text.normalize import bare
 from arbitre.web.jobs import JobsDep
-from arbitre.web.pages.forms import BriefForm
+from arbitre.web.pages.downloads import is_importable
+from arbitre.web.pages.opening import CHANGED, Search, address, found, opened, settled
 from arbitre.web.pages.render import PageDep, Refusal
 from arbitre.web.pages.review import PER_PAGE, PageNumber, action_routes
-from arbitre.web.pages.upload import progress
-from arbitre.web.pages.write import writer_of
-from arbitre.web.security import PAGE
-from arbitre.web.settings import Settings, SettingsDep
+from arbitre.web.pages.running import remainder, unit_of
+from arbitre.web.settings import SettingsDep
 
 RowNumber = Annotated[int, InPath(ge=0, le=10_000_000)]
+
+_MOST_GROUPS, _MOST_ALIKE = 20, 8
 
 router = APIRouter(prefix="/batches")
 
@@ -39,10 +37,24 @@ class Filter:
     status: str = ""
     rule: str = ""
     """A rule, or one of its codes."""
+    change: str = ""
+    q: Search = ""
 
     @property
     def query(self) -> dict[str, str]:
         return {name: value for name, value in vars(self).items() if value}
+
+    def numbers(self, database: Connection, reviewed: ReviewedBatch) -> list[int]:
+        """Return the numbers of the rows that pass, in order."""
+        batch, numbers = reviewed.batch.id, reviewed.numbers(self.status, self.rule)
+        if self.change:
+            news = originals.news(database, batch)
+            numbers = [number for number in numbers if number in news and self.change in (CHANGED, news[number])]
+        if words := bare(self.q).split():
+            texts = ((number, bare(text)) for number, text in batches.words(database, batch))
+            matching = {number for number, text in texts if all(word in text for word in words)}
+            numbers = [number for number in numbers if number in matching]
+        return numbers
 
 
 @dataclass(frozen=True)
@@ -56,14 +68,6 @@ class Place:
     next: str | None
 
 
-@router.get("")
-def batches(page: PageDep, settings: SettingsDep) -> Response:
-    with connect(settings.store) as database:
-        stored = Records(database).batches()
-        found = [(batch, ReviewedBatch(database, batch, settings.trace).standings()) for batch in stored]
-    return page.show("batches.html", batches=found, form=BriefForm(), writer=writer_of(settings))
-
-
 @router.get("/{batch_id}")
 def rows(
     batch_id: str,
@@ -72,61 +76,74 @@ def rows(
     jobs: JobsDep,
     chosen: Annotated[Filter, Depends()],
     number: PageNumber = 1,
+    again: str = "",
 ) -> Response:
     run = jobs.batches.get(batch_id)
-    running = run is not None and not run.done()  # Asked first, so that a run that has ended is shown whole.
-    with _reviewed(settings, batch_id) as reviewed:
-        numbers = reviewed.numbers(chosen.status, chosen.rule)
+    # These are asked first, so that a run that has ended is shown whole.
+    running = run if run and not run.done() else None
+    is_preparing = running and running.phase != "running"
+    with opened(settings, batch_id) as (database, batch):
+        if is_preparing:
+            return page.show("batch_preparing.html", batch=batch, running=running)
+        reviewed = ReviewedBatch(database, batch, settings.trace)
+        standings, spending = reviewed.standings(), spending_of(database, batch_id)
+        numbers = chosen.numbers(database, reviewed)
         number = min(number, max(len(numbers) - 1, 0) // PER_PAGE + 1)
         return page.show(
             "batch.html",
             batch=reviewed.batch,
-            standings=reviewed.standings(),
+            recipe=recipe_of(database, batch_id),
+            importable=is_importable(batch),
+            unfit=sum(count for standing, count in standings.items() if standing not in PUBLISHABLE),
+            standings=standings,
             codes=reviewed.codes(),
+            changes=originals.count_news(database, batch_id),
+            news=originals.news(database, batch_id),
             chosen=chosen,
             matching=len(numbers),
             lines=[reviewed.line(one) for one in numbers[(number - 1) * PER_PAGE : number * PER_PAGE]],
             number=number,
             more=len(numbers) > number * PER_PAGE,
+            again=again,
             running=running,
-            progress=progress(reviewed, settings, None if running else run),
+            spending=spending,
+            unit=unit_of(batch.layout.models),
+            progress=remainder(batch, standings, spending, settings, None if running else run),
         )
 
 
-@router.get("/{batch_id}/download.{kind}")
-def download(
-    batch_id: str, kind: Literal["xlsx", "csv", "tsv", "ods", "jsonl", "json"], settings: SettingsDep
-) -> Response:
-    folder = mkdtemp(prefix="arbitre-")
-    path = Path(folder, f"download.{kind}")
-    try:
-        with _reviewed(settings, batch_id) as reviewed:
-            reviewed.export(path, settings.store)
-    except BaseException:
-        shutil.rmtree(folder)
-        raise
-    name = f"{PurePath(reviewed.batch.layout.name).stem}-arbitre.{kind}"
-    return FileResponse(path, filename=name, background=BackgroundTask(shutil.rmtree, folder))
+@router.get("/{batch_id}/alike")
+def alike(batch_id: str, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+    """Every text is read, so this has a screen of its own and no list waits for it."""
+    with jobs.place(), settled(settings, jobs, batch_id) as (_, reviewed):
+        likeness = reviewed.likeness()
+        groups = [*((one.words, one.rows) for one in likeness.openings), *(("", rows) for rows in likeness.copies)]
+        shown = [(words, rows, [*map(reviewed.line, rows[:_MOST_ALIKE])]) for words, rows in groups[:_MOST_GROUPS]]
+        return page.show("batch_alike.html", batch=reviewed.batch, groups=shown, others=len(groups) - len(shown))
 
 
 @router.get("/{batch_id}/rows/{number}")
 def row(
-    batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep, chosen: Annotated[Filter, Depends()]
+    batch_id: str,
+    number: RowNumber,
+    page: PageDep,
+    settings: SettingsDep,
+    jobs: JobsDep,
+    chosen: Annotated[Filter, Depends()],
 ) -> Response:
-    with _reviewed(settings, batch_id) as reviewed:
-        place = _place(reviewed, number, chosen)
+    with found(), settled(settings, jobs, batch_id) as (database, reviewed):
+        place = _place(reviewed, number, chosen, chosen.numbers(database, reviewed))
     if place.line.standing in ("pending", "invalid"):
         return page.show("unwritten.html", place=place)
     return page.show("review.html", review=_row_actions(batch_id, number, settings).read(), place=place)
 
 
-def _place(reviewed: ReviewedBatch, number: int, chosen: Filter) -> Place:
+def _place(reviewed: ReviewedBatch, number: int, chosen: Filter, numbers: list[int]) -> Place:
     """The row itself may no longer pass the filter: correcting it is what takes it out."""
-    numbers = reviewed.numbers(chosen.status, chosen.rule)
     before, after = bisect_left(numbers, number), bisect_right(numbers, number)
-    home, query = f"{PAGE}/batches/{reviewed.batch.id}", urlencode(chosen.query)
+    home, query = address(reviewed.batch.id), urlencode(chosen.query)
     return Place(
-        PurePath(reviewed.batch.layout.name).name,
+        reviewed.batch.name,
         reviewed.line(number),
         up=f"{home}?{urlencode({**chosen.query, 'page': before // PER_PAGE + 1})}#row-{number}",
         previous=f"{home}/rows/{numbers[before - 1]}?{query}" if before else None,
@@ -135,25 +152,11 @@ def _place(reviewed: ReviewedBatch, number: int, chosen: Filter) -> Place:
 
 
 def _row_actions(batch_id: str, number: RowNumber, settings: SettingsDep) -> Actions:
-    with _found(), open_records(settings.store) as records:
+    with found(), open_records(settings.store) as records:
         subject = subject_of(records.row(batch_id, number))
     if subject is None:
         raise Refusal(409, "stale")
     return Actions(subject, settings.store, settings.trace)
-
-
-@contextmanager
-def _reviewed(settings: Settings, batch_id: str) -> Iterator[ReviewedBatch]:
-    with _found(), open_reviewed(batch_id, settings.store, settings.trace) as reviewed:
-        yield reviewed
-
-
-@contextmanager
-def _found() -> Iterator[None]:
-    try:
-        yield
-    except UsageError:
-        raise Refusal(404, "not_found") from None
 
 
 router.include_router(action_routes(_row_actions), prefix="/{batch_id}/rows/{number}")

@@ -18,6 +18,7 @@ from arbitre import languages
 from arbitre.brief import parts
 from arbitre.diff import changes
 from arbitre.serialize import dumps
+from arbitre.text.markup import seen
 from arbitre.text.words import count_characters, count_words
 from arbitre.web.pages import highlights
 from arbitre.web.security import PAGE
@@ -105,6 +106,7 @@ def _environment(language: str) -> Environment:
         dollars=dollars,
         json=_exact_json,
         joined=joined,
+        visible=seen,
         file_name=lambda name: PurePath(name).name,
         count_words=count_words,
         count_characters=count_characters,

@@ -1,168 +1,173 @@
-"""Starting, stopping and resuming a batch from the page.
+"""From a file to a batch: a new one, or a newer version of one that exists.
 
 The browser keeps the sheet and sends it again at each step, so nothing waits on the server for a visitor who left.
 """
 
-import shutil
-from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from sqlite3 import Connection
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
-from pydantic import Field
 
-from arbitre.batch import Batch, Limits, ModelOptions, Plan, Source, Summary, Template, open_records, prepare, run
+from arbitre.batch import Batch, Plan, Records, Source, Template, prepare
 from arbitre.batch.estimate import estimate
-from arbitre.batch.runner import bring_up_to_date
-from arbitre.brief.loader import MAX_BYTES, parse_keys
-from arbitre.brief.private import private_columns
-from arbitre.errors import FileError
-from arbitre.files.sheets import open_sheet
-from arbitre.files.text import decode
-from arbitre.models.usage import price
-from arbitre.review.rows import ReviewedBatch, open_reviewed
+from arbitre.batch.originals import on_disk, recipe_of
+from arbitre.batch.plan import Intake, take
+from arbitre.batch.shop import recognised
+from arbitre.batch.spending import keep_ceiling
+from arbitre.brief import presets
+from arbitre.errors import ArbitreError
+from arbitre.files.sheets import Sheet
 from arbitre.secrets import redact
-from arbitre.web.bodies import Body, reply
-from arbitre.web.jobs import Jobs, JobsDep
-from arbitre.web.pages.forms import BriefForm
+from arbitre.serialize import digest
+from arbitre.store import originals, results
+from arbitre.store import templates as saved
+from arbitre.store.database import connect
+from arbitre.web.bodies import reply
+from arbitre.web.jobs import JobsDep
+from arbitre.web.pages import templates
+from arbitre.web.pages.launch import Launch, name_of, texts_of
+from arbitre.web.pages.opening import CHANGED, address, opened
 from arbitre.web.pages.render import PageDep, Refusal
+from arbitre.web.pages.running import idle, launch, options_of, unit_of
 from arbitre.web.pages.write import writer_of
-from arbitre.web.security import PAGE
+from arbitre.web.runs import BatchRun
 from arbitre.web.settings import Settings, SettingsDep
 
 MAX_ROWS = 100_000
 
-router = APIRouter()
+router = APIRouter(prefix="/uploads")
+
+LaunchForm = Annotated[Launch, Form()]
 
 
-class BudgetForm(Body):
-    max_cost: Annotated[str, Field(pattern=r"^([0-9]{0,9}\.?[0-9]{1,9})?$")] = ""
-
-    def limits(self) -> Limits:
-        return Limits(max_cost=Decimal(self.max_cost) if self.max_cost else None)
-
-
-class Launch(BriefForm, BudgetForm):
-    sheet: UploadFile
-    template: UploadFile | None = None
-    check: str = ""
-    """The column of texts to check; empty to write."""
-    hide: list[str] = []  # noqa: RUF012 (pydantic copies it)
-    confirmed: str = ""
-
-    def as_template(self) -> Template:
-        keys: dict[str, object] = {}
-        if self.template and self.template.filename:
-            name = _name(self.template)
-            if (self.template.size or 0) > MAX_BYTES:
-                raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes. Shorten it.")
-            keys = parse_keys(decode(self.template.file.read(), name=name), name=name)
-        given = Template.of(keys | self.keys())
-        return replace(given, layers=(*given.layers, {"hide": self.hide}))
-
-
-@dataclass(frozen=True)
-class Remainder:
-    """What a batch that is not running has left to do."""
-
-    left: int
-    resumable: bool
-    """Its results are filed under its models, so only a server with the same ones may add to them."""
-    priced: bool
-    stopped: str | None = None
-    problem: str | None = None
+@router.post("/columns")
+def columns(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+    """Show what a run would make of the sheet. Choices that were made for another sheet are passed over."""
+    with jobs.place(), _uploaded(form, settings) as source, connect(settings.store) as database, ExitStack() as stack:
+        sheet = stack.enter_context(source.open())
+        tabs = [sheet.origin.tab, *sheet.origin.other_tabs]
+        if form.tab in tabs[1:]:
+            sheet = stack.enter_context(replace(source, tab=form.tab).open())
+        _require_size(sheet.size)
+        picked = saved.find(database, form.saved)
+        form.saved = "" if picked is None else form.saved
+        form.check, form.column = (one if one in sheet.columns else "" for one in (form.check, form.column))
+        given, intake, problem = _foreseen(form, source, sheet, settings)
+        row, shop = next(sheet.rows(), None), intake.recipe.preset
+        relatives = map(Records(database).batch, intake.relatives(database))
+        return page.show(
+            "sheet_columns.html",
+            form=form,
+            sheet=sheet,
+            tabs=tabs,
+            sample=row.cells if row else (),
+            intake=intake,
+            problem=problem,
+            given=given,
+            offered=_offered(shop, sheet) if shop else (),
+            saved=saved.names(database),
+            picked=picked,
+            earlier=next((one for one in relatives if _is_older(one, sheet)), None),
+        )
 
 
-@router.post("/uploads/columns")
-def columns(sheet: UploadFile, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    with jobs.place(), _saved(sheet) as path, open_sheet(path, name=_name(sheet), encoding=settings.encoding) as opened:
-        _require_size(opened.size)
-        first = next(opened.rows(), None)
-        sample, private = first.cells if first else (), private_columns(opened)
-        return page.show("sheet_columns.html", sheet=opened, sample=sample, private=private)
-
-
-@router.post("/uploads/start")
-def start(form: Annotated[Launch, Form()], page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+@router.post("/start")
+def start(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
     """Whatever costs a call is shown with its price first, and starts only once that is confirmed."""
-    options, limits = _options(settings), form.limits()
-    with jobs.place(), _saved(form.sheet) as path:
-        with open_sheet(path, name=_name(form.sheet), encoding=settings.encoding) as opened:
-            _require_size(opened.size)
-        checked = _checked(form.check, template := form.as_template())
-        source = Source(path, template, check=checked, skip_invalid=True, name=opened.name, encoding=settings.encoding)
-        if not (form.confirmed or checked):
+    options, ceiling = options_of(settings), form.ceiling()
+    template = Template.of(form.chosen(form.given(settings)))
+    with jobs.place(), _uploaded(form, settings) as uploaded, connect(settings.store) as database:
+        source = replace(uploaded, template=template, tab=form.tab or None, check=form.checked(template), batch="new")
+        with take(source, options) as intake:
+            _require_size(intake.size)
+            for existing in originals.with_fingerprint(database, intake.fingerprint):
+                return reply({"next": address(existing, again="yes")})
+            source, known = replace(source, batch=_free_id(database, intake.fingerprint)), set(intake.notes)
+            # To price what follows from earlier texts is to bring them up to date, which is the job's work.
+            follows = intake.follows(database)
+        if not (form.confirmed or form.check or follows):
             expected = estimate(source, options, store=settings.store)
             if expected.most.calls:
-                return reply({"html": page.html("estimate.html", estimate=expected, writer=writer_of(settings))})
+                notes = [note for note in expected.notes if note not in known]
+                shown = {"estimate": expected, "notes": notes, "unit": unit_of(expected.models)}
+                return reply({"html": page.html("estimate.html", writer=writer_of(settings), **shown)})
         plan = prepare(source, options, store=settings.store)
-    return _run(plan, limits, settings, jobs)
+        keep_ceiling(database, plan.batch.id, ceiling)
+    with idle(plan.batch.id, settings, jobs):
+        launch(plan.batch.id, BatchRun(lambda _: plan, plan.batch.size, settings.trace, confirmed=not follows), jobs)
+    return reply({"next": address(plan.batch.id, change=CHANGED) if follows else address(plan.batch.id)})
 
 
-@router.post("/batches/{batch_id}/resume")
-def resume(batch_id: str, body: BudgetForm, settings: SettingsDep, jobs: JobsDep) -> Response:
-    with open_records(settings.store) as records:
-        batch = records.batch(batch_id)
-    latest = jobs.batches.get(batch_id)
-    if (latest and not latest.done()) or not _is_resumable(batch, settings):
-        raise Refusal(409, "stale")
-    return _run(Plan(batch, _options(settings), (), settings.store), body.limits(), settings, jobs)
+@router.post("/newer/{batch_id}")
+def newer(batch_id: str, sheet: UploadFile, settings: SettingsDep, jobs: JobsDep) -> Response:
+    """The file is only tried here. The batch's job reads its items, and ends before anything is paid for."""
+    options, content, name = options_of(settings), sheet.file.read(), name_of(sheet)
+    with jobs.place(), opened(settings, batch_id) as (database, batch), on_disk(content) as path:
+        if not (recipe := recipe_of(database, batch_id)):
+            raise Refusal(409, "no_original")
+        source = recipe.source(path, batch_id, name, settings.encoding)
+        with source.open() as read:
+            _require_size(read.size)
+            if not _has_columns_of(batch, read):
+                raise Refusal(422, "other_sheet", name=name)
+            if batch_id in originals.with_fingerprint(database, Intake(read, source, options).fingerprint):
+                raise Refusal(409, "same_file", name=name)
+
+    def planner(on_progress: Callable[[int], None]) -> Plan:
+        with on_disk(content) as path:
+            return prepare(replace(source, sheet=path), options, store=settings.store, on_progress=on_progress)
+
+    with idle(batch_id, settings, jobs):
+        launch(batch_id, BatchRun(planner, read.size, settings.trace, confirmed=False), jobs)
+    return reply({"next": address(batch_id, change=CHANGED)})
 
 
-@router.post("/batches/{batch_id}/stop")
-def stop(batch_id: str, jobs: JobsDep) -> Response:
-    if running := jobs.batches.get(batch_id):
-        running.cancel()
-    return reply({"next": f"{PAGE}/batches/{batch_id}"})
+@router.post("/template")
+def save(form: LaunchForm, page: PageDep, settings: SettingsDep) -> Response:
+    name = templates.keep(settings, form, form.chosen(form.given(settings)), based_on=form.saved)
+    return reply({"said": page.say("templates.saved", name=name)})
 
 
-def progress(reviewed: ReviewedBatch, settings: Settings, ended: Future[Summary] | None) -> Remainder:
-    standings = reviewed.standings()
-    left = standings.get("pending", 0) + standings.get("failed", 0)
-    prices = [price(name, 1, 1) for name in reviewed.batch.layout.models.values()]
-    stopped = problem = None
-    if ended is not None and not ended.cancelled():
-        if error := ended.exception():
-            problem = redact(str(error))
-        else:
-            summary = ended.result()
-            stopped, problem = summary.stopped, summary.failure.message if summary.failure and left else None
-    return Remainder(
-        left=left,
-        resumable=_is_resumable(reviewed.batch, settings),
-        priced=None not in prices and any(prices),
-        stopped=stopped,
-        problem=problem,
-    )
+def _foreseen(form: Launch, source: Source, sheet: Sheet, settings: Settings) -> tuple[Template, Intake, str | None]:
+    """Return the template before the ticks, and the sheet as it reads it. A faulty one leaves the sheet on show."""
+    try:
+        keys = form.given(settings)
+        given = Template.of(keys)
+        is_shop = recognised(sheet.columns) and keys.get("extends") != presets.NONE
+        # Which of a shop's texts are written changes nothing of what the model sees.
+        template = given if is_shop else Template.of(form.model_copy(update={"shop": "", "hide": []}).chosen(keys))
+        source = replace(source, template=template, check=form.checked(template))
+        return given, Intake(sheet, source, options_of(settings)), None
+    except ArbitreError as error:
+        return Template(), Intake(sheet, replace(source, template=Template()), options_of(settings)), redact(str(error))
 
 
-def _is_resumable(batch: Batch, settings: Settings) -> bool:
-    return batch.layout.models.items() <= _options(settings).names.items()
+def _offered(shop: str, sheet: Sheet) -> list[str]:
+    """Return the shop's texts that the sheet has a column for, and the description in any case."""
+    usual = [presets.usual_name(one, presets.names_of(presets.preset(shop))) for one in sheet.columns]
+    texts = enumerate(texts_of(shop).items())
+    return [name for rank, (name, column) in texts if not rank or any(presets.match(column, one) for one in usual)]
 
 
-def _run(plan: Plan, limits: Limits, settings: Settings, jobs: Jobs) -> Response:
-    """A row that a person has written is left alone: their text would hide whatever a model wrote."""
-    bring_up_to_date(plan, settings.trace)
-    with open_reviewed(plan.batch.id, settings.store, settings.trace) as reviewed:
-        written = reviewed.to_leave()
-    jobs.batches[plan.batch.id] = jobs.start(lambda: run(plan, limits, leave=written, trace=settings.trace))
-    return reply({"next": f"{PAGE}/batches/{plan.batch.id}"})
+def _is_older(batch: Batch, sheet: Sheet) -> bool:
+    return batch.layout.checksum != sheet.origin.checksum and _has_columns_of(batch, sheet)
 
 
-def _options(settings: Settings) -> ModelOptions:
-    return ModelOptions(settings.model, settings.writer_model, settings.max_rounds, timeout=settings.timeout)
+def _has_columns_of(batch: Batch, sheet: Sheet) -> bool:
+    """Return whether the sheet has most of the batch's columns, or comes from its shop, which may rename them."""
+    old = batch.layout.columns
+    is_same_shop = recognised(old) is not None and recognised(old) == recognised(sheet.columns)
+    return is_same_shop or len(set(old) & set(sheet.columns)) * 2 > len(old)
 
 
-def _checked(column: str, template: Template) -> tuple[str, ...]:
-    """With fields, the column holds the first; each of the others is in the column of its own name."""
-    if not column:
-        return ()
-    return (f"{template.fields[0]}={column}",) if template.says("fields") and template.fields else (column,)
+def _free_id(database: Connection, fingerprint: str) -> str:
+    """A batch that began with this very file keeps its id when it takes a newer one."""
+    while results.batches(database, fingerprint[:12]):
+        fingerprint = digest(fingerprint)
+    return fingerprint[:12]
 
 
 def _require_size(rows: int) -> None:
@@ -170,15 +175,7 @@ def _require_size(rows: int) -> None:
         raise Refusal(413, "too_many_rows", limit=MAX_ROWS)
 
 
-def _name(upload: UploadFile) -> str:
-    """Return the upload's name, for messages and for the list. It is never used as a path."""
-    return "".join(filter(str.isprintable, PureWindowsPath(upload.filename or "").name[-200:])) or "sheet"
-
-
 @contextmanager
-def _saved(upload: UploadFile) -> Iterator[Path]:
-    with TemporaryDirectory(prefix="arbitre-") as folder:
-        path = Path(folder, "sheet")
-        with path.open("wb") as file:
-            shutil.copyfileobj(upload.file, file)
-        yield path
+def _uploaded(form: Launch, settings: Settings) -> Iterator[Source]:
+    with on_disk(form.sheet.file.read()) as path:
+        yield Source(path, skip_invalid=True, name=name_of(form.sheet), encoding=settings.encoding)

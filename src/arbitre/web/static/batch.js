@@ -1,21 +1,57 @@
 import "./rows.js";
-import { busy, complain, follow, on, parse, valuesOf } from "./server.js";
+import { Refusal, busy, complain, follow, on, parse, send, valuesOf, waiting } from "./server.js";
+import { forget, restore } from "./typed.js";
 
 const REFRESH_MS = 1000;
 
+let timer;
+
 async function refresh() {
-  const fresh = parse(await (await fetch(location.href)).text()).getElementById("live");
-  if (!fresh) return location.reload();
+  const fresh = parse(await (await fetch(location.href)).text());
+  const [olds, news] = [document, fresh].map((page) => [...page.querySelectorAll("#state, #live")]);
+  if (olds.length !== news.length) return location.reload();
   const focus = document.activeElement.id;
   // A link that is replaced between the press and the release of a button is never clicked.
-  if (!document.querySelector("#live:active")) document.getElementById("live").replaceWith(fresh);
+  if (document.querySelector("main:active")) return watch(true);
+  olds.forEach((old, at) => old.replaceWith(news[at]));
+  restore();
   document.getElementById(focus)?.focus({ preventScroll: true });
   watch();
 }
 
-function watch() {
-  if (document.querySelector("[data-running]")) setTimeout(() => refresh().catch(complain), REFRESH_MS);
+function watch(anyway) {
+  clearTimeout(timer);
+  if (anyway || document.querySelector("[data-running]")) timer = setTimeout(() => refresh().catch(complain), REFRESH_MS);
 }
 
-on("submit", "#live form", (form, event) => busy(event.submitter, () => follow(form.action, valuesOf(form))));
+async function act(form) {
+  await send(form.action, valuesOf(form));
+  forget(form);
+  await refresh();
+}
+
+async function takeNewer(box) {
+  const body = new FormData();
+  body.set("sheet", box.files[0]);
+  box.value = "";
+  await follow(box.dataset.url, body);
+}
+
+/** The reply says what the file holds, which a plain link would not show. */
+async function download(link) {
+  const response = await fetch(link.href);
+  if (!response.ok) throw new Refusal((await response.json()).detail);
+  const [, encoded, plain] = /filename(?:\*=utf-8''(.*)|="(.*)")/.exec(response.headers.get("Content-Disposition"));
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: plain ?? decodeURIComponent(encoded) }).click();
+  const textContent = decodeURIComponent(response.headers.get("Arbitre-Notes"));
+  Object.assign(document.getElementById("shipped"), { textContent, hidden: false });
+}
+
+on("submit", "#state form", (form, event) => busy(event.submitter, () => act(form)));
+on("change", "#newer", (box) => box.files.length && waiting(() => takeNewer(box)).catch(complain));
+on("click", "#import", (link, event) => {
+  event.preventDefault();
+  if (document.getElementById("working").hidden) waiting(() => download(link)).catch(complain);
+});
 watch();

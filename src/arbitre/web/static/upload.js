@@ -1,33 +1,75 @@
 import "./rows.js";
-import { busy, complain, on, parse, send, swap, waiting } from "./server.js";
+import { busy, complain, follow, on, parse, send, swap, waiting } from "./server.js";
+import { forget, restore } from "./typed.js";
+
+// The choices that change what becomes of the sheet's columns.
+const TELLING = ["tab", "check", "column", "saved", "more"];
 
 const form = document.getElementById("upload");
 const options = document.getElementById("options");
+const telling = () => JSON.stringify(TELLING.map((name) => form.elements[name]?.value ?? ""));
 
-async function readColumns() {
-  options.hidden = true;
+let reading = Promise.resolve();
+
+async function showColumns() {
   if (!form.sheet.files.length) return;
-  const body = new FormData();
-  body.set("sheet", form.sheet.files[0]);
-  const response = await send(`${form.dataset.url}/columns`, body);
+  const response = await send(`${form.dataset.url}/columns`, new FormData(form));
+  const { name, value } = document.activeElement;
   swap(parse(await response.text()));
+  const shown = telling();
+  restore();
   options.hidden = false;
+  const boxes = [...form.elements].filter((box) => box.name && box.name === name);
+  (boxes.find((box) => box.value === value) ?? boxes[0])?.focus({ preventScroll: true });
+  // What was chosen before may ask for another view than the one that came.
+  if (telling() !== shown) await showColumns();
+}
+
+/** One at a time, so that an earlier reply never replaces a later one. */
+function readColumns() {
+  reading = reading.then(() => waiting(showColumns)).catch(complain);
 }
 
 async function start() {
+  await reading;
   const { next, html } = await (await send(`${form.dataset.url}/start`, new FormData(form))).json();
-  if (next) return location.assign(next);
+  if (next) {
+    forget(form);
+    return location.assign(next);
+  }
   swap(parse(html));
+  restore();
   document.querySelector("#estimate").scrollIntoView({ block: "nearest" });
 }
 
-on("change", "[name=sheet]", () => waiting(readColumns).catch(complain));
+async function save(saving) {
+  const body = new FormData(form);
+  body.set("name", saving.elements.name.value);
+  document.getElementById("kept").textContent = (await (await send(`${form.dataset.url}/template`, body)).json()).said;
+  forget(saving);
+  readColumns();
+}
+
+async function remove(button) {
+  if (!confirm(button.dataset.ask)) return;
+  await send(button.dataset.url, { name: button.value });
+  button.closest("li").remove();
+  readColumns();
+}
+
+on("change", "#upload [name]", (box) => {
+  if (box.name === "sheet") options.hidden = true;
+  if (box.type === "file" || TELLING.includes(box.name) || box.value.includes("{")) readColumns();
+});
 // A file may have been chosen before this script arrived.
-if (form.sheet.files.length) waiting(readColumns).catch(complain);
+if (form.sheet.files.length) readColumns();
 on("submit", "#upload", (_, event) => busy(event.submitter, () => waiting(start)));
+on("submit", "#saving", (saving, event) => busy(event.submitter, () => save(saving)));
+on("click", "#newer", (button) => busy(button, () => waiting(() => follow(button.dataset.url, new FormData(form)))));
+on("click", "#saved button", (button) => busy(button, () => remove(button)));
 
 // A price holds only for the choices that it was worked out from.
-on("input", "#upload [name]:not([name=max_cost])", () => {
+on("input", "#upload [name]:not([name=max_cost], [name=max_tokens], [name=name])", () => {
   const estimate = document.getElementById("estimate");
   estimate.replaceChildren();
   estimate.hidden = true;

@@ -1,0 +1,92 @@
+"""The upload form, and the template that its choices make."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import PureWindowsPath
+
+from fastapi import UploadFile
+
+from arbitre.batch import Template
+from arbitre.batch.template import BRIEF_KEYS, as_mapping
+from arbitre.brief import presets, validation
+from arbitre.brief.loader import MAX_BYTES, parse_keys
+from arbitre.errors import FileError
+from arbitre.files.text import decode
+from arbitre.web.pages import templates
+from arbitre.web.pages.forms import BriefForm
+from arbitre.web.pages.render import Refusal
+from arbitre.web.pages.running import BudgetForm
+from arbitre.web.settings import Settings
+
+_KEYS = (*BRIEF_KEYS, *presets.SHEET_KEYS, "extends")
+
+
+class Launch(BriefForm, BudgetForm, templates.Named):
+    sheet: UploadFile
+    tab: str = ""
+    saved: str = ""
+    """The name of a saved template."""
+    template: UploadFile | None = None
+    check: str = ""
+    """The column of texts to check; empty to write."""
+    shop: str = ""
+    """The preset whose `texts` were offered."""
+    texts: list[str] = []  # noqa: RUF012 (pydantic copies it)
+    column: str = ""
+    """In any other sheet, the column that the texts go back into."""
+    hide: list[str] = []  # noqa: RUF012
+    confirmed: str = ""
+
+    def given(self, settings: Settings) -> dict[str, object]:
+        """Return the keys of the saved template, of the file and of the boxes. The later win, and `hide` adds up."""
+        keys: dict[str, object] = {}
+        for layer in (templates.keys_of(settings, self.saved) if self.saved else {}, self._of_file(), self.keys()):
+            own = validation.known_keys(layer, _KEYS)
+            keys = _hiding(keys | own, validation.terms(keys.get("hide"), "hide"))
+        return keys
+
+    def chosen(self, given: Mapping[str, object]) -> dict[str, object]:
+        """Return those keys with the choices that were made among the sheet's columns."""
+        is_open = not self.check and not {"fields", "column"} & set(given)
+        return _hiding({**self._written(), **given} if is_open else given, self.hide)
+
+    def checked(self, template: Template) -> tuple[str, ...]:
+        """With fields, the column holds the first; each of the others is in the column of its own name."""
+        if not self.check:
+            return ()
+        return (f"{template.fields[0]}={self.check}",) if template.says("fields") and template.fields else (self.check,)
+
+    def _written(self) -> dict[str, object]:
+        if self.shop not in presets.NAMES:
+            return {"column": self.column} if self.column else {}
+        offered = texts_of(self.shop)
+        fields = {name: {"column": column} for name, column in offered.items() if name in self.texts}
+        if not fields:
+            raise Refusal(422, "no_texts")
+        # The description alone is what the command writes, so that each finds the other's texts.
+        first = next(iter(offered))
+        return {"extends": self.shop} | ({**fields[first]} if list(fields) == [first] else {"fields": fields})
+
+    def _of_file(self) -> dict[str, object]:
+        if not (self.template and self.template.filename):
+            return {}
+        name = name_of(self.template)
+        if (self.template.size or 0) > MAX_BYTES:
+            raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes. Shorten it.")
+        return parse_keys(decode(self.template.file.read(), name=name), name=name)
+
+
+def texts_of(shop: str) -> dict[str, str]:
+    """Return the column of each text that a shop takes, by the name of its field. The description comes first."""
+    keys = presets.preset(shop)
+    fields = {name: str(field["column"]) for name, field in presets.fields_of(keys).items()}
+    return fields or {name: name for name in (str(keys["column"]), *as_mapping(keys["texts"]))}
+
+
+def name_of(upload: UploadFile) -> str:
+    """Return the upload's name, for messages and for the list. It is never used as a path."""
+    return "".join(filter(str.isprintable, PureWindowsPath(upload.filename or "").name[-200:])) or "sheet"
+
+
+def _hiding(keys: Mapping[str, object], more: Sequence[str]) -> dict[str, object]:
+    hidden = list(dict.fromkeys([*validation.terms(keys.get("hide"), "hide"), *more]))
+    return {**keys, "hide": hidden} if hidden else dict(keys)
