@@ -24,13 +24,18 @@ def say(code: str, key: str, /, **values: object) -> str:
 
     A message with `one` and `other` forms agrees with the value `count`.
     """
+    return wording(code, key, values.get("count")).format(**values)
+
+
+def wording(code: str, key: str, count: object = None) -> str:
+    """Return the message at `topic.table.name`, not yet filled."""
     topic, *names = key.split(".")
     message: Any = load(code, topic)
     for name in names:
         message = message[name]
     if isinstance(message, dict):
-        message = message["one" if values["count"] in load(code, "language")["singular"] else "other"]
-    return str(message).format(**values)
+        message = message["one" if count in load(code, "language")["singular"] else "other"]
+    return str(message)
 
 
 def quoted(code: str, text: str) -> str:
