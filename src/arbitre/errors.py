@@ -11,6 +11,8 @@ ArbitreError
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from arbitre.languages.messages import message
+
 
 class ArbitreError(Exception):
     """Bad input. The message names the cause and the fix."""
@@ -37,4 +39,8 @@ def suggest(wrong: object, known: Iterable[str]) -> str:
     names = list(known)
     lowered = {name.lower(): name for name in names}
     nearest = get_close_matches(str(wrong).lower()[:100], lowered, n=1)
-    return f"Did you mean {lowered[nearest[0]]!r}?" if nearest else f"Use one of: {', '.join(names)}."
+    return (
+        message("common.nearest", name=lowered[nearest[0]])
+        if nearest
+        else message("common.one_of", names=", ".join(names))
+    )

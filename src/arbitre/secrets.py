@@ -3,6 +3,7 @@
 import os
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 
 _VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY", "HF_TOKEN", "ARBITRE_TRACE_KEY", "ARBITRE_TOKEN")
 # Local servers take a dummy key such as "x" or "none": hiding those would mangle ordinary words.
@@ -21,4 +22,4 @@ def redact(text: str) -> str:
 def require_sendable(key: str, variable: str) -> None:
     """An HTTP client would quote such a key in its error."""
     if not (key.isascii() and key.isprintable()):
-        raise UsageError(f"{variable} holds a line break or a character that no key has. Copy the key again.")
+        raise UsageError(message("models.unsendable_key", variable=variable))
