@@ -12,6 +12,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from arbitre.errors import FileError
+from arbitre.languages.messages import cause_of, message
 
 
 def require_writable(path: Path) -> None:
@@ -20,10 +21,10 @@ def require_writable(path: Path) -> None:
         with suppress(FileNotFoundError):
             mode = path.stat().st_mode
             if not stat.S_ISREG(mode):
-                raise FileError(f"{path}: not a regular file. Give the name of a file to write.")
+                raise FileError(message("files.irregular", path=path))
             # A rename would replace a read-only file all the same.
             if not mode & 0o222:
-                raise FileError(f"{path}: read-only. Allow writing to it, or choose another path.")
+                raise FileError(message("files.read_only", path=path))
             path.open("r+b").close()
         folder = path.resolve().parent
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,6 +75,4 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise FileError(
-            f"{path}: cannot be written ({error.strerror}). Close it if it is open, make room, or choose another path."
-        ) from None
+        raise FileError(message("files.unwritten", path=path, cause=cause_of(error))) from None

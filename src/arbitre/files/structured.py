@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 import yaml
 
 from arbitre.errors import FileError
+from arbitre.languages.messages import located, message
 
 MAX_DEPTH = 40
 MAX_VALUES = 200_000
@@ -34,10 +35,7 @@ def parse_yaml(text: str, *, name: str, typed: bool = False) -> object:
         mark = getattr(error, "problem_mark", None)
         place = f"{name}:{mark.line + 1}" if mark else name
         problem = getattr(error, "problem", None) or getattr(error, "reason", error)
-        raise FileError(
-            f"{place}: not valid YAML ({problem}). Indent with spaces, and put a value that holds ': ' "
-            "or starts with a symbol in quotes, or on its own lines after '|'."
-        ) from None
+        raise FileError(message("files.not_yaml", place=place, problem=problem)) from None
 
 
 def as_typed(number: str) -> float | str:
@@ -49,18 +47,18 @@ def parse_json(text: str, *, name: str, parse_float: Callable[[str], object] = f
     try:
         return json.loads(text, object_pairs_hook=lambda pairs: unique_keys(pairs, name), parse_float=parse_float)
     except json.JSONDecodeError as error:
-        raise FileError(f"{name}:{error.lineno}: not valid JSON ({error.msg}). Correct that line.") from None
+        raise FileError(message("files.not_json", name=name, line=error.lineno, cause=error.msg)) from None
     except RecursionError:
         raise _too_deep(name) from None
     except ValueError:
-        raise FileError(f"{name}: a number has too many digits. Put it in quotes.") from None
+        raise FileError(message("files.long_number", name=name)) from None
 
 
 def unique_keys(pairs: list[tuple[str, object]], place: str) -> dict[str, object]:
     mapping: dict[str, object] = {}
     for key, value in pairs:
         if key in mapping:
-            raise FileError(f"{place}: the key {key[:60]!r} appears twice. Keep one.")
+            raise FileError(message("files.key_twice_at", place=place, key=key[:60]))
         mapping[key] = value
     return mapping
 
@@ -71,13 +69,13 @@ def parse_toml(text: str, *, name: str) -> object:
     try:
         return tomllib.loads(text, parse_float=as_typed)
     except ValueError as error:
-        raise FileError(f"{name}: not valid TOML ({error}). Correct that line.") from None
+        raise FileError(message("files.not_toml", name=name, error=error)) from None
     except RecursionError:
         raise _too_deep(name) from None
 
 
 def _too_deep(name: str) -> FileError:
-    return FileError(f"{name}: nested more than {MAX_DEPTH} levels deep. Flatten it.")
+    return FileError(message("files.too_deep", name=name, limit=MAX_DEPTH))
 
 
 class _YamlBuilder:
@@ -95,7 +93,7 @@ class _YamlBuilder:
         documents = [self._value(event, 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
         documents = [document for document in documents if document is not None]
         if len(documents) > 1:
-            raise FileError(f"{self._name}: holds several YAML documents. Remove the '---' line between them.")
+            raise FileError(message("files.several_documents", name=self._name))
         return documents[0] if documents else None
 
     def _value(self, event: yaml.NodeEvent, depth: int) -> object:
@@ -105,7 +103,7 @@ class _YamlBuilder:
         self._count(1)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise self._error(event, f"'*{event.anchor}' refers to nothing. If it is text, put it in quotes.")
+                raise self._error(event, message("files.unknown_alias", anchor=event.anchor))
             value, size = self._anchors[event.anchor]
             self._count(size)
             return value
@@ -150,14 +148,14 @@ class _YamlBuilder:
         for event in self._children():
             key = self._value(event, depth)
             if not isinstance(key, str):
-                raise self._error(event, "this key is not plain text. Put text that holds { } or [ ] in quotes.")
+                raise self._error(event, message("files.complex_key"))
             if key in own:
-                raise self._error(event, f"the key {key!r} appears twice. Keep one.")
+                raise self._error(event, message("files.key_twice", key=key))
             value = self._value(next(self._children()), depth)
             if key == "<<" and isinstance(value, dict):
                 merged |= value
             elif value is None and self._follows_decimal_comma(event):
-                raise self._error(event, "a comma inside { } ends the value. Put a number such as 4,80 in quotes.")
+                raise self._error(event, message("files.comma"))
             else:
                 own[key] = value
         return merged | own
@@ -170,11 +168,11 @@ class _YamlBuilder:
     def _count(self, values: int) -> None:
         self._values += values
         if self._values > MAX_VALUES:
-            raise FileError(f"{self._name}: more than {MAX_VALUES:,} values, aliases expanded. Keep what is needed.")
+            raise FileError(message("files.many_values", name=self._name, limit=MAX_VALUES))
 
-    def _error(self, event: yaml.NodeEvent, message: str) -> FileError:
+    def _error(self, event: yaml.NodeEvent, problem: str) -> FileError:
         line = event.start_mark.line + 1 if event.start_mark else 1
-        return FileError(f"{self._name}:{line}: {message}")
+        return FileError(located(f"{self._name}:{line}", problem))
 
 
 FENCE = re.compile(r"\s*```[\w-]*\s*")

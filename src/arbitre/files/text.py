@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from arbitre.errors import FileError, UsageError
+from arbitre.languages.messages import cause_of, message
 
 # Unicode, then what Excel calls CSV, CSV (Macintosh) and CSV (MS-DOS).
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850")
@@ -17,9 +18,9 @@ def open_bytes(path: Path) -> BinaryIO:
     try:
         return path.open("rb")
     except FileNotFoundError:
-        raise FileError(f"{path}: no such file. Check the name and the current folder.") from None
+        raise FileError(message("files.missing", path=path)) from None
     except OSError as error:
-        raise FileError(f"{path}: cannot be read ({error.strerror}). Give the path of a readable file.") from None
+        raise FileError(message("files.unread", path=path, cause=cause_of(error))) from None
 
 
 def read_bytes(source: Path | BinaryIO, *, limit: int) -> bytes:
@@ -28,7 +29,7 @@ def read_bytes(source: Path | BinaryIO, *, limit: int) -> bytes:
         data = file.read(limit + 1)
     if len(data) > limit:
         name = source if isinstance(source, Path) else "<stdin>"
-        raise FileError(f"{name}: larger than the limit of {limit:,} bytes. Shorten it or split it.")
+        raise FileError(message("files.too_large", name=name, limit=limit))
     return data
 
 
@@ -40,7 +41,9 @@ def encoding_of(file: BinaryIO, *, name: str, encoding: str | None = None) -> st
     try:
         "".encode(encoding or "utf-8")
     except LookupError:
-        raise UsageError(f"--encoding {encoding}: not known. Give one such as {', '.join(_ENCODINGS[-3:])}.") from None
+        raise UsageError(
+            message("files.unknown_encoding", encoding=encoding, names=", ".join(_ENCODINGS[-3:]))
+        ) from None
     file.seek(0)
     # Plain ASCII tells nothing, so the sample is the first piece that holds anything else.
     pieces = iter(lambda: file.read(_SAMPLE), b"")
@@ -74,4 +77,4 @@ def read_text(path: Path, *, limit: int, encoding: str | None = None) -> str:
 
 
 def not_text(name: str) -> FileError:
-    return FileError(f"{name}: not a text file in one encoding. Save it as text in UTF-8, or give --encoding.")
+    return FileError(message("files.not_text", name=name))

@@ -11,6 +11,7 @@ from arbitre.errors import FileError
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.quoting import read_records, rule_of
 from arbitre.files.sheets.types import Dialect, Row
+from arbitre.languages.messages import message
 
 # The comma comes last and so loses a tie: it is the one that also stands in prose and in French prices.
 _DELIMITERS = "\t;|,"
@@ -70,9 +71,7 @@ def read_rows(file: BinaryIO, dialect: Dialect, name: str) -> Iterator[Row]:
     rule = rule_of(lines, dialect.delimiter)
     for number, record in enumerate(read_records(lines(), dialect.delimiter, rule), 1):
         if record.fault:
-            raise FileError(
-                f'{name}: row {number} {record.fault}. Close the quote, and double any inside the cell ("").'
-            )
+            raise FileError(message("sheets.open_quote", name=name, number=number, fault=record.fault))
         yield Row(number, tuple(map(_unguarded, record.cells)))
 
 

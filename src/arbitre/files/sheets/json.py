@@ -9,6 +9,7 @@ from arbitre.errors import FileError
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.types import MAX_COLUMNS, Row, Value, too_many_columns
 from arbitre.files.structured import MAX_DEPTH, strict_json, unique_keys
+from arbitre.languages.messages import message
 from arbitre.serialize import Json
 
 MAX_DOCUMENT = 100_000_000
@@ -35,24 +36,24 @@ def from_lines(file: BinaryIO, encoding: str, name: str) -> Records:
 
 def from_document(file: BinaryIO, encoding: str, name: str) -> Records:
     if file.seek(0, 2) > MAX_DOCUMENT:
-        raise FileError(f"{name}: larger than the limit of {MAX_DOCUMENT:,} bytes for JSON. Save it as JSON Lines.")
+        raise FileError(message("sheets.large_json", name=name, limit=MAX_DOCUMENT))
     document = _parse("".join(read_lines(file, encoding, name, limit=MAX_DOCUMENT)), name, 1)
     if isinstance(document, dict):
         arrays = dict(_arrays(document, ""))
         if len(arrays) > 1:
-            raise FileError(f"{name}: holds several arrays of objects ({', '.join(arrays)[:200]}). Keep one.")
+            raise FileError(message("sheets.several_arrays", name=name, names=", ".join(arrays)[:200]))
         document = next(iter(arrays.values()), None)
     if not isinstance(document, list):
-        raise FileError(f'{name}: expected an array of objects, such as [{{"name": "Tern"}}], or one object a line.')
+        raise FileError(message("sheets.no_array", name=name))
     return enumerate(document, 1)
 
 
 def as_rows(records: Records, columns: dict[str, int], paths: list[Keys], name: str) -> Iterator[Row]:
     """Yield a row for each object, with nested keys joined by dots. Each new one joins `columns` and `paths`."""
     for number, record in records:
-        place = f"{name}: row {number}"
+        place = message("sheets.row_of", name=name, number=number)
         if not isinstance(record, dict):
-            raise FileError(f'{place} is not an object. Write it as {{"name": "Tern"}}.')
+            raise FileError(message("sheets.not_object", place=place))
         flat = list(_flat(record, ()))
         items = unique_keys([(".".join(keys), item) for keys, item in flat], place)
         paths += [keys for keys, _ in flat if ".".join(keys) not in columns]
@@ -79,9 +80,9 @@ def _parse(text: str, name: str, line: int, *, again: bool = False) -> object:
     except json.JSONDecodeError as error:
         if (strict := strict_json(text)) != text and not again:
             return _parse(strict, name, line, again=True)
-        raise FileError(f"{name}:{line + error.lineno - 1}: not valid JSON ({error.msg}). Correct that line.") from None
+        raise FileError(message("files.not_json", name=name, line=line + error.lineno - 1, cause=error.msg)) from None
     except (RecursionError, ValueError, ArithmeticError):
-        raise FileError(f"{name}:{line}: nested too deep, or a number has too many digits. Correct it.") from None
+        raise FileError(message("sheets.deep_or_long", name=name, line=line)) from None
 
 
 def _arrays(holder: dict[str, object], prefix: str) -> Iterator[tuple[str, object]]:
@@ -102,7 +103,7 @@ def _flat(record: dict[str, object], outer: Keys) -> Iterator[tuple[Keys, object
 
 def _plain(item: object, place: str, depth: int) -> Json:
     if depth > MAX_DEPTH:
-        raise FileError(f"{place} is nested more than {MAX_DEPTH} levels deep. Flatten it.")
+        raise FileError(message("sheets.deep_row", place=place, limit=MAX_DEPTH))
     if isinstance(item, dict):
         return {key: _plain(inner, place, depth + 1) for key, inner in item.items()}
     if isinstance(item, list):

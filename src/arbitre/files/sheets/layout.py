@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from arbitre.files.sheets.types import Row
+from arbitre.languages.messages import message
 from arbitre.text.numbers import parse_number
 from arbitre.text.tokens import DIGITS
 
@@ -197,7 +198,7 @@ def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
         label, *rest = filter(None, row.cells)
         total = _TOTAL.fullmatch(label) if rest and all(map(NUMERIC.match, rest)) else None
         if total and total["part"]:
-            notes.append(f"row {row.number} holds totals and is left out")
+            notes.append(message("sheets.totals", number=row.number))
         elif total and len(held) < SAMPLE and (label.casefold() != "total" or _closes(row, last, sums)):
             held.append(row)
         else:
@@ -208,8 +209,8 @@ def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
             held.clear()
             doubtful = bool(total)
     if doubtful:
-        notes.append(f"row {last.number} is named Total but holds no sum, so it is kept. If it is a total, delete it")
-    notes += [f"row {row.number} holds totals and is left out" for row in held]
+        notes.append(message("sheets.no_sum", number=last.number))
+    notes += [message("sheets.totals", number=row.number) for row in held]
 
 
 def _closes(row: Row, last: Row, sums: Mapping[int, float]) -> bool:

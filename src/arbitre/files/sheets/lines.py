@@ -8,6 +8,7 @@ from arbitre.errors import FileError
 from arbitre.files.sheets.types import MAX_LINE
 from arbitre.files.structured import FENCE
 from arbitre.files.text import not_text
+from arbitre.languages.messages import message
 
 
 def read_lines(file: BinaryIO, encoding: str, name: str, *, limit: int = MAX_LINE) -> Iterator[str]:
@@ -22,7 +23,7 @@ def raw_lines(file: BinaryIO, encoding: str, name: str, *, limit: int = MAX_LINE
     try:
         for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
             if len(line) > limit:
-                raise FileError(f"{name}: line {number} is over the limit of {limit:,} characters. Shorten it.")
+                raise FileError(message("sheets.long_line", name=name, number=number, limit=limit))
             yield line
     except UnicodeError:
         raise not_text(name) from None

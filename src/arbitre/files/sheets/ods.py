@@ -11,6 +11,7 @@ from arbitre.files.sheets import number_formats, types
 from arbitre.files.sheets.elements import Events, stream
 from arbitre.files.sheets.rich_text import PLAIN, Font, show_runs
 from arbitre.files.sheets.types import MAX_CELL, MAX_COLUMNS, Area, Cell, Merges, Row, Tab, Value
+from arbitre.languages.messages import message
 
 _OFFICE, _STYLE, _TABLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "style", "table", "text")
@@ -112,7 +113,7 @@ class _Table:
 
     def _read(self, cell: Element, number: int, index: int) -> Cell:
         if _FORMULA in cell.attrib and not len(cell) and not any(key.endswith("value") for key in cell.attrib):
-            self._tab.uncalculated = self._tab.uncalculated or f"column {index + 1} of row {number}"
+            self._tab.uncalculated = self._tab.uncalculated or message("sheets.cell", column=index + 1, number=number)
             return "", None
         inherited = self._columns[index] if index < len(self._columns) else ""
         font = self._font(cell.get(f"{_TABLE}style-name", inherited), PLAIN)

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from arbitre.files.sheets.layout import kind_of
 from arbitre.files.sheets.types import MAX_CELL
+from arbitre.languages.messages import message
 
-_UNCLOSED = 'opens a quote (") that does not close at the end of its cell'
 _ESCAPE = re.compile(r'\\([\\"])')
 _QUOTE = "\ud800"
 """Stands for an escaped quote. No decoded file holds half a character."""
@@ -93,17 +93,21 @@ def _doubled(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
             yield _mended(pending, delimiter, error)
         else:
             swallows = len(pending) > 1 and _swallows(cells, delimiter)
-            yield Record(cells, '"' in pending[0], f"{_UNCLOSED}, but in a later row" if swallows else "")
+            yield Record(
+                cells,
+                '"' in pending[0],
+                message("sheets.closed_later", unclosed=message("sheets.unclosed")) if swallows else "",
+            )
 
 
 def _mended(lines: list[str], delimiter: str, error: csv.Error) -> Record:
     """`"Tern" kettle` is harmless within one line. Across lines, a stray quote would swallow rows."""
     if "field limit" in str(error):
-        return Record([], True, f"{_UNCLOSED}, or has a cell over {MAX_CELL:,} characters")
+        return Record([], True, message("sheets.unclosed_or_long", unclosed=message("sheets.unclosed"), limit=MAX_CELL))
     other = re.escape(delimiter)
     cell = rf' *+(?:"(?:[^"]|"")*+"[^"{other}]*+|(?!")[^{other}]*+)'
     if len(lines) > 1 or not re.fullmatch(rf"{cell}(?:{other}{cell})*+", lines[0]):
-        return Record([], True, _UNCLOSED)
+        return Record([], True, message("sheets.unclosed"))
     return Record(next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True)), True, loose=True)
 
 
@@ -139,7 +143,7 @@ def _literal(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
         cells = line.rstrip("\r\n").split(delimiter)
         # Doubled quotes in a cell that no pair encloses show a quoted cell cut in two.
         is_cut = any('""' in cell and not _WRAPPED.fullmatch(cell) for cell in cells)
-        yield Record([_unwrapped(cell) for cell in cells], '"' in line, _UNCLOSED if is_cut else "")
+        yield Record([_unwrapped(cell) for cell in cells], '"' in line, message("sheets.unclosed") if is_cut else "")
 
 
 def _unwrapped(cell: str) -> str:

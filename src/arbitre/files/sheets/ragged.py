@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from arbitre.errors import FileError
 from arbitre.files.sheets.layout import kind_of, last_filled
 from arbitre.files.sheets.types import Row
+from arbitre.languages.messages import message
 
 _FEWEST_IN_HABIT = 3
 _ROWS_PER_HABIT = 5
@@ -30,9 +31,15 @@ class Widths:
     def add(self, row: Row) -> None:
         if last_filled(row) > len(self._header.cells):
             raise FileError(
-                f"{self._name}: row {row.number} has {last_filled(row)} cells and the header, on row "
-                f"{self._header.number}, has {len(self._header.cells)}. "
-                f"Put quotes around a cell that holds {self._delimiter!r}, or name the column."
+                message(
+                    "sheets.wide_row",
+                    name=self._name,
+                    number=row.number,
+                    cells=last_filled(row),
+                    header=self._header.number,
+                    columns=len(self._header.cells),
+                    delimiter=self._delimiter,
+                )
             )
         self._counts[len(row.cells)] += 1
         if not row.cells[-1]:
@@ -62,19 +69,27 @@ class Widths:
             if (place := _doubtful(row, missing, kinds, drops if missing > 0 else self._is_habit(long))) is not None:
                 raise self._uneven(row, usual, row.cells[place], columns[place])
         if any(width < self._named for width in self._counts):
-            notes.append("some rows have fewer cells than the header; their last columns are read as empty")
+            notes.append(message("sheets.short_rows"))
 
     def _is_habit(self, count: int) -> bool:
         return count >= _FEWEST_IN_HABIT and count * _ROWS_PER_HABIT >= self._counts.total()
 
     def _uneven(self, row: Row, usual: int, cell: str, column: str) -> FileError:
         if len(row.cells) < usual:
-            fix = f"Add a {self._delimiter!r} for each cell that is missing, even at the end, and close any open quote"
+            fix = message("sheets.add_delimiter", delimiter=self._delimiter)
         else:
-            fix = f"Put quotes around a cell that holds {self._delimiter!r}, or remove the extra one"
+            fix = message("sheets.extra_delimiter", delimiter=self._delimiter)
         return FileError(
-            f"{self._name}: row {row.number} has {len(row.cells)} cell{'s' * (len(row.cells) > 1)} where {usual} are "
-            f"expected, so {cell[:40]!r} may not belong under {column!r}. {fix}."
+            message(
+                "sheets.uneven",
+                name=self._name,
+                number=row.number,
+                count=len(row.cells),
+                usual=usual,
+                cell=cell[:40],
+                column=column,
+                fix=fix,
+            )
         )
 
 

@@ -21,18 +21,21 @@ from arbitre.files.sheets.ragged import Widths
 from arbitre.files.sheets.types import Dialect, Origin, Row, Tab
 from arbitre.files.sheets.workbook import Workbook
 from arbitre.files.text import encoding_of, open_bytes
+from arbitre.languages.messages import cause_of, guess, message, quote
 
 _IN_MEMORY = 1 << 20
 _LINE_END = re.compile(r"\r\n?")
 _NOISE = re.compile(r"[\0\ud800-\udfff]|\x1b\[[\d;]{0,20}m")  # Padding, half characters, a terminal's colours.
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*(\{|\]|$))')
+_GUESSED = 20
+"""So many rows tell in which language to speak of a sheet."""
 _OTHER_FILES = {
-    b"\xd0\xcf\x11\xe0": "an old Excel file (.xls), or one with a password",
-    b"%PDF": "a PDF",
-    b"\x1f\x8b": "a compressed file",
-    b"<!doctype html": "a web page",
-    b"<html": "a web page",
-    b"<?xml": "an XML file",
+    b"\xd0\xcf\x11\xe0": "xls",
+    b"%PDF": "pdf",
+    b"\x1f\x8b": "compressed",
+    b"<!doctype html": "html",
+    b"<html": "html",
+    b"<?xml": "xml",
 }
 
 
@@ -86,7 +89,7 @@ def open_sheet(
                 sheet = _read(file, name, tab, encoding, spool)
                 sheet = replace(sheet, origin=replace(sheet.origin, checksum=checksum(file)))
         except OSError as error:
-            raise FileError(f"{name}: cannot be read ({error.strerror}). Check the disk and its free room.") from None
+            raise FileError(message("sheets.unread", name=name, cause=cause_of(error))) from None
         yield sheet
 
 
@@ -106,7 +109,7 @@ def _seekable(file: BinaryIO, stack: ExitStack, name: str) -> BinaryIO:
             copy.write(chunk)
         file = cast(BinaryIO, copy)
     if file.seek(0, os.SEEK_END) > types.MAX_BYTES:
-        raise FileError(f"{name}: larger than the limit of {types.MAX_BYTES:,} bytes. Split it.")
+        raise FileError(message("sheets.too_large", name=name, limit=types.MAX_BYTES))
     file.seek(0)
     return file
 
@@ -115,15 +118,16 @@ def _read(file: BinaryIO, name: str, tab: str | None, encoding: str | None, spoo
     start = file.read(16)
     for signature, what in _OTHER_FILES.items():
         if start.lower().startswith(signature.lower()):
-            raise FileError(f"{name}: {what}, which is not read. Save the table as XLSX or CSV.")
+            raise FileError(message("sheets.other_file", name=name, what=message(f"sheets.kinds.{what}")))
     if start.startswith(b"PK\x03\x04"):
         workbook, notes = Workbook(file, name), list[str]()
         sheet = _table(workbook.rows(tab, notes), Dialect(workbook.format), name, notes, spool)
         return _in_tab(sheet, workbook.tab, workbook.titles)
     if tab:
-        raise FileError(f"{name}: not a workbook, so it has no tab {tab!r}. Leave the tab out.")
+        raise FileError(message("sheets.no_tabs", name=name, tab=tab))
     encoding = encoding_of(file, name=name, encoding=encoding)
     first = next(filter(str.strip, read_lines(file, encoding, name, limit=json.MAX_DOCUMENT)), "")
+    guess("".join(line[:1000] for line in islice(read_lines(file, encoding, name, limit=json.MAX_DOCUMENT), _GUESSED)))
     if _JSON_START.match(first[:1000]) or types.EXTENSIONS.get(Path(name).suffix.lower()) in ("json", "jsonl"):
         return _objects(file, encoding, name, spool)
     dialect = csv.sniff(file, encoding, name)
@@ -139,10 +143,10 @@ def _in_tab(sheet: Sheet, tab: Tab, titles: list[str]) -> Sheet:
 
 def _remarks(tab: Tab, columns: tuple[str, ...]) -> Iterator[str]:
     if tab.hidden_rows:
-        more = f" and {tab.hidden_rows - 1:,} more" if tab.hidden_rows > 1 else ""
-        yield f"hidden or filtered rows are read like the others: row {tab.first_hidden_row}{more}"
-    if bare := [repr(name) for index, name in enumerate(columns) if index in tab.lacks_currency - tab.hidden]:
-        yield f"the file does not say which currency {', '.join(bare[:10])} is in. Name it in the header"
+        more = message("common.more", count=tab.hidden_rows - 1) if tab.hidden_rows > 1 else ""
+        yield message("sheets.hidden_rows", number=tab.first_hidden_row, more=more)
+    if bare := [quote(name) for index, name in enumerate(columns) if index in tab.lacks_currency - tab.hidden]:
+        yield message("sheets.no_currency", names=", ".join(bare[:10]))
 
 
 def _objects(file: BinaryIO, encoding: str, name: str, spool: IO[bytes]) -> Sheet:
@@ -166,16 +170,18 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
     sample = list(islice(rows, layout.SAMPLE))
     if not sample:
         raise _empty(name)
+    guess(" ".join(cell[:200] for row in sample[:_GUESSED] for cell in row.cells))
     tops, headers, body = _split(sample, notes)
     top = max(tops, key=lambda row: len(row.cells))
     if body and (units := layout.units(body[0], body[1:])):
         headers |= {index: f"{headers.get(index, '')} ({unit})".strip() for index, unit in units.items()}
-        notes.append(f"row {body.pop(0).number} gives units, which join the header")
+        notes.append(message("sheets.units", number=body.pop(0).number))
     size, width = 0, max(map(last_filled, tops))
     widths = Widths(top, name, dialect.delimiter) if dialect.format == "csv" else None
-    for row in without_totals(chain(body, rows), notes):
+    last = sample[-1]
+    for row in without_totals(chain(body, (last := one for one in rows)), notes):
         if all(map(rich_text.is_struck, filter(None, row.cells))):
-            notes.append(f"row {row.number} is struck through and is left out")
+            notes.append(message("sheets.struck", number=row.number))
         elif all(row.cells != one.cells for one in tops) or len(top.cells) == 1:  # Joined exports repeat their header.
             if widths:
                 widths.add(row)
@@ -185,7 +191,7 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
     columns = layout.unique_names(names)
     if widths:
         widths.require_aligned(lambda: _spooled(spool, size), columns, notes)
-    origin = Origin(encoding=dialect.encoding, header_row=tops[0].number)
+    origin = Origin(encoding=dialect.encoding, header_row=tops[0].number, last_row=last.number)
     return Sheet(name, dialect, names, columns, size, tuple(notes[:20]), spool, origin=origin)
 
 
@@ -193,17 +199,17 @@ def _split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, st
     """Return the header's rows, the names that they give, and the rows below."""
     if declared := layout.declared(sample):
         header = sample[declared[0]]
-        notes.append(f"the header is on row {header.number}; the template's other lines are left out")
+        notes.append(message("sheets.declared_header", number=header.number))
         return [header], dict(enumerate(header.cells)), sample[declared[1] :]
     start, end, names = _header(sample)
     first = sample[start].number
     if end > start + 1:
-        link = "and" if end == start + 2 else "to"
-        notes.append(f"rows {first} {link} {sample[end - 1].number} name the columns together")
+        joined = "sheets.two_headers" if end == start + 2 else "sheets.three_headers"
+        notes.append(message(joined, first=first, last=sample[end - 1].number))
     if start:
-        notes.append(f"the header is on row {first}; what stands above it is left out")
+        notes.append(message("sheets.low_header", number=first))
     if rival := layout.rival(sample[start:]):
-        notes.append(f"row {first} is read as the header. If that is row {rival.number}, delete what stands above it")
+        notes.append(message("sheets.rival_header", number=first, rival=rival.number))
     return sample[start:end], names, sample[end:]
 
 
@@ -246,4 +252,4 @@ def _tidy(cell: str) -> str:
 
 
 def _empty(name: str) -> FileError:
-    return FileError(f"{name}: empty. It needs a header that names the columns, then one row for each item.")
+    return FileError(message("sheets.empty", name=name))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from arbitre.errors import FileError
+from arbitre.languages.messages import message
 from arbitre.serialize import Json
 
 MAX_BYTES = 500_000_000
@@ -80,6 +81,8 @@ class Origin:
     checksum: int = 0
     encoding: str = "utf-8"
     header_row: int = 0
+    last_row: int = 0
+    """The last that holds anything, be it left out."""
     keys: tuple[tuple[str, ...], ...] = ()
     """In JSON, the keys that lead to each column."""
     tab: str = ""
@@ -112,19 +115,19 @@ class Tab:
 
 
 def too_many_columns(name: str, number: int) -> FileError:
-    return FileError(f"{name}: row {number} goes past the limit of {MAX_COLUMNS:,} columns. Delete the unused ones.")
+    return FileError(message("sheets.many_columns", name=name, number=number, limit=MAX_COLUMNS))
 
 
 def too_many_rows(name: str) -> FileError:
-    return FileError(f"{name}: more than the limit of {MAX_ROWS:,} rows. Split it.")
+    return FileError(message("sheets.many_rows", name=name, limit=MAX_ROWS))
 
 
 def too_many_cells(name: str) -> FileError:
-    return FileError(f"{name}: more than the limit of {MAX_CELLS:,} cells, or of {MAX_BYTES:,} characters. Split it.")
+    return FileError(message("sheets.many_cells", name=name, cells=MAX_CELLS, characters=MAX_BYTES))
 
 
 def cell_too_long(name: str, number: int) -> FileError:
-    return FileError(f"{name}: row {number} has a cell over the limit of {MAX_CELL:,} characters. Shorten it.")
+    return FileError(message("sheets.long_cell", name=name, number=number, limit=MAX_CELL))
 
 
 Cell = tuple[str, Value | None]

@@ -9,6 +9,7 @@ from arbitre.errors import ArbitreError, FileError, suggest
 from arbitre.files.sheets.covers import is_cover
 from arbitre.files.sheets.layout import SAMPLE
 from arbitre.files.sheets.types import MAX_BYTES, Format, Row, Tab
+from arbitre.languages.messages import message, quote_all
 
 _SMALL_PART = 10_000_000
 _MOST_PACKED = 300
@@ -25,10 +26,10 @@ class Workbook:
             raise self._damaged() from None
         # zipfile never yields more than a member declares, so the declared sizes can be trusted.
         if sum(member.file_size for member in self._archive.infolist()) > MAX_BYTES:
-            raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes once unpacked. Split it.")
+            raise FileError(message("sheets.large_unpacked", name=name, limit=MAX_BYTES))
         for member in self._archive.infolist():
             if member.file_size > max(_SMALL_PART, _MOST_PACKED * member.compress_size):
-                raise FileError(f"{name}: unpacks to over {_MOST_PACKED} times its size, the limit. Save it as CSV.")
+                raise FileError(message("sheets.overpacked", name=name, limit=_MOST_PACKED))
         self.format: Format = "ods" if "content.xml" in self._archive.namelist() else "xlsx"
         self.tab = Tab("", visible=False)
         """The tab that `rows` has read."""
@@ -44,10 +45,7 @@ class Workbook:
         except Exception:  # noqa: BLE001  A damaged archive can make the libraries raise anything.
             raise self._damaged() from None
         if self.tab.uncalculated:
-            raise FileError(
-                f"{self._name}: the formula in {self.tab.uncalculated} has never been calculated. "
-                "Open the file in Excel and save it again; in LibreOffice, press Ctrl+Shift+F9 first."
-            )
+            raise FileError(message("sheets.uncalculated", name=self._name, cell=self.tab.uncalculated))
 
     def _named(self, title: str) -> Iterator[Row]:
         found = False
@@ -56,7 +54,9 @@ class Workbook:
                 found, self.tab = True, tab
                 yield from tab.rows
         if not found:
-            raise FileError(f"{self._name}: no tab is named {title!r}. {suggest(title, self.titles)}")
+            raise FileError(
+                message("sheets.unknown_tab", name=self._name, title=title, hint=suggest(title, self.titles))
+            )
 
     def _first_table(self, notes: list[str]) -> Iterator[Row]:
         chosen, cover, filled = None, None, []
@@ -73,7 +73,7 @@ class Workbook:
         if filled and not chosen:
             yield from self._named(chosen := cover or filled[0])
         if others := [title for title in filled if title != chosen]:
-            notes.append(f"read the tab {chosen!r}, not {', '.join(map(repr, others))}")
+            notes.append(message("sheets.tab_read", chosen=chosen, names=quote_all(others)))
 
     def _tabs(self) -> Iterator[Tab]:
         if self.format == "ods":
@@ -90,4 +90,4 @@ class Workbook:
             yield tab
 
     def _damaged(self) -> FileError:
-        return FileError(f"{self._name}: damaged, or not a workbook. Open it in a spreadsheet and save it as XLSX.")
+        return FileError(message("sheets.damaged", name=self._name))

@@ -18,6 +18,7 @@ from arbitre.errors import FileError
 from arbitre.files.atomic import replacing
 from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.types import EXTENSIONS, MAX_ROWS, Dialect, Format, Row, Value
+from arbitre.languages.messages import message
 from arbitre.serialize import dumps
 
 EXCEL_CELL = 32_767
@@ -47,7 +48,7 @@ class Table:
 
 def format_of(path: Path) -> Format:
     if path.suffix.lower() not in EXTENSIONS:
-        raise FileError(f"{path}: the extension names no format. End the name with one of {', '.join(EXTENSIONS)}.")
+        raise FileError(message("sheets.unknown_extension", path=path, names=", ".join(EXTENSIONS)))
     return EXTENSIONS[path.suffix.lower()]
 
 
@@ -61,8 +62,14 @@ def require_fits(path: Path, sheet: Sheet) -> None:
         for column, cell in zip(sheet.columns, row.cells, strict=True):
             if is_too_long(cell):
                 raise FileError(
-                    f"{sheet.name}: row {row.number}, {column}: over the {EXCEL_CELL:,} characters that a cell of "
-                    f"{path.name} can hold. Shorten it, or write a .csv or .ods file."
+                    message(
+                        "sheets.unfit_cell",
+                        name=sheet.name,
+                        number=row.number,
+                        column=column,
+                        limit=EXCEL_CELL,
+                        output=path.name,
+                    )
                 )
 
 
@@ -72,7 +79,7 @@ def is_too_long(cell: str) -> bool:
 
 
 def _too_many_rows(name: str) -> FileError:
-    return FileError(f"{name}: XLSX holds {MAX_ROWS - 1:,} rows under its header. Write a .csv file.")
+    return FileError(message("sheets.unfit_rows", name=name, limit=MAX_ROWS - 1))
 
 
 def write_sheet(path: Path, table: Table, like: Dialect) -> None:
@@ -153,7 +160,7 @@ def _fill_tab(workbook: Any, tab: Any, table: Table) -> None:
     line = 0
     for line, (row, marked) in enumerate(table.rows, 1):
         if line >= MAX_ROWS:
-            raise _too_many_rows(f"row {row.number}")
+            raise _too_many_rows(message("sheets.row", number=row.number))
         for index, cell in enumerate(row.cells):
             value = row.values.get(index)
             if value and isinstance(value.data, bool):

@@ -13,6 +13,7 @@ from arbitre.files.sheets.rewriting.changes import Changes, Notes, fitted
 from arbitre.files.sheets.types import EXTENSIONS, Area
 from arbitre.files.sheets.writer import format_of, require_fits
 from arbitre.files.text import open_bytes
+from arbitre.languages.messages import message
 
 __all__ = ["foresee", "rewrite"]
 
@@ -25,10 +26,10 @@ def foresee(source: Path, sheet: Sheet, target: Path, delimiter: str | None = No
     """Return the notes that `rewrite` will give whatever the new texts are, or raise the error that it would."""
     in_place = _keeps_format(sheet, target, delimiter)
     if not source.is_file():
-        raise FileError(f"{sheet.name}: not a file that can be read again. Save the sheet as a file, and name that.")
+        raise FileError(message("sheets.read_once", name=sheet.name))
     with open_bytes(source) as file:
         if checksum(file) != sheet.origin.checksum:
-            raise FileError(f"{sheet.name}: changed since it was read, so rows may have moved. Run the command again.")
+            raise FileError(message("sheets.changed", name=sheet.name))
         require_writable(target)
         if not in_place:
             require_fits(target, sheet)

@@ -9,6 +9,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from arbitre.errors import FileError
 from arbitre.files.sheets.reader import Sheet
+from arbitre.languages.messages import message
 
 _OTHER_ENCODING = re.compile(rb"""(?s).{0,3}\0|<\?xml[^>]*encoding=["'](?!utf-?8|(?:us-)?ascii)""", re.IGNORECASE)
 
@@ -21,10 +22,7 @@ def require_sound(file: BinaryIO, sheet: Sheet) -> None:
         except (BadZipFile, EOFError, RuntimeError, zlib.error):
             is_sound = False
     if not is_sound:
-        raise FileError(
-            f"{sheet.name}: a part of it is damaged or not in UTF-8, and cannot be copied. "
-            "Open it in a spreadsheet and save it again, or write a .csv file."
-        )
+        raise FileError(message("sheets.damaged_part", name=sheet.name))
 
 
 def copy(archive: ZipFile, new: BinaryIO, replaced: Mapping[str, IO[bytes] | None]) -> None:

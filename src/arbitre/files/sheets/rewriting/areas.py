@@ -7,6 +7,7 @@ from tempfile import TemporaryFile
 from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.rewriting.changes import Change, Changes, Notes, Texts
 from arbitre.files.sheets.types import Area, Row
+from arbitre.languages.messages import message
 
 
 def settled(sheet: Sheet, changes: Iterable[Change], parted: set[Area], notes: Notes) -> Iterator[Change]:
@@ -36,7 +37,7 @@ def settled(sheet: Sheet, changes: Iterable[Change], parted: set[Area], notes: N
             if texts or not parted.isdisjoint(areas):
                 yield row.number, texts
     for area in sorted(parted):
-        notes.add("merged cells are split, as they no longer hold one text", area.top)
+        notes.add(message("sheets.unmerged"), area.top)
 
 
 def _covered(sheet: Sheet) -> Iterator[tuple[Row, list[Area]]]:
@@ -53,7 +54,7 @@ def _covered(sheet: Sheet) -> Iterator[tuple[Row, list[Area]]]:
 def _outside_formulas(texts: Texts, areas: list[Area], number: int, notes: Notes) -> Texts:
     filled = {index for area in areas if area.is_formula for index in texts if index in _columns(area)}
     if filled:
-        notes.add("a cell that an array formula fills is left as it was; paste its column as values", number)
+        notes.add(message("sheets.array_formula"), number)
     return {index: text for index, text in texts.items() if index not in filled}
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from arbitre.files.sheets.writer import EXCEL_CELL, is_too_long, printable
+from arbitre.languages.messages import message
 
 Texts = Mapping[int, str]
 """A row's new texts, by the index of their column."""
@@ -46,7 +47,9 @@ class Notes:
 
     def __iter__(self) -> Iterator[str]:
         for what, count in self._counts.items():
-            yield f"{what}: row {self._first[what]}" + (f" and {count - 1:,} more" if count > 1 else "")
+            yield message("sheets.at_row", what=what, number=self._first[what]) + (
+                message("common.more", count=count - 1) if count > 1 else ""
+            )
 
 
 def fitted(changes: Iterable[Change], notes: Notes, *, for_excel: bool = False) -> Iterator[Change]:
@@ -54,6 +57,6 @@ def fitted(changes: Iterable[Change], notes: Notes, *, for_excel: bool = False) 
     for number, texts in changes:
         kept = {index: printable(text) for index, text in texts.items() if not (for_excel and is_too_long(text))}
         if len(kept) < len(texts):
-            notes.add(f"a new text is over Excel's {EXCEL_CELL:,} characters, so its cell is left as it was", number)
+            notes.add(message("sheets.long_text", limit=EXCEL_CELL), number)
         if kept:
             yield number, kept

@@ -15,6 +15,7 @@ from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.rewriting.changes import Changes
 from arbitre.files.sheets.types import Dialect, Row, Value
 from arbitre.files.sheets.writer import Table, format_of, printable, write_sheet
+from arbitre.languages.messages import message, quote_all
 
 _AMOUNT = re.compile(
     r"[-−(\s€$£¥]*(?P<digits>\d(?:[\d\s.,'’]*\d)?)[\s€$£¥)]*?(?:HT|TTC|(?P<kept> ?(?:%|(?!TTC)[A-Z]{3})))?"
@@ -25,22 +26,22 @@ _MOST_DECIMALS = 15
 def losses(sheet: Sheet, target: Path) -> list[str]:
     kind, notes = sheet.dialect.format, []
     if others := sheet.origin.other_tabs:
-        notes.append(f"{target.name} holds the tab {sheet.origin.tab!r}, not {', '.join(map(repr, others))}")
+        notes.append(message("sheets.one_tab", name=target.name, tab=sheet.origin.tab, names=quote_all(others)))
     if kind in ("xlsx", "ods"):
-        notes.append(f"{target.name} holds the cells' values, without the workbook's formatting, formulas and pictures")
+        notes.append(message("sheets.values_only", name=target.name))
     if kind == "csv" and Path(sheet.name).suffix.lower() == target.suffix.lower() == ".csv":
-        notes.append(f"{target.name} has commas between its cells, and is in UTF-8")
+        notes.append(message("sheets.commas", name=target.name))
     if kind in ("json", "jsonl"):
-        notes.append(f"{target.name} holds the objects as rows, without their nesting or what stands around them")
+        notes.append(message("sheets.flattened", name=target.name))
     elif not _is_whole(sheet):
-        notes.append(f"{target.name} holds one header and the items, without title rows, totals and empty rows")
+        notes.append(message("sheets.items_only", name=target.name))
     return notes
 
 
 def _is_whole(sheet: Sheet) -> bool:
     """Return whether the file has nothing but one row of headers and the items."""
     is_unbroken = all(row.number == number for number, row in enumerate(sheet.rows(), 2))
-    return is_unbroken and not any(note.endswith("is left out") for note in sheet.notes)
+    return is_unbroken and sheet.origin.last_row == sheet.size + 1
 
 
 def write(source: Path, sheet: Sheet, target: Path, changes: Changes, added: Sequence[str]) -> None:

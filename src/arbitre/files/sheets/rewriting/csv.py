@@ -11,6 +11,7 @@ from arbitre.files.sheets.quoting import Rule, read_records, rule_of, write_cell
 from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.rewriting.changes import Changes, Notes, Texts
 from arbitre.files.sheets.rewriting.text import codecs_of
+from arbitre.languages.messages import message
 
 _QUOTED_CELL = re.compile(r'(?:^|\t) *"')
 _BREAKS = re.compile(r"[\t\n\u2028\u2029]+")
@@ -33,7 +34,7 @@ def write(old: BinaryIO, new: BinaryIO, sheet: Sheet, changes: Changes, added: T
             # Shops refuse a row that is shorter than its header, and joined exports repeat that header.
             texts = {**(header[1] if cells == header[0] else dict.fromkeys(added, "")), **texts}
         if is_feed and any(map(_BREAKS.search, texts.values())):
-            notes.add("the feed has one row a line, so a new text's line breaks and tabs become spaces", number)
+            notes.add(message("sheets.one_line"), number)
             texts = {index: _BREAKS.sub(" ", text) for index, text in texts.items()}
         new.write((_changed(raw, cells, texts, delimiter, rule) if texts else raw).encode(writing))
     changes.finish()

@@ -4,11 +4,12 @@ import codecs
 from typing import BinaryIO
 
 from arbitre.files.sheets.reader import Sheet
+from arbitre.languages.messages import message
 
 
 def losses(sheet: Sheet) -> list[str]:
     encoding = sheet.origin.encoding
-    return [] if _is_unicode(encoding) else [f"the file is written in UTF-8, which shops ask for, not in {encoding}"]
+    return [] if _is_unicode(encoding) else [message("sheets.recoded", encoding=encoding)]
 
 
 def codecs_of(file: BinaryIO, sheet: Sheet) -> tuple[str, str]:
