@@ -16,6 +16,7 @@ from arbitre.brief.demands import Mention
 from arbitre.brief.facts import Entry, FactsText
 from arbitre.brief.loader import read_keys
 from arbitre.errors import BriefError
+from arbitre.languages.messages import located, message, settle
 from arbitre.serialize import Json, to_json
 from arbitre.text.normalize import Span
 
@@ -95,7 +96,7 @@ class Brief:
         _require_known_version(given.get("version", FORMAT_VERSION))
         layout = FactsText(given.get("facts", ""))
         if not any(str(entry.value).strip() for entry in layout.entries):
-            raise BriefError("facts: missing or empty. Give the facts that the text may state.")
+            raise BriefError(message("brief.no_facts"))
         named = validation.terms(given.get("named_columns"), "named_columns")
         whole, layout = layout, _public(layout, named)
         own = _field(given, "", layout)
@@ -127,9 +128,11 @@ class Brief:
         """Read a brief from YAML, TOML, JSON, Markdown with front matter, or plain text."""
         keys = read_keys(Path(path), encoding)
         try:
-            return cls(**presets.for_brief(keys, KEYS, Path(path), encoding))
+            brief = cls(**presets.for_brief(keys, KEYS, Path(path), encoding))
         except BriefError as error:
-            raise BriefError(f"{path}: {error}") from None
+            raise BriefError(located(path, error)) from None
+        settle(brief.language)
+        return brief
 
     @property
     def facts_text(self) -> str:
@@ -226,12 +229,12 @@ def _public(facts: FactsText, named: tuple[str, ...]) -> FactsText:
 def _require_known_version(value: object) -> None:
     version = validation.whole(value, "version", 1, 1000)
     if version > FORMAT_VERSION:
-        raise BriefError(f"version: this brief has format {version}, newer than {FORMAT_VERSION}. Upgrade arbitre.")
+        raise BriefError(message("brief.newer", version=version, known=FORMAT_VERSION))
 
 
 def _named_field(name: str, value: object, facts: FactsText) -> Field:
     given = validation.mapping(vars(value) if isinstance(value, Field) else value, f"fields.{name}", "{words: [5, 10]}")
-    given, prefix = validation.known_keys(given, _FIELD_KEYS, f"fields.{name}: "), f"fields.{name}."
+    given, prefix = validation.known_keys(given, _FIELD_KEYS, located(f"fields.{name}", "")), f"fields.{name}."
     validation.text(given.get("column"), f"{prefix}column")
     return dataclasses.replace(
         _field(given, prefix, facts),

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from arbitre.brief import validation
 from arbitre.brief.facts import FactsText, fold
 from arbitre.errors import BriefError, suggest
+from arbitre.languages.messages import located, message
 from arbitre.text.words import find_phrase
 
 Mention = str | tuple[str, ...]
@@ -39,8 +40,8 @@ def condition_of(mention: object, key: str) -> tuple[object, dict[str, object]]:
     example = "{text: passoire thermique, when: {DPE: [F, G]}}"
     given = validation.mapping(mention, key, example)
     if "text" not in map(fold, given):
-        raise BriefError(f"{key}: expected text, or {example}. In YAML, put text that holds ': ' in quotes.")
-    given = validation.known_keys(given, ("text", "when"), f"{key}: ")
+        raise BriefError(message("brief.not_mention", key=key, example=example))
+    given = validation.known_keys(given, ("text", "when"), located(key, ""))
     return given.get("text"), validation.mapping(given.get("when"), f"{key}: when", "{DPE: [F, G]}")
 
 
@@ -49,7 +50,7 @@ def has_value(value: str, wanted: object, key: str) -> bool:
     items = validation.items(wanted, key)
     options = validation.terms([str(one).lower() if isinstance(one, bool) else one for one in items], key)
     if not options:
-        raise BriefError(f"{key}: a condition lists no value. Write it as in {{DPE: [F, G]}}.")
+        raise BriefError(message("brief.empty_condition", key=key))
     spellings = (one for option in options for one in _spellings(option))
     return any(find_phrase(re.sub(r"(?<=\d)\.0+$", "", value), spelling) for spelling in spellings)
 
@@ -59,15 +60,15 @@ def stated_keys(value: object, key: str, facts: FactsText) -> tuple[str, ...]:
     names = validation.terms(validation.listed(value), key)
     for name in names:
         if not facts.find(name):
-            hint = suggest(name, facts.keys) if _near(name, facts.keys) else "Give it, or take it out of the list."
-            raise BriefError(f"{key}: the fact {name[:60]!r} is missing or empty. {hint}")
+            hint = suggest(name, facts.keys) if _near(name, facts.keys) else message("brief.give_fact")
+            raise BriefError(message("brief.missing_fact", key=key, name=name[:60], hint=hint))
     return names
 
 
 def _is_met(name: str, wanted: object, key: str, facts: FactsText) -> bool:
     values = [facts.text[start:end] for start, end in facts.find(name)]
     if not values and _near(name, facts.keys):
-        raise BriefError(f"{key}: when: the facts have no {name[:60]!r}. {suggest(name, facts.keys)}")
+        raise BriefError(message("brief.unknown_fact", key=key, name=name[:60], hint=suggest(name, facts.keys)))
     return any(has_value(value, wanted, f"{key}: when") for value in values or [""])
 
 

@@ -11,6 +11,7 @@ from itertools import accumulate
 
 from arbitre.errors import BriefError
 from arbitre.files.structured import MAX_DEPTH, MAX_VALUES
+from arbitre.languages.messages import message
 from arbitre.serialize import Json
 from arbitre.text.normalize import Span, bare
 
@@ -69,9 +70,9 @@ class FactsText:
     def _add(self, value: object, keys: tuple[str, ...], depth: int) -> Json:
         self._values += 1
         if depth > MAX_DEPTH:
-            raise BriefError(f"facts: nested more than {MAX_DEPTH} levels deep. Flatten them.")
+            raise BriefError(message("brief.deep_facts", limit=MAX_DEPTH))
         if self._values > MAX_VALUES:
-            raise BriefError(f"facts: more than {MAX_VALUES:,} values. Keep what the text needs.")
+            raise BriefError(message("brief.many_facts", limit=MAX_VALUES))
         if isinstance(value, Mapping):
             return {
                 str(key): self._line(f"{key}:", item, (*keys, str(key)), depth)
@@ -95,7 +96,7 @@ class FactsText:
     def _write(self, piece: str) -> None:
         self._length += len(piece)
         if self._length > MAX_CHARACTERS:
-            raise BriefError(f"facts: longer than {MAX_CHARACTERS:,} characters. Keep what the text needs.")
+            raise BriefError(message("brief.long_facts", limit=MAX_CHARACTERS))
         self._pieces.append(piece)
 
 
@@ -120,8 +121,12 @@ def _scalar(value: object, keys: tuple[str, ...]) -> str | int | float | bool:
         return value
     if isinstance(value, datetime.date | datetime.time):
         return str(value)
-    what = "a number this large" if isinstance(value, int | float | Decimal) else f"a {type(value).__name__}"
-    raise BriefError(f"{'.'.join(('facts', *keys))}: {what} is no fact. Give text, a number or a date.")
+    what = (
+        message("brief.large_number")
+        if isinstance(value, int | float | Decimal)
+        else message("brief.of_type", kind=type(value).__name__)
+    )
+    raise BriefError(message("brief.no_fact", key=".".join(("facts", *keys)), what=what))
 
 
 def _spell(value: str | int | float | bool) -> str:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from arbitre.brief import validation
 from arbitre.errors import BriefError
 from arbitre.files.structured import (
     as_typed,
@@ -15,6 +17,7 @@ from arbitre.files.structured import (
     without_fence,
 )
 from arbitre.files.text import read_text
+from arbitre.languages.messages import guess, message, settle
 
 MAX_BYTES = 4_000_000
 
@@ -34,14 +37,14 @@ def read_keys(path: Path, encoding: str | None = None) -> dict[str, object]:
 
 def parse_keys(text: str, *, name: str) -> dict[str, object]:
     """Return the keys in `text`, whose format the extension of `name` tells."""
+    guess(text)
     keys = _parsed(without_fence(text), name)
+    with suppress(BriefError):  # The brief says so itself, under the name of its file.
+        settle(validation.language(keys.get("language"), "language"))
     facts = keys.get("facts")
     lines = "\n".join(f"{key}: " for key in facts) if isinstance(facts, dict) else facts
     if isinstance(lines, str) and (stray := _STRAY_KEY.search(lines)):
-        raise BriefError(
-            f"{name}: the key {stray[1] or stray[2]!r} stands among the facts, where it would do nothing. "
-            "Put it at the margin of a .yaml file, or between two '---' lines."
-        )
+        raise BriefError(message("brief.stray_key", name=name, key=stray[1] or stray[2]))
     return keys
 
 
@@ -57,7 +60,7 @@ def _parsed(text: str, name: str) -> dict[str, object]:
     keys = _keys(parse_yaml(padding + plain_spacing(front_matter[1]), name=name), name)
     body = text[front_matter.end() :].strip()
     if body and "facts" in keys:
-        raise BriefError(f"{name}: there are facts both in the front matter and below it. Keep them in one place.")
+        raise BriefError(message("brief.facts_twice", name=name))
     return {"facts": body} | keys if body else keys
 
 
@@ -65,5 +68,5 @@ def _keys(data: object, name: str) -> dict[str, object]:
     if data is None:
         return {}
     if not isinstance(data, dict):
-        raise BriefError(f"{name}: expected keys such as 'facts' and 'words'. For facts alone, use a .txt file.")
+        raise BriefError(message("brief.no_keys", name=name))
     return data

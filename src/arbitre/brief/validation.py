@@ -6,6 +6,7 @@ from typing import TypeVar, get_args
 
 from arbitre import languages
 from arbitre.errors import BriefError, suggest
+from arbitre.languages.messages import message, quote
 from arbitre.verdict import Rule
 
 MAX_ITEMS = 1000
@@ -23,21 +24,21 @@ _LONE_SEPARATOR = re.compile(r"(?:^|(?<=, ))[;|](?=,|$)")
 def show(value: object) -> str:
     """Return a wrong value, short enough for a message. A collection may be an alias bomb, so it is not expanded."""
     if isinstance(value, str):
-        return repr(value[:60])
+        return quote(value[:60])
     if isinstance(value, Mapping):
-        return "a mapping"
+        return message("brief.a_mapping")
     if isinstance(value, list | tuple):
-        return f"a list of {len(value)}"
-    return "a huge number" if isinstance(value, int) and abs(value) > 1e30 else repr(value)[:60]
+        return message("brief.a_list", count=len(value))
+    return message("brief.huge_number") if isinstance(value, int) and abs(value) > 1e30 else repr(value)[:60]
 
 
 def text(value: object, key: str) -> str:
     if value is None:
         return ""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise BriefError(f"{key}: expected text, got {show(value)}. In YAML, put text that holds ': ' or {{ in quotes.")
+        raise BriefError(message("brief.not_text", key=key, value=show(value)))
     if len(str(value)) > MAX_CHARACTERS:
-        raise BriefError(f"{key}: longer than {MAX_CHARACTERS:,} characters. Shorten it.")
+        raise BriefError(message("brief.too_long", key=key, limit=MAX_CHARACTERS))
     return str(value).strip()
 
 
@@ -45,7 +46,7 @@ def items(value: object, key: str) -> Sequence[object]:
     """Return a list as it is, and anything else as a list of one."""
     found = value if isinstance(value, list | tuple) else [value]
     if len(found) > MAX_ITEMS:
-        raise BriefError(f"{key}: more than {MAX_ITEMS:,} terms. Keep those that matter.")
+        raise BriefError(message("brief.many_terms", key=key, limit=MAX_ITEMS))
     return found
 
 
@@ -73,7 +74,7 @@ def whole(value: object, key: str, low: int, high: int) -> int:
     if isinstance(value, str) and re.fullmatch(r"\d{1,9}", value.strip()):
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high or value % 1:
-        raise BriefError(f"{key}: expected a whole number from {low} to {high:,}, got {show(value)}.")
+        raise BriefError(message("brief.not_whole", key=key, low=low, high=high, value=show(value)))
     return int(value)
 
 
@@ -84,12 +85,12 @@ def limits(value: object, key: str, example: str = "[80, 130]") -> tuple[int, in
     if isinstance(typed, str) and (match := _RANGE.fullmatch(typed.strip())):
         value = match.groups()
     if not isinstance(value, list | tuple) or len(value) != 2:
-        raise BriefError(f"{key}: expected [min, max], such as {example}, got {show(value)}.")
+        raise BriefError(message("brief.not_range", key=key, example=example, value=show(value)))
     low, high = (whole(bound, key, 0, 1_000_000) for bound in value)
     if low > high:
-        raise BriefError(f"{key}: the minimum, {low}, is above the maximum, {high}. Write [{high}, {low}].")
+        raise BriefError(message("brief.reversed_range", key=key, low=low, high=high))
     if high == 0:
-        raise BriefError(f"{key}: a maximum of 0 leaves no room for a text. Raise it.")
+        raise BriefError(message("brief.zero_maximum", key=key))
     return low, high
 
 
@@ -97,14 +98,14 @@ def count(value: object, key: str) -> tuple[int, int] | None:
     """Return the limits of a count, given as a range or as the one number that it must be."""
     if isinstance(value, int | float) or (isinstance(value, str) and value.strip().isdecimal()):
         value = (whole(value, key, 1, MAX_ITEMS),) * 2
-    return limits(value, key, "[3, 5], or one number")
+    return limits(value, key, message("brief.range_or_number"))
 
 
 def choice(value: object, key: str, choices: Iterable[_Choice]) -> _Choice:
     known = {str(option): option for option in choices}
     name = value.strip().lower() if isinstance(value, str) else None
     if name not in known:
-        raise BriefError(f"{key}: {show(value)} is not known. {suggest(name, known)}")
+        raise BriefError(message("brief.unknown_value", key=key, value=show(value), hint=suggest(name, known)))
     return known[name]
 
 
@@ -121,12 +122,12 @@ def mapping(value: object, key: str, example: str) -> dict[str, object]:
     if value is None:
         return {}
     if not isinstance(value, Mapping):
-        raise BriefError(f"{key}: expected a mapping such as {example}, got {show(value)}.")
+        raise BriefError(message("brief.not_mapping", key=key, example=example, value=show(value)))
     if len(value) > MAX_NAMES:
-        raise BriefError(f"{key}: more than {MAX_NAMES} entries. Keep those that matter.")
+        raise BriefError(message("brief.many_entries", key=key, limit=MAX_NAMES))
     named = {text(name, key): item for name, item in value.items()}
     if "" in named:
-        raise BriefError(f"{key}: an entry has no name. Write it as in {example}.")
+        raise BriefError(message("brief.unnamed_entry", key=key, example=example))
     return named
 
 
@@ -137,15 +138,15 @@ def known_keys(given: Mapping[str, object], known: Iterable[str], prefix: str = 
     for key, value in given.items():
         name = re.sub("[- ]", "_", str(key).strip().lower())
         if name not in names:
-            raise BriefError(f"{prefix}unknown key {show(key)}. {suggest(name, names)}")
+            raise BriefError(message("brief.unknown_key", prefix=prefix, key=show(key), hint=suggest(name, names)))
         if name in found:
-            raise BriefError(f"{prefix}the key {name!r} appears twice. Keep one.")
+            raise BriefError(message("brief.key_twice", prefix=prefix, name=name))
         found[name] = value
     return {name: value for name, value in found.items() if value is not None}
 
 
 def rubric(value: object) -> dict[str, str]:
-    criteria = mapping(value, "rubric", "{clarity: Understood at first reading}")
+    criteria = mapping(value, "rubric", message("brief.rubric_example"))
     return {name: text(wording, f"rubric.{name}") or name for name, wording in criteria.items()}
 
 

@@ -11,6 +11,7 @@ from arbitre.checks.facts import index_of
 from arbitre.checks.text import Text
 from arbitre.errors import UsageError, suggest
 from arbitre.languages import quoted, say
+from arbitre.languages.messages import located, message
 from arbitre.text.lexicon import lexicon
 from arbitre.text.normalize import Span, overlap
 from arbitre.text.numbers import tokenize
@@ -28,6 +29,17 @@ MAX_SENTENCES = 100
 
 Given = str | Mapping[str, str | Sequence[str]]
 """A text, or the text of each field. That of a list may be its points, and spans then index them one a line."""
+
+
+class TextError(UsageError):
+    """A text cannot be checked as it is given. Whoever knows its file can put that name before `problem`."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return located("text", self.problem)
 
 
 def check(text: Given, brief: Brief) -> Verdict:
@@ -114,33 +126,37 @@ def _missing_text(field: str | None, given: bool, language: str) -> Finding:
 def texts_of(text: object, brief: object) -> dict[str | None, str]:
     """Return the text of each field, or the one text under None. This raises if it has another shape or is too long."""
     if not isinstance(brief, Brief):
-        raise UsageError(f"brief: expected a Brief, got {type(brief).__name__}. Use Brief(facts=...) or Brief.load.")
+        raise UsageError(message("checks.not_brief", kind=type(brief).__name__))
     if brief.fields:
         texts = _fields(text, brief)
     elif isinstance(text, str):
         texts = {None: text}
     else:
-        raise UsageError(f"text: expected a string, as the brief has no fields, got {type(text).__name__}.")
+        raise TextError(message("checks.not_string", kind=type(text).__name__))
     if limit := excess("\n".join(texts.values()), brief):
-        raise UsageError(f"text: {limit}. Check it in parts.")
+        raise TextError(message("checks.in_parts", limit=limit))
     return texts
 
 
 def excess(text: str, brief: Brief) -> str | None:
     """Return the size limit that `text` is past, in words, or None."""
     if len(text) > MAX_CHARACTERS:
-        return f"longer than {MAX_CHARACTERS:,} characters"
+        return message("checks.many_characters", limit=MAX_CHARACTERS)
     tokens = tokenize(text, lexicon(brief.language)) if len(text) > 2 * MAX_FIGURES else ()
-    return f"more than {MAX_FIGURES:,} figures" if sum(bool(one.number) for one in tokens) > MAX_FIGURES else None
+    return (
+        message("checks.many_figures", limit=MAX_FIGURES)
+        if sum(bool(one.number) for one in tokens) > MAX_FIGURES
+        else None
+    )
 
 
 def _fields(text: object, brief: Brief) -> dict[str | None, str]:
     if not isinstance(text, Mapping):
         names = ", ".join(brief.fields)
-        raise UsageError(f"text: the brief has fields ({names}). Give a mapping from each name to its text.")
+        raise TextError(message("checks.has_fields", names=names))
     for key in text:
         if key not in brief.fields:
-            raise UsageError(f"text: the brief has no field {str(key)[:60]!r}. {suggest(key, brief.fields)}")
+            raise TextError(message("checks.unknown_field", key=str(key)[:60], hint=suggest(key, brief.fields)))
     return {key: _field_text(key, value, brief.fields[key]) for key, value in text.items() if value is not None}
 
 
@@ -148,13 +164,10 @@ def _field_text(key: str, value: object, field: Field) -> str:
     if isinstance(value, str):
         return value
     if not isinstance(value, list | tuple):
-        raise UsageError(f"text: the field {key!r} must be a string, got {type(value).__name__}.")
+        raise TextError(message("checks.field_not_string", key=key, kind=type(value).__name__))
     if not field.items:
-        raise UsageError(f"text: the field {key!r} must be a string, got a list. To make it a list, give it `items`.")
+        raise TextError(message("checks.field_not_list", key=key))
     for number, point in enumerate(value, 1):
         if not isinstance(point, str):
-            raise UsageError(
-                f"text: point {number} of {key!r} must be a string, got {type(point).__name__}. "
-                "In YAML, put a point that holds ': ' in quotes."
-            )
+            raise TextError(message("checks.point_not_string", number=number, key=key, kind=type(point).__name__))
     return points.from_list(value)

@@ -8,7 +8,8 @@ from arbitre.brief import Brief
 from arbitre.checks import check_stated
 from arbitre.checks.messages import cite
 from arbitre.errors import ArbitreError
-from arbitre.languages import say
+from arbitre.languages import DEFAULT, say
+from arbitre.languages.messages import read_in
 from arbitre.serialize import Json, to_json
 from arbitre.verdict import Finding, Verdict
 
@@ -23,7 +24,8 @@ def check_answer(text: str, *, question: str, language: str, results: Iterable[o
     """
     facts = {"question": question, "results": [_as_fact(to_json(result), language) for result in results]}
     try:
-        verdict = check_stated(text, Brief(facts=facts, language=language, severity=_OFF))
+        with read_in(DEFAULT):  # The model is told of a failure, and the trace records it.
+            verdict = check_stated(text, Brief(facts=facts, language=language, severity=_OFF))
     except ArbitreError as error:
         # Too long to be checked. That is no fault of the user's, and no reason to let it pass.
         return Verdict((Finding("length", "error", str(error), code="length.unchecked"),))

@@ -9,6 +9,7 @@ from arbitre.brief import Brief, Field, Mention, parts, wordings
 from arbitre.brief.brief import NO_FACTS
 from arbitre.checks import forbidden
 from arbitre.errors import BriefError
+from arbitre.languages.messages import located, message
 from arbitre.text.normalize import bare
 from arbitre.text.words import Pieces, count_words
 
@@ -24,17 +25,17 @@ def require_feasible(brief: Brief) -> None:
 
 def _problems(brief: Brief) -> Iterator[str]:
     if brief.facts == NO_FACTS:
-        yield "facts: all of them are marked confidential, and so are kept from the models. Give some that may be told."
+        yield message("brief.all_confidential")
     fields = parts(brief)
     for name, part in fields.items():
-        prefix = f"fields.{name}: " if name else ""
+        prefix = located(f"fields.{name}", "") if name else ""
         yield from (prefix + problem for problem in _clashes(part, part.must_include, brief))
     if not brief.fields:
         return
     for mention in brief.must_include:
         clashes = [next(_clashes(part, [*part.must_include, mention], brief), None) for part in fields.values()]
         if all(clashes):
-            yield f"no field can hold {mention!r}: {clashes[0]}"
+            yield message("brief.no_field", mention=mention, problem=clashes[0])
 
 
 def _clashes(part: Field, asked: Sequence[Mention], brief: Brief) -> Iterator[str]:
@@ -49,12 +50,12 @@ def _clashes(part: Field, asked: Sequence[Mention], brief: Brief) -> Iterator[st
                 forbidden.occurrences(option, part.must_avoid, part.language or brief.language) for option in options
             ]
             for _, term in found[0] if all(found) else ():
-                yield f"must_include asks for {options[0]!r}, and must_avoid forbids {term!r}. Remove one of them."
+                yield message("brief.asked_and_forbidden", mention=options[0], term=term)
     if binds("mention") and binds("length"):
         words, characters = _least_size([mention for mention in asked if isinstance(mention, str)])
         for key, size, limits in (("words", words, part.words), ("characters", characters, part.characters)):
             if limits and size > limits[1]:
-                yield f"must_include takes {size} {key} or more, and the limit is {limits[1]}. Raise it, or ask less."
+                yield message("brief.long_mentions", size=size, unit=message(f"brief.units.{key}"), limit=limits[1])
 
 
 def _length_clashes(part: Field) -> Iterator[str]:
@@ -62,13 +63,15 @@ def _length_clashes(part: Field) -> Iterator[str]:
     # A point takes a word of one letter at least, and a line break parts it from the next.
     for key, size, limits in (("words", fewest, part.words), ("characters", 2 * fewest - 1, part.characters)):
         if limits and size > limits[1]:
-            yield f"{fewest} items do not fit in {limits[1]} {key}, which count the whole list. Change items or {key}."
+            yield message(
+                "brief.many_points", points=fewest, limit=limits[1], unit=message(f"brief.units.{key}"), key=key
+            )
     if not part.words or not part.characters:
         return
     if 2 * part.words[0] - 1 > part.characters[1]:
-        yield f"{part.words[0]} words do not fit in {part.characters[1]} characters. Change words or characters."
+        yield message("brief.many_words", words=part.words[0], characters=part.characters[1])
     if part.characters[0] > part.words[1] * _LONGEST_MEAN_WORD:
-        yield f"{part.words[1]} words cannot fill {part.characters[0]} characters. Change words or characters."
+        yield message("brief.few_words", words=part.words[1], characters=part.characters[0])
 
 
 def _least_size(mentions: Sequence[str]) -> tuple[int, int]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from arbitre.brief import validation
 from arbitre.brief.loader import read_keys
 from arbitre.errors import BriefError, suggest
+from arbitre.languages.messages import located, message
 from arbitre.text.normalize import bare
 
 Keys = dict[str, object]
@@ -41,14 +42,14 @@ def layers(given: Mapping[str, object], known: Sequence[str], path: Path | None,
         if base.lower() in NAMES:
             keys = preset(base.lower())
         elif not path:
-            raise BriefError(f"extends: only a preset can be named here, not {base[:60]!r}. {suggest(base, NAMES)}")
+            raise BriefError(message("brief.only_preset", base=base[:60], hint=suggest(base, NAMES)))
         elif not (path := path.parent / base).suffix and not path.is_file():
-            raise BriefError(f"extends: {base[:60]!r} is neither a preset nor a file. {suggest(base, NAMES)}")
+            raise BriefError(message("brief.unknown_base", base=base[:60], hint=suggest(base, NAMES)))
         elif len(found) == _MOST_LAYERS:
-            raise BriefError(f"extends: {base} extends itself, or over {_MOST_LAYERS} other files. Break the chain.")
+            raise BriefError(message("brief.circular", base=base, limit=_MOST_LAYERS))
         else:
             keys = read_keys(path, encoding)
-        found.insert(0, validation.known_keys(keys, (*known, "extends"), f"{base}: "))
+        found.insert(0, validation.known_keys(keys, (*known, "extends"), located(base, "")))
     return found
 
 
@@ -69,7 +70,7 @@ def merged(layers: Iterable[Mapping[str, object]]) -> Keys:
     if not (fields := fields_of(keys)):
         return _under_rules({key: value for key, value in keys.items() if key != "fields"}, keys)
     if "column" in keys:
-        raise BriefError("column: with fields, each has its own. Write it as in fields: {body: {column: Description}}.")
+        raise BriefError(message("brief.column_of_fields"))
     return keys | {"fields": {name: _under_rules(field, keys) for name, field in fields.items()}}
 
 
