@@ -14,6 +14,7 @@ from arbitre import checks
 from arbitre.assistant.loop import Assistant
 from arbitre.brief import Brief
 from arbitre.errors import ArbitreError, UsageError
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.providers.scripted import Scripted
 from arbitre.models.registry import Models
@@ -59,12 +60,12 @@ async def replay(path: Path, wanted: str | None) -> Replay:
     recorded = find_run(path, wanted)
     start = recorded[0]
     if start.get("job") not in _JOBS:
-        raise UsageError(f"run {start['run']} is no write or ask run, so there is nothing to replay. Audit it instead.")
+        raise UsageError(message("trace.no_replay", run=start["run"]))
     replayed: list[Event] = []
     try:
         await _JOBS[start["job"]](recorded, Run(replayed.extend, start["run"]))
     except (LookupError, TypeError, AttributeError, ValueError, RuntimeError):
-        raise UsageError(f"run {start['run']} is damaged. See what is wrong with 'arbitre audit'.") from None
+        raise UsageError(message("trace.damaged_run", run=start["run"])) from None
     return _compared(recorded, replayed)
 
 
@@ -134,7 +135,9 @@ def _compared(recorded: Sequence[Recorded], replayed: Sequence[Recorded]) -> Rep
     recorded = [event for event in recorded if (event["event"], event.get("status")) != ("end", "interrupted")]
     for same, then in enumerate(recorded):
         now = replayed[same] if same < len(replayed) else {}
-        essence = [{key: value for key, value in event.items() if key not in _INCIDENTAL} for event in (then, now)]
+        # A failure was compared as an event. Its reason only says it again, in the language of whoever ran it.
+        skipped = _INCIDENTAL | {"reason"} if then.get("status") == "failed" else _INCIDENTAL
+        essence = [{key: value for key, value in event.items() if key not in skipped} for event in (then, now)]
         for key, before, after in _differences("", essence[0], essence[1], _WORDING if earlier else ()):
             label = " ".join(filter(None, (then["event"], then.get("role") or then.get("tool"))))
             return Replay(run, same, Difference(then["seq"], label, key, *_excerpts(before, after)), earlier)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arbitre.audit_log.runs import RunAudit, Tally
+from arbitre.languages.messages import message
 from arbitre.trace import hashes
 from arbitre.trace.reader import Line, Recorded, lines
 
@@ -59,17 +60,17 @@ class _Auditor:
 
     def read(self, line: Line) -> None:
         if line.cut:
-            _note(self.interrupted, f"line {line.number}: cut short")
+            _note(self.interrupted, message("audit.cut_short", number=line.number))
         elif line.event is None:
-            _note(self.problems, f"line {line.number}: {line.fault}")
+            _note(self.problems, message("audit.at_line", number=line.number, problem=line.fault))
         else:
             self.events += 1
             for problem in filter(None, (self._link(line.event), self._follow(line.number, line.event))):
-                _note(self.problems, f"line {line.number}: {problem}")
+                _note(self.problems, message("audit.at_line", number=line.number, problem=problem))
 
     def conclude(self) -> Audit:
         for run in self.open_runs:
-            _note(self.interrupted, f"run {run}: has no end")
+            _note(self.interrupted, message("audit.no_end", run=run))
         return Audit(
             ok=not self.problems,
             problems=tuple(self.problems),
@@ -84,23 +85,22 @@ class _Auditor:
         if event["hash"].startswith(hashes.KEYED) != bool(self.key):
             named, self.keying_named = self.keying_named, True
             if self.key:
-                return None if named else "ARBITRE_TRACE_KEY is set, but this line was written without a key"
-            return None if named else "written with a key: set ARBITRE_TRACE_KEY to verify it"
+                return None if named else message("audit.unkeyed")
+            return None if named else message("audit.keyed")
         if event["hash"] != hashes.link(previous, event, self.key):
-            causes = "this line was edited, or a line before it was removed or moved"
-            return f"the chain breaks: {causes}{', or the key is wrong' if self.key else ''}"
+            return message("audit.broken_or_key" if self.key else "audit.broken")
         return None
 
     def _follow(self, number: int, event: Recorded) -> str | None:
         name, kind = event["run"], event["event"]
         if kind == "recovered":
-            _note(self.interrupted, f"line {number}: holds a line that was cut short")
+            _note(self.interrupted, message("audit.holds_cut", number=number))
             return None
         run = self.open_runs.setdefault(name, RunAudit(self.tally))
         if kind == "end":
             del self.open_runs[name]
             if event.get("status") == "interrupted":
-                _note(self.interrupted, f"run {name}: stopped before its result")
+                _note(self.interrupted, message("audit.stopped", name=name))
         return run.read(event)
 
 

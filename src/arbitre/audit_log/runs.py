@@ -9,6 +9,7 @@ from arbitre import checks, upkeep
 from arbitre.brief import Brief
 from arbitre.checks.answer import check_answer
 from arbitre.errors import ArbitreError
+from arbitre.languages.messages import message
 from arbitre.serialize import dumps, to_json
 from arbitre.tools import validation
 from arbitre.tools.calculator import calculate
@@ -48,9 +49,11 @@ class RunAudit:
         try:
             problem: str | None = getattr(self, f"_on_{event['event']}", lambda _: None)(event)
         except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, ArbitreError) as error:
-            problem = f"this {event['event'][:40]} event cannot be checked ({type(error).__name__}: {error})"[:300]
+            problem = message("audit.unchecked", event=event["event"][:40], kind=type(error).__name__, error=error)[
+                :300
+            ]
         if event["seq"] != expected or (expected == 0) != (event["event"] == "start"):
-            return f"run {event['run'][:40]} is out of order: event {event['seq']} stands where {expected} should"
+            return message("audit.out_of_order", run=event["run"][:40], found=event["seq"], expected=expected)
         return problem
 
     def _on_start(self, event: Recorded) -> None:
@@ -63,11 +66,11 @@ class RunAudit:
 
     def _on_request(self, _: Recorded) -> str | None:
         unanswered, self._asking = self._asking, True
-        return "the request before this one has no outcome" if unanswered else None
+        return message("audit.unanswered") if unanswered else None
 
     def _on_reply(self, _: Recorded) -> str | None:
         asked, self._asking = self._asking, False
-        return None if asked else "a reply to no request"
+        return None if asked else message("audit.unasked")
 
     def _on_failure(self, _: Recorded) -> None:
         self._asking = False
@@ -84,9 +87,9 @@ class RunAudit:
         started = self._running.pop(event["id"], None)
         if event["status"] in ("refused", "pending"):
             self._tally.refused += event["status"] == "refused"
-            return "a call that ran is recorded as not run" if started else None
+            return message("audit.ran_unrecorded") if started else None
         if not started or any(started[key] != event[key] for key in ("tool", "arguments")):
-            return self._admission(event) or f"{event['tool']!r} ran with no record of this call before it"
+            return self._admission(event) or message("audit.unannounced", tool=event["tool"])
         if event["status"] != "ok":
             return None
         self._results.append(event["result"])
@@ -115,21 +118,21 @@ class RunAudit:
         update = upkeep.update(start["draft"], account, Brief(**start["before"]), self._brief, by_hand=start["by_hand"])
         self._updated = update.draft
         now = [update.kind, to_json(update.swaps), [sentence.text for sentence in update.doubted]]
-        return None if [event[key] for key in ("kind", "swaps", "doubted")] == now else "the facts give another change"
+        return None if [event[key] for key in ("kind", "swaps", "doubted")] == now else message("audit.other_change")
 
     def _on_sign_off(self, event: Recorded) -> str | None:
         waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
         errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
-        return None if all(error in waived for error in errors) else "a text was signed off with an error not waived"
+        return None if all(error in waived for error in errors) else message("audit.not_waived")
 
     def _on_end(self, event: Recorded) -> str | None:
         if event["status"] == "interrupted":
             return None
         if self._asking or self._running:
-            return f"the run ends while a {'request' if self._asking else 'call'} has no outcome"
+            return message("audit.open_request") if self._asking else message("audit.open_call")
         if self._start["job"] == "update" and self._start["checks"] == checks.VERSION:
             texts = [one.get("fields") or one.get("text") for one in (self._verdict, event)]
-            return None if texts == [self._updated] * 2 else "the text is not the one that the change gives"
+            return None if texts == [self._updated] * 2 else message("audit.other_text")
         if (self._start["job"], event["status"]) == ("ask", "answered"):
             return self._answer(event)
         return self._acceptance(event) if (self._start["job"], event["status"]) == ("write", "accepted") else None
@@ -138,13 +141,13 @@ class RunAudit:
         tools, name = self._tools, event["tool"]
         if name not in tools or (tools[name]["sensitive"] and event["id"] not in self._approved):
             self._tally.forbidden_tools += 1
-            return f"{name!r} ran, and was not {'approved' if name in tools else 'declared'}"
+            return message("audit.unapproved" if name in tools else "audit.undeclared", name=name)
         call = (name, event["arguments"], {name: _schema(name, dumps(tools[name]["schema"]))})
         reason = validation.refusal(*call)
         # Under another version of the checks, a call is at fault only if the first gate would have refused it too.
         if reason and (validation.refusal(*call, first_gate=True) or self._same_checks()):
             self._tally.invalid_arguments += 1
-            return f"{name!r} ran. {reason}"
+            return message("audit.ran", name=name, reason=reason)
         return None
 
     def _check(self, event: Recorded) -> str | None:
@@ -157,7 +160,7 @@ class RunAudit:
             value = calculate(event["arguments"]["expression"])
         except ArbitreError:
             return None
-        return None if Decimal(str(event["result"])) == value else f"the calculation gives {value}"
+        return None if Decimal(str(event["result"])) == value else message("audit.other_value", value=value)
 
     def _recomputed(self, event: Recorded) -> Verdict:
         if self._start["job"] == "ask":
@@ -168,25 +171,25 @@ class RunAudit:
 
     def _answer(self, end: Recorded) -> str | None:
         if not self._results:
-            return "an answer that no tool's result stands behind"
+            return message("audit.unfounded")
         passed = self._verdict.get("passed") and self._verdict["text"] == end["text"]
-        return None if passed or self._decision["words"] == "plain" else "the answer is not one that passed the checks"
+        return None if passed or self._decision["words"] == "plain" else message("audit.other_answer")
 
     def _acceptance(self, end: Recorded) -> str | None:
         key = "fields" if end["fields"] else "text"
         if not self._verdict.get("passed") or self._verdict.get(key) != end[key]:
-            return "the accepted text is not one that passed the checks"
+            return message("audit.unpassed")
         said = self._decision["evaluation"] if self._decision.get("round") == self._verdict["round"] else None
         mark = self._start["brief"]["pass_mark"]
         is_scored = self._start.get("purpose") != "proofread"
         if not said or (is_scored and not (said["approved"] or min(said["scores"].values(), default=0) >= mark)):
-            return "the accepted text did not satisfy the critic"
+            return message("audit.unsatisfied")
         statuses = {sentence["status"] for sentence in self._decision.get("sentences", ())}
         if self._start.get("account") and (not statuses or "unread" in statuses):
-            return "the critic did not account for each sentence of the accepted text"
+            return message("audit.unaccounted")
         refuses = self._start["brief"].get("severity", {}).get("claim", "error") == "error"
         is_faulted = refuses and statuses & {"contradicted", "unsupported"}
-        return "the accepted text has a sentence that the critic refused" if is_faulted else None
+        return message("audit.refused_sentence") if is_faulted else None
 
     def _same_checks(self) -> bool:
         same: bool = self._start["checks"] == checks.VERSION
@@ -204,4 +207,4 @@ def _disagreement(recorded: Recorded, verdict: Verdict) -> str | None:
     """Messages are left out: rewording one changes no verdict."""
     then = [[finding[key] for key in _PLACE] for finding in recorded["findings"]]
     now = [[getattr(finding, key) for key in _PLACE] for finding in verdict.findings]
-    return None if (recorded["passed"], then) == (verdict.passed, now) else "the checks give another verdict"
+    return None if (recorded["passed"], then) == (verdict.passed, now) else message("audit.other_verdict")

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from arbitre.errors import FileError, UsageError
+from arbitre.languages.messages import message
 from arbitre.secrets import redact
 from arbitre.serialize import Json, dumps
 from arbitre.store import damage
@@ -126,28 +127,23 @@ def _pending(database: sqlite3.Connection, call_id: str, store: StorePath) -> Pe
     if row is None:
         raise _unknown(call_id, store)
     if row["state"] != "pending":
-        raise UsageError(f"The call {call_id} to {row['tool']} {_fate(row)}")
+        raise UsageError(message("store.settled", call_id=call_id, tool=row["tool"], fate=_fate(row)))
     call = _read(row, store)
     if fingerprint(call.run, call.tool, call.arguments) != call.id:
-        raise FileError(f"{locate(store)}: the call {call_id} was changed after it was asked for. Ask for it again.")
+        raise FileError(message("store.altered_call", store=locate(store), call_id=call_id))
     return call
 
 
 def _fate(row: sqlite3.Row) -> str:
     if row["state"] == "denied":
-        return f"was denied at {row['decided_at']}. Ask for it again if it is wanted."
+        return message("store.denied", decided_at=row["decided_at"])
     if row["state"] == "done":
-        return f"was approved at {row['decided_at']} and has run (status: {row['outcome']}). It never runs twice."
-    return (
-        f"was approved at {row['decided_at']} and its outcome is unknown: it is still running, or was interrupted. "
-        "It never runs twice: check its effect yourself."
-    )
+        return message("store.has_run", decided_at=row["decided_at"], outcome=row["outcome"])
+    return message("store.unknown_outcome", decided_at=row["decided_at"])
 
 
 def _unknown(call_id: str, store: StorePath) -> UsageError:
-    return UsageError(
-        f"No call has the id {call_id!r} in {locate(store)}. Check the id, and the folder or ARBITRE_STORE."
-    )
+    return UsageError(message("store.unknown_call", call_id=call_id, store=locate(store)))
 
 
 def _read(row: sqlite3.Row, store: StorePath) -> Pending:

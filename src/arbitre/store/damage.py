@@ -9,20 +9,21 @@ from itertools import islice
 from pathlib import Path
 
 from arbitre.errors import BriefError, FileError
+from arbitre.languages.messages import message
 
 _MOST_NAMED = 50
 _RECORDS = {
-    "results": (("result",), "Their texts are lost, and their rows will be paid for again"),
-    "verdicts": (("result",), "Nothing is lost: their texts will be judged again"),
-    "batches": (("layout",), "No text is lost: run those batches again"),
-    "batch_rows": (("cells", "brief"), "No text is lost: run their batch again"),
-    "variant_rows": (("cells",), "No text is lost: run their batch again"),
-    "versions": (("terms", "live", "brief"), "Those items will start from an earlier text, or be paid for again"),
-    "changes": (("link", "change"), "No text is lost, but those rows no longer show what changed"),
-    "texts": (("brief", "draft", "result"), "Those texts, made on the review page, are lost"),
-    "reviews": (("edit",), "Those edits are lost, and the texts go back to what they were"),
-    "sign_offs": (("text",), "Those sign-offs are lost, and must be given again"),
-    "approvals": (("arguments", "setup", "conversation"), "Those calls can no longer be approved: ask for them again"),
+    "results": (("result",), "store.losses.results"),
+    "verdicts": (("result",), "store.losses.verdicts"),
+    "batches": (("layout",), "store.losses.batches"),
+    "batch_rows": (("cells", "brief"), "store.losses.rows"),
+    "variant_rows": (("cells",), "store.losses.rows"),
+    "versions": (("terms", "live", "brief"), "store.losses.versions"),
+    "changes": (("link", "change"), "store.losses.changes"),
+    "texts": (("brief", "draft", "result"), "store.losses.texts"),
+    "reviews": (("edit",), "store.losses.reviews"),
+    "sign_offs": (("text",), "store.losses.sign_offs"),
+    "approvals": (("arguments", "setup", "conversation"), "store.losses.approvals"),
 }
 """For each table, the columns that hold JSON, and what it costs to drop a row."""
 _DERIVED = "; DELETE FROM verdicts WHERE key NOT IN (SELECT key FROM results); DELETE FROM standings"
@@ -37,7 +38,7 @@ class DamageError(FileError):
 
 class _UnreadableError(DamageError):
     def __init__(self, text: str) -> None:
-        super().__init__("A record of the store is damaged. Restore a backup, or run its batch again.")
+        super().__init__(message("store.damaged_record"))
         self.text = text
 
 
@@ -73,32 +74,33 @@ def code_of(error: Exception) -> int | None:
 
 
 def of_file(place: Path, cause: str) -> DamageError:
-    return DamageError(
-        f"{place}: the store is damaged ({cause}), and is left as it is. Its results, edits, waivers, sign-offs and "
-        "pending calls are out of reach; your sheets, output files and trace are not affected. Restore a backup, or "
-        f"move it away, with {place.name}-wal if there is one, to start a new store: every row is then paid for again."
-    )
+    return DamageError(message("store.damaged_file", place=place, cause=cause, name=place.name))
 
 
 def of_rows(place: Path, table: str, rows: Sequence[int], then: str = "") -> DamageError:
     statement = f"DELETE FROM {table} WHERE rowid IN ({', '.join(map(str, rows))}){then}"
     return DamageError(
-        f"{place}: the store is damaged: some of its {table} cannot be read. {_RECORDS[table][1]}. Restore a backup, "
-        f"or drop them and keep the rest: {shlex.join(('sqlite3', str(place), statement))}"
+        message(
+            "store.damaged_rows",
+            place=place,
+            table=table,
+            loss=message(_RECORDS[table][1]),
+            command=shlex.join(("sqlite3", str(place), statement)),
+        )
     )
 
 
 def _require_sound(database: sqlite3.Connection, place: Path, blamed: str | None = None) -> None:
     try:
         if database.execute("SELECT integrity_check != 'ok' FROM pragma_integrity_check(1)").fetchone()[0]:
-            raise of_file(place, "some of its pages cannot be read")
+            raise of_file(place, message("store.bad_pages"))
         for table, (columns, _) in _RECORDS.items():
             if rows := sorted(set(islice(_unreadable(database, table, columns, blamed), _MOST_NAMED))):
                 raise of_rows(place, table, rows, _DERIVED if _columns(database, "verdicts") else "") from None
     except (sqlite3.Error, UnicodeDecodeError) as error:
         # SQLite's message may quote the damaged bytes, and Python then fails to decode it.
         if isinstance(error, UnicodeDecodeError) or code_of(error) in _BAD_FILE:
-            raise of_file(place, "it is cut short, overwritten or not a database") from None
+            raise of_file(place, message("store.not_database")) from None
         raise
 
 

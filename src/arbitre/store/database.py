@@ -14,6 +14,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock, Timeout
 
 from arbitre.errors import FileError
+from arbitre.languages.messages import message
 from arbitre.store import damage, format_1
 
 FORMAT_VERSION = 4
@@ -109,12 +110,8 @@ def _explained(place: Path, kind: type[Exception]) -> Iterator[None]:
         yield
     except kind as error:
         if isinstance(error, Timeout) or damage.code_of(error) == sqlite3.SQLITE_BUSY:
-            raise FileError(
-                f"{place}: the store is busy. Close any program that holds it, or let it finish, and try again."
-            ) from None
-        raise FileError(
-            f"{place}: the store cannot be used ({error}). Make room on the disk, or move it with ARBITRE_STORE."
-        ) from None
+            raise FileError(message("store.busy", place=place)) from None
+        raise FileError(message("store.unusable", place=place, error=error)) from None
 
 
 def _migrate(database: sqlite3.Connection, place: Path) -> None:
@@ -126,7 +123,7 @@ def _migrate(database: sqlite3.Connection, place: Path) -> None:
     with transaction(database):
         version = _version(database, place)
         if not version and in_use.exists():
-            raise damage.of_file(place, "it has been emptied")
+            raise damage.of_file(place, message("store.emptied"))
         for script in sorted(_SCHEMA.glob("*.sql")):
             if int(script.name.partition("_")[0]) > version:
                 for statement in script.read_text(encoding="utf-8").split(";\n"):
@@ -143,7 +140,7 @@ def _version(database: sqlite3.Connection, place: Path) -> int:
         "FROM pragma_user_version, pragma_application_id"
     ).fetchone()
     if tables and application != _APPLICATION_ID:
-        raise FileError(f"{place}: another program's database. Choose another file with ARBITRE_STORE.")
+        raise FileError(message("store.foreign", place=place))
     if version > FORMAT_VERSION:
-        raise FileError(f"{place}: the store has format {version}, newer than {FORMAT_VERSION}. Upgrade arbitre.")
+        raise FileError(message("store.newer", place=place, version=version, known=FORMAT_VERSION))
     return int(version)

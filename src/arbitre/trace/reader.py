@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from arbitre.errors import FileError, UsageError
+from arbitre.languages.messages import cause_of, message, quote
 from arbitre.trace.events import FORMAT_VERSION
 
 MAX_LINE = 64_000_000
@@ -41,9 +42,9 @@ def lines(path: Path) -> Iterator[Line]:
         with path.open("rb") as file:
             yield from parse(file, name=str(path))
     except FileNotFoundError:
-        raise FileError(f"{path}: no such trace. Run a command first, or give the trace's path.") from None
+        raise FileError(message("trace.missing", path=path)) from None
     except OSError as error:
-        raise FileError(f"{path}: cannot be read ({error.strerror}). Give the path of a trace.") from None
+        raise FileError(message("trace.unread", path=path, cause=cause_of(error))) from None
 
 
 def parse(file: BinaryIO, *, name: str) -> Iterator[Line]:
@@ -51,12 +52,12 @@ def parse(file: BinaryIO, *, name: str) -> Iterator[Line]:
         try:
             event = _DECODER.decode(raw.decode())
         except (ValueError, RecursionError):
-            yield Line(number, None, "not strict JSON", cut=not following[1] and is_cut(raw))
+            yield Line(number, None, message("trace.not_json"), cut=not following[1] and is_cut(raw))
             continue
         if not isinstance(event, dict) or any(type(event.get(key)) is not kind for key, kind in _HEAD.items()):
-            yield Line(number, None, f"not an event, which has {', '.join(_HEAD)}")
+            yield Line(number, None, message("trace.not_event", names=", ".join(_HEAD)))
         elif event["v"] > FORMAT_VERSION:
-            raise FileError(f"{name}:{number}: has format {event['v']}, newer than {FORMAT_VERSION}. Upgrade arbitre.")
+            raise FileError(message("trace.newer", name=name, number=number, version=event["v"], known=FORMAT_VERSION))
         else:
             yield Line(number, event)
 
@@ -74,10 +75,10 @@ def find_run(path: Path, wanted: str | None) -> list[Recorded]:
             found.append(event)
         elif event["event"] == "start" and event["run"].startswith(wanted or ""):
             if wanted and found:
-                raise UsageError(f"{path}: several runs start with {wanted!r}. Give more of the id.")
+                raise UsageError(message("trace.several_runs", path=path, wanted=wanted))
             found = [event]
     if not found:
-        raise UsageError(f"{path}: no run{f' {wanted!r}' if wanted else ''}. List them with 'arbitre show --list'.")
+        raise UsageError(message("trace.no_run", path=path, wanted=f" {quote(wanted)}" if wanted else ""))
     return found
 
 
@@ -85,7 +86,7 @@ def _filled(file: BinaryIO, name: str) -> Iterator[tuple[int, bytes]]:
     """Yield each line that is not blank, after its number."""
     for number, raw in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 1):
         if len(raw) == MAX_LINE:
-            raise FileError(f"{name}:{number}: a line is over the limit of {MAX_LINE:,} bytes. Give a trace.")
+            raise FileError(message("trace.long_line", name=name, number=number, limit=MAX_LINE))
         if line := (raw.removeprefix(BOM_UTF8) if number == 1 else raw).rstrip(BLANK):
             yield number, line
 

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from filelock import lock_descriptor
 
 from arbitre.errors import FileError
+from arbitre.languages.messages import cause_of, message
 from arbitre.trace import hashes
 from arbitre.trace.events import Event, Run, Sink
 from arbitre.trace.reader import BLANK, is_cut
@@ -32,9 +33,7 @@ class TraceFile:
                 previous, repairs = self._mend_end(file)
                 _write_whole(file, _chained(previous, [*repairs, *events]))
         except OSError as error:
-            raise FileError(
-                f"{self.path}: the trace cannot be written ({error.strerror}). Make room, or move it with --trace."
-            ) from None
+            raise FileError(message("trace.unwritten", path=self.path, cause=cause_of(error))) from None
 
     def _open(self) -> BinaryIO:
         """A new trace is its owner's alone, since it holds briefs, prompts and replies."""
@@ -55,7 +54,7 @@ class TraceFile:
             last, end = _last_line(file, end - len(last))
             previous = _hash_of(last)
         if previous is None:
-            raise FileError(f"{self.path}: its last line is not a trace event. Move the file, or give another --trace.")
+            raise FileError(message("trace.foreign", path=self.path))
         self._require_same_keying(previous)
         file.seek(end)
         endings = (b"\n", b"\r\n") if last else (b"",)
@@ -68,8 +67,7 @@ class TraceFile:
         """One audit must be able to verify the whole file."""
         keyed = previous.startswith(hashes.KEYED)
         if previous and keyed != bool(hashes.secret()):
-            was, fix = ("with", "Set") if keyed else ("without", "Unset")
-            raise FileError(f"{self.path}: written {was} ARBITRE_TRACE_KEY. {fix} it, or give another --trace.")
+            raise FileError(message("trace.keyed" if keyed else "trace.unkeyed", path=self.path))
 
 
 def sink_for(path: TracePath) -> Sink | None:
