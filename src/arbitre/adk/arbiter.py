@@ -11,6 +11,7 @@ from arbitre.brief import Brief
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import UsageError
 from arbitre.languages import say
+from arbitre.languages.messages import message
 from arbitre.models.replies import Reply
 from arbitre.models.reply_text import fault, find_object
 from arbitre.serialize import Json, dumps, to_json
@@ -106,8 +107,10 @@ class Arbiter(BaseAgent):
                 return {name: field_text(fields[name], self.brief.fields[name]) for name in given}
         elif isinstance(value, str | None):
             return tidy(value or "")
-        wanted = "a mapping of the brief's fields" if self.brief.fields else "text"
-        raise UsageError(f"state[{self.draft_key!r}] is a {type(value).__name__}. Have the writer put {wanted} there.")
+        wanted = message("tools.a_mapping") if self.brief.fields else message("tools.some_text")
+        raise UsageError(
+            message("tools.wrong_state", draft_key=self.draft_key, kind=type(value).__name__, wanted=wanted)
+        )
 
     def _evaluation(self, ctx: InvocationContext) -> Evaluation | None:
         if self.evaluation_key is None:

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from arbitre import checks
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models.replies import Reply
 from arbitre.models.requests import declarations
 from arbitre.secrets import redact
@@ -49,7 +50,7 @@ class GatePlugin(BasePlugin):
 
     def __init__(self, *, max_calls: int = 8, trace: TracePath = None, name: str = "arbitre_gate") -> None:
         if max_calls < 1:
-            raise UsageError(f"max_calls is {max_calls}. Give 1 or more.")
+            raise UsageError(message("tools.too_few_calls", max_calls=max_calls))
         super().__init__(name)
         self._max_calls = max_calls
         self._sink = sink_for(trace)

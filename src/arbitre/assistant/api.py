@@ -11,6 +11,8 @@ from arbitre.assistant import planner
 from arbitre.assistant.loop import Assistant
 from arbitre.assistant.result import Answer
 from arbitre.errors import UsageError
+from arbitre.languages import messages
+from arbitre.languages.messages import message
 from arbitre.models import specs
 from arbitre.models.specs import BUILTIN, Choice, Model
 from arbitre.store import approvals
@@ -103,13 +105,15 @@ async def settle(
 ) -> Answer:
     """Approve or deny a call. Faults are found before it is claimed, so that it still waits after one."""
     pending = approvals.find(call_id, store)
+    if pending.conversation:
+        messages.settle(pending.conversation.language)
     saved, trace = pending.setup, trace or pending.setup.trace
     _require_objects(pending, {"catalogue": catalogue, "model": model})
     choice = specs.choose("assistant", (model or saved.model) if pending.conversation else BUILTIN)
     catalogue = catalogue or open_catalogue(saved.catalogue, saved.encoding)
     toolbox, setup = equip(catalogue, saved.tools if tools is None else tools, trace)
     if approved and pending.tool not in {tool.name for tool in toolbox}:
-        raise UsageError(f"The tool {pending.tool!r} is not declared here. Give it again, with --tools or tools=.")
+        raise UsageError(message("tools.undeclared", tool=pending.tool))
     setup = _with_model(setup, choice)
     async with _open_models(choice, timeout) as models:
         assistant = Assistant(models, toolbox, store=store, setup=setup)
@@ -122,11 +126,11 @@ async def settle(
 def opening(question: object, max_calls: object) -> Conversation:
     """Return a question that is fit to ask, with its language."""
     if not isinstance(question, str) or not question.strip():
-        raise UsageError("The question is empty, or is not text. Ask for a calculation or a course.")
+        raise UsageError(message("tools.empty_question"))
     if len(question) > MAX_QUESTION:
-        raise UsageError(f"The question is longer than {MAX_QUESTION:,} characters. Shorten it.")
+        raise UsageError(message("tools.long_question", limit=MAX_QUESTION))
     if isinstance(max_calls, bool) or not isinstance(max_calls, int) or not 1 <= max_calls <= MAX_CALLS:
-        raise UsageError(f"max_calls is {max_calls!r}. Give a whole number from 1 to {MAX_CALLS}.")
+        raise UsageError(message("tools.max_calls", max_calls=max_calls, limit=MAX_CALLS))
     text = question.strip().encode(errors="replace").decode()
     return Conversation(text, planner.language_of(text), max_calls)
 
@@ -153,4 +157,4 @@ def _require_objects(pending: Pending, given: dict[str, object]) -> None:
     """Falling back on a default would send the conversation to a model or a catalogue that nobody chose."""
     for name in pending.setup.objects:
         if given[name] is None:
-            raise UsageError(f"The call {pending.id} was made with a {name} object. Give it again, with {name}=.")
+            raise UsageError(message("tools.object_needed", id=pending.id, name=name))

@@ -7,31 +7,13 @@ import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from arbitre.languages.messages import located, message
 from arbitre.models.usage import Failure, FailureKind
 from arbitre.secrets import redact
 
 LONGEST_WAIT = 120.0
 """Seconds. A server that asks for more is treated as out of quota."""
 
-_FIXES: dict[FailureKind, str] = {
-    "auth": "the key was refused{detail}. Check GEMINI_API_KEY or OPENAI_API_KEY, and what the key is allowed to use.",
-    "quota": "the quota is spent{detail}. Add credit, or try again later.",
-    "not_found": "no such model{detail}. Check its name and the base URL; with Ollama, pull it first.",
-    "unreachable": "the server could not be reached{detail}. Check the network and the base URL.",
-    "unavailable": "the server is failing{detail}. Try again later.",
-    "rate_limited": "too many requests{detail}. Slow down, or try again later.",
-    "timeout": "timed out{detail}. Raise --timeout, or choose a faster model.",
-    "bad_request": "the request was refused{detail}. Run 'arbitre doctor --call' to see what the model lacks.",
-    "too_long": "the prompt is longer than the model's context{detail}. Shorten it, or give the model more context.",
-    "truncated": "the reply was cut off before its end{detail}. Ask for a shorter text, or choose another model.",
-    "blocked": "the reply was blocked{detail}. Reword the request, or choose another model.",
-    "empty": "the reply was empty{detail}. Try again, or choose another model.",
-    "unreadable": "the reply was unreadable{detail}. Check the base URL, or choose a more capable model.",
-    "oversized": "the reply went on past its limit{detail}. Check the base URL, or choose another model.",
-    "budget": "not called, as the call could have passed the budget{detail}. Run the batch again to go on.",
-    "script": "the script has no reply left{detail}. Add one.",
-    "crashed": "the model raised an error{detail}. Correct the model object, or choose another.",
-}
 _NO_CONNECTION = {"APIConnectionError", "TransportError", "ClientConnectionError", "ConnectionError"}
 _NEVER_SENT = {"ConnectError", "ConnectionRefusedError"}
 _GAVE_UP_WAITING = (408, 504, 524)
@@ -57,7 +39,10 @@ class ModelError(Exception):
 
     def failure(self, model: str, role: str) -> Failure:
         detail = f" ({self.detail})" if self.detail else ""
-        return Failure(self.kind, f"{model}, as {role}: {_FIXES[self.kind].format(detail=detail)}")
+        problem = message(f"models.failures.{self.kind}", detail=detail)
+        return Failure(
+            self.kind, message("models.failed", model=model, role=message(f"models.roles.{role}"), problem=problem)
+        )
 
 
 def classify(error: Exception) -> ModelError:
@@ -74,7 +59,7 @@ def classify(error: Exception) -> ModelError:
 def _from_class(error: Exception) -> ModelError:
     classes = {cls.__name__ for cls in type(error).__mro__}
     cause = error.__cause__ or error
-    detail = f"{type(cause).__name__}: {cause}".removesuffix(": ")
+    detail = located(type(cause).__name__, cause) if str(cause) else type(cause).__name__
     if any("Timeout" in name for name in classes):
         return ModelError("timeout", detail)
     if classes & _NO_CONNECTION:
@@ -85,13 +70,13 @@ def _from_class(error: Exception) -> ModelError:
 def _from_status(status: int, error: Exception) -> ModelError:
     body = getattr(error, "body", None)
     whole = f"{error} {body} {getattr(error, 'details', '')}"
-    message = body.get("message") if isinstance(body, dict) else getattr(error, "message", None)
-    detail = f"HTTP {status}: {message or error}"
+    said = body.get("message") if isinstance(body, dict) else getattr(error, "message", None)
+    detail = located(f"HTTP {status}", said or error)
     delay = _delay(error, whole)
     if status in (401, 403) or _BAD_KEY.search(whole):
         return ModelError("auth", detail)
     if delay is not None and delay > LONGEST_WAIT:
-        return ModelError("quota", f"the server asks to wait {delay:.0f} s; {detail}")
+        return ModelError("quota", message("models.long_wait", delay=delay, detail=detail))
     if status == 402 or (status == 429 and _SPENT.search(whole)):
         return ModelError("quota", detail)
     if status == 429 or status >= 500:

@@ -12,6 +12,7 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 from tenacity import AsyncRetrying, RetryCallState, wait_exponential_jitter
 
+from arbitre.languages.messages import message
 from arbitre.models.budget import Account, current_account
 from arbitre.models.failures import ModelError, classify
 from arbitre.models.providers import Backend, require_bounded
@@ -147,7 +148,7 @@ class Guard:
         except ModelError:
             raise
         except TimeoutError:
-            raise ModelError("timeout", f"no whole reply in {self.timeout:g} s") from None
+            raise ModelError("timeout", message("models.no_reply", timeout=self.timeout)) from None
         except Exception as error:  # noqa: BLE001 (a user's model may raise anything)
             raise classify(error) from None
         return last

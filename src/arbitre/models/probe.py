@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
+from arbitre.languages.messages import message
 from arbitre.models.guard import Meter
 from arbitre.models.registry import Models
 from arbitre.models.replies import Reply
@@ -52,7 +53,7 @@ async def probe(models: Models, roles: Sequence[Role]) -> AsyncIterator[Probe]:
         if role == "assistant" and answering[name]:
             reply, failure = await _ask(models, role, _with_a_tool())
             called = [call.tool for call in reply.calls] == ["rate"]
-            yield Probe(name, "tools", called, "" if called else failure or "it answered without calling the tool")
+            yield Probe(name, "tools", called, "" if called else failure or message("models.tool_not_called"))
 
 
 def _under_a_schema() -> LlmRequest:

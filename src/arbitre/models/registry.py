@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models import specs
 from arbitre.models.guard import Guard, Pacer
 from arbitre.models.providers import Backend
@@ -25,7 +26,7 @@ class Models:
         pace: Pacer | None = None,
     ) -> None:
         if timeout is not None and not 0 < timeout < math.inf:
-            raise UsageError(f"the timeout is {timeout}. Give a number of seconds above 0.")
+            raise UsageError(message("models.timeout", timeout=timeout))
         self._given = model, writer_model
         self._timeout = timeout
         self._pace = pace
@@ -64,8 +65,7 @@ class Models:
         for role, script in self._scripts.items():
             if script.replies:
                 raise UsageError(
-                    f"{script.model}: the run ended with {len(script.replies)} of the {role}'s replies unused. "
-                    "Remove them, or see with 'arbitre show' where the run took another path."
+                    message("models.unused_replies", model=script.model, count=len(script.replies), role=role)
                 )
 
     def _backend(self, spec: str, role: Role) -> Backend:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from arbitre.errors import UsageError, suggest
+from arbitre.languages.messages import message
 
 if TYPE_CHECKING:
     from google.adk.models.base_llm import BaseLlm
@@ -17,6 +18,7 @@ BUILTIN = "builtin"
 MAIN_MODEL = "gemini:gemini-3.5-flash"
 LIGHT_MODEL = "gemini:gemini-3.5-flash-lite"
 
+_KEY = "GEMINI_API_KEY"
 _FORMS = {
     "gemini": "gemini:NAME",
     "openai": "openai:NAME",
@@ -29,14 +31,21 @@ _FORMS = {
 @dataclass(frozen=True)
 class Choice:
     model: "str | BaseLlm"
-    why: str
+    source: str
+    """The option or the variable that chose it; empty if none did."""
+
+    @property
+    def why(self) -> str:
+        if self.source == _KEY:
+            return message("models.has_key")
+        return message("models.set_by", name=self.source) if self.source else message("models.unset")
 
     @property
     def name(self) -> str:
         return self.model if isinstance(self.model, str) else self.model.model
 
 
-UNSET = Choice(BUILTIN, "no model and no Gemini key are set")
+UNSET = Choice(BUILTIN, "")
 
 
 def gemini_key() -> str:
@@ -53,9 +62,9 @@ def choose(role: Role, model: Model = None, writer_model: Model = None) -> Choic
         ]
     for source, name in sources:
         if source:
-            return Choice(_valid(source(role) if callable(source) else source), f"set by {name}")
+            return Choice(_valid(source(role) if callable(source) else source), name)
     if gemini_key():
-        return Choice(LIGHT_MODEL if writes else MAIN_MODEL, "a Gemini key is set")
+        return Choice(LIGHT_MODEL if writes else MAIN_MODEL, _KEY)
     return UNSET
 
 
@@ -65,10 +74,10 @@ def split(spec: str) -> tuple[str, str]:
     if kind.lower() in _FORMS and name.strip():
         return kind.lower(), name.strip()
     if spec.startswith("gemini-"):
-        fix = f"Did you mean 'gemini:{spec}'?"
+        fix = message("common.nearest", name=f"gemini:{spec}")
     else:
         fix = suggest(f"{kind}:NAME" if name else spec, [*_FORMS.values(), BUILTIN])
-    raise UsageError(f"{spec!r} is not a model spec. {fix}")
+    raise UsageError(message("models.not_spec", spec=spec, fix=fix))
 
 
 def _valid(model: object) -> "str | BaseLlm":
@@ -77,5 +86,5 @@ def _valid(model: object) -> "str | BaseLlm":
     from google.adk.models.base_llm import BaseLlm
 
     if not isinstance(model, BaseLlm):
-        raise UsageError(f"a {type(model).__name__} is not a model. Give a spec such as {MAIN_MODEL!r}, or a BaseLlm.")
+        raise UsageError(message("models.not_model", kind=type(model).__name__, example=MAIN_MODEL))
     return model

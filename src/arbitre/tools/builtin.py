@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.serialize import dumps
 from arbitre.store.approvals import ResumeInfo
 from arbitre.tools import calculator, expression
@@ -30,7 +31,7 @@ def open_catalogue(catalogue: CatalogueSource, encoding: str | None = None) -> C
     if isinstance(catalogue, str | os.PathLike):
         return Catalogue.load(catalogue, encoding=encoding)
     if not isinstance(catalogue, Catalogue | None):
-        raise UsageError(f"A {type(catalogue).__name__} is not a catalogue. Give a file's path, or a Catalogue.")
+        raise UsageError(message("tools.not_catalogue", kind=type(catalogue).__name__))
     return catalogue
 
 

@@ -19,6 +19,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from arbitre.errors import ArbitreError, FileError, UsageError
 from arbitre.files.text import read_bytes
+from arbitre.languages.messages import located, message
 from arbitre.tools.tool import DEFAULT_MAX_RESULT, DEFAULT_TIMEOUT, Tool
 
 _Function = Callable[..., Any]
@@ -50,16 +51,14 @@ def tool(
 
     def declare(function: _Function) -> Tool:
         if not inspect.isroutine(function):
-            raise UsageError(f"{function!r} is not a function. Write @arbitre.tool or @arbitre.tool(name=...).")
+            raise UsageError(message("tools.not_function", function=function))
         description, notes = _documentation(function)
         try:
             model = _arguments_model(function, notes)
             schema = model.model_json_schema(schema_generator=_Schemas)
         except (PydanticUserError, NameError) as error:
             cause = str(error).partition("\n")[0].partition(". ")[0]
-            raise UsageError(
-                f"The type hints of {function.__name__} give no schema ({cause}). Use types that JSON can hold."
-            ) from None
+            raise UsageError(message("tools.no_schema", name=function.__name__, cause=cause)) from None
         schema.pop("title", None)
         typed = _with_declared_types(function, model)
         return Tool(
@@ -84,11 +83,15 @@ def load_tools(path: str | os.PathLike[str]) -> list[Tool]:
     except (Exception, SystemExit) as error:  # noqa: BLE001 - whatever the user's file raises
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
         place = f"{path}:{lines[-1]}" if lines else path
-        cause = error if isinstance(error, ArbitreError) else f"{type(error).__name__}: {error}. Correct the file."
-        raise FileError(f"{place}: {cause}") from None
+        cause = (
+            error
+            if isinstance(error, ArbitreError)
+            else message("tools.broken_file", kind=type(error).__name__, error=error)
+        )
+        raise FileError(located(place, cause)) from None
     tools = list({id(value): value for value in vars(module).values() if isinstance(value, Tool)}.values())
     if not tools:
-        raise FileError(f"{path}: declares no tool. Put @arbitre.tool above a function.")
+        raise FileError(message("tools.no_tool", path=path))
     return tools
 
 
@@ -116,9 +119,9 @@ def _arguments_model(function: _Function, notes: dict[str, str]) -> type[BaseMod
     fields: dict[str, Any] = {}
     for place, (name, parameter) in enumerate(inspect.signature(function).parameters.items()):
         if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
-            raise UsageError(f"{function.__name__} takes {parameter}, which no schema can name. Name each argument.")
+            raise UsageError(message("tools.unnamed_argument", name=function.__name__, parameter=parameter))
         if name not in hints:
-            raise UsageError(f"The argument {name!r} of {function.__name__} has no type hint. Add one.")
+            raise UsageError(message("tools.no_hint", name=name, function=function.__name__))
         note: dict[str, Any] = {"description": notes[name]} if name in notes else {}
         # Under an alias, an argument may be named `json` or `copy` without shadowing the model's own attributes.
         hint: Any = Annotated[hints[name], Field(alias=name, **note)]

@@ -12,6 +12,8 @@ from dataclasses import replace
 from functools import partial
 
 from arbitre.errors import ArbitreError
+from arbitre.languages import DEFAULT
+from arbitre.languages.messages import read_in
 from arbitre.secrets import redact
 from arbitre.tools.tool import Call, Tool
 from arbitre.tools.validation import strict_json
@@ -25,9 +27,10 @@ async def outcome(tool: Tool, call: Call) -> Call:
     deadline = asyncio.timeout(tool.timeout)
     try:
         async with deadline:
-            result = await _in_thread(partial(tool.function, **copy.deepcopy(call.arguments)))
-            if inspect.isawaitable(result):
-                result = await result
+            with read_in(DEFAULT):  # What a tool says goes to the model.
+                result = await _in_thread(partial(tool.function, **copy.deepcopy(call.arguments)))
+                if inspect.isawaitable(result):
+                    result = await result
             result = _without_models(result)
     except BaseException as error:
         if _stops_the_caller(error):

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.serialize import Json
 from arbitre.tools.validation import Schema, checked
 
@@ -38,13 +39,13 @@ class Tool:
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
-            raise UsageError(f"{self.name!r} cannot name a tool. Use up to 64 ASCII letters, digits, '_', '.' or '-'.")
+            raise UsageError(message("tools.bad_name", name=self.name))
         if not callable(self.function):
-            raise UsageError(f"The tool {self.name!r} has no function: {self.function!r} cannot be called.")
+            raise UsageError(message("tools.no_function", name=self.name, function=self.function))
         for limit in ("timeout", "max_result"):
             value = getattr(self, limit)
             if not isinstance(value, int | float) or not 0 < value < math.inf:
-                raise UsageError(f"The tool {self.name!r} has {limit}={value!r}. Give a finite number above zero.")
+                raise UsageError(message("tools.bad_limit", name=self.name, limit=limit, value=value))
         object.__setattr__(self, "schema", checked(self.schema, name=self.name))
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from arbitre import checks
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.store import approvals
 from arbitre.store.database import StorePath
 from arbitre.sync import run_sync
@@ -19,9 +20,9 @@ class Toolbox:
         self._tools: dict[str, Tool] = {}
         for tool in tools:
             if not isinstance(tool, Tool):
-                raise UsageError(f"{tool!r} is not a tool. Put @arbitre.tool above it, or use arbitre.Tool.")
+                raise UsageError(message("tools.not_tool", tool=tool))
             if tool.name in self._tools:
-                raise UsageError(f"Two tools are named {tool.name!r}. Rename one.")
+                raise UsageError(message("tools.same_name", name=tool.name))
             self._tools[tool.name] = tool
 
     def __iter__(self) -> Iterator[Tool]:

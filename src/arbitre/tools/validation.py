@@ -13,6 +13,7 @@ from referencing.exceptions import Unresolvable
 
 from arbitre.errors import FileError, UsageError
 from arbitre.files.structured import parse_json
+from arbitre.languages.messages import message
 from arbitre.serialize import Json, dumps, to_json
 from arbitre.tools import formats
 
@@ -87,11 +88,11 @@ def checked(schema: object, *, name: str) -> Schema:
     try:
         copy = to_json(schema)
         if not isinstance(copy, dict) or copy.get("type", "object") != "object":
-            raise ValueError('it must be a mapping with "type": "object"')
+            raise ValueError(message("tools.not_object"))
         Draft202012Validator.check_schema(copy, format_checker=FormatChecker(["regex"]))
     except (ValueError, SchemaError, RecursionError) as error:
         fault = _described(error) if isinstance(error, SchemaError) else error
-        raise UsageError(f"The schema of the tool {name!r} is not valid: {fault}. Write JSON Schema 2020-12.") from None
+        raise UsageError(message("tools.bad_schema", name=name, fault=fault)) from None
     return copy
 
 

@@ -10,6 +10,7 @@ from arbitre import checks
 from arbitre.brief import Brief
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import ModelFailedError, UsageError
+from arbitre.languages.messages import message
 from arbitre.models.guard import Meter
 from arbitre.models.registry import Models
 from arbitre.models.runner import Sessions, run_to_end
@@ -40,16 +41,14 @@ class Workshop:
     ) -> None:
         """`account` says whether the critic owes one. By default a provider's model does, and no other."""
         if isinstance(max_rounds, bool) or not isinstance(max_rounds, int) or not 1 <= max_rounds <= MAX_ROUNDS:
-            raise UsageError(f"max_rounds is {max_rounds!r}. Give a whole number from 1 to {MAX_ROUNDS}.")
+            raise UsageError(message("models.max_rounds", max_rounds=max_rounds, limit=MAX_ROUNDS))
         if judge not in get_args(Judge):
-            raise UsageError(f"judge is {judge!r}. Give 'arbiter' or 'critic'.")
+            raise UsageError(message("models.judge", judge=judge))
         critic = models.choice("critic").model
         if purpose == "proofread" and critic == BUILTIN:
-            raise UsageError("only a language model can proofread. Name one, such as gemini:NAME or ollama:NAME.")
+            raise UsageError(message("models.critic_needed"))
         if purpose == "proofread" and judge != "arbiter":
-            raise UsageError(
-                "a proofreading needs the critic's account, which --judge critic does not give. Leave it out."
-            )
+            raise UsageError(message("models.account_needed"))
         if account is None:
             account = judge == "arbiter" and isinstance(critic, str) and not critic.startswith((BUILTIN, "script:"))
         self._judge = judge
@@ -176,7 +175,7 @@ async def proofread_each(
 
 def _loaded(brief: object) -> Brief:
     if not isinstance(brief, Brief | str | os.PathLike):
-        raise UsageError(f"brief: expected a Brief or a path, got {type(brief).__name__}. Use Brief(facts=...).")
+        raise UsageError(message("models.not_brief", kind=type(brief).__name__))
     return brief if isinstance(brief, Brief) else Brief.load(brief)
 
 

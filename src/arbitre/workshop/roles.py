@@ -14,7 +14,8 @@ from google.genai import types
 
 from arbitre.brief import Brief, parts
 from arbitre.checks import excess
-from arbitre.languages import say
+from arbitre.languages import DEFAULT, say
+from arbitre.languages.messages import read_in
 from arbitre.models.guard import Guard
 from arbitre.models.registry import Models
 from arbitre.models.replies import Reply
@@ -99,7 +100,9 @@ async def _ask(guard: Guard, ctx: Context, request: Request, vet: _Vet, *tools: 
 
 
 def _vet_draft(brief: Brief, request: Request, reply: Reply) -> str | None:
-    if limit := excess(reply.text, brief):
+    with read_in(DEFAULT):  # A prompt does not depend on who is watching.
+        limit = excess(reply.text, brief)
+    if limit:
         return _again(brief, "long", fault=limit)
     if request.schema:
         # A field that was not asked for is ignored, whereas a critic's unknown key may be a misspelt objection.

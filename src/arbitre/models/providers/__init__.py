@@ -10,6 +10,7 @@ import httpx
 from google.adk.models.base_llm import BaseLlm
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.sizes import MAX_REPLY_BYTES
 
@@ -46,7 +47,7 @@ class CappedReplies:
 
 def require_bounded(size: int) -> None:
     if size > MAX_REPLY_BYTES:
-        raise ModelError("oversized", f"more than {MAX_REPLY_BYTES:,} bytes")
+        raise ModelError("oversized", message("models.many_bytes", limit=MAX_REPLY_BYTES))
 
 
 def base_url(variable: str) -> str:
@@ -57,5 +58,5 @@ def base_url(variable: str) -> str:
     except httpx.InvalidURL:
         url = httpx.URL()
     if text and not (url.scheme in ("http", "https") and url.host and (url.port or 0) < 2**16):
-        raise UsageError(f"{variable} is not a URL. Write it as http://HOST:PORT/PATH.")
+        raise UsageError(message("models.not_url", variable=variable))
     return text

@@ -10,6 +10,7 @@ from google.adk.models.google_llm import Gemini
 from google.genai import types
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.providers import Backend, CappedReplies, base_url
 from arbitre.models.replies import carried
@@ -20,9 +21,9 @@ from arbitre.secrets import require_sendable
 def backend(name: str) -> Backend:
     # ADK sends a name that starts with "projects/" to Vertex, with the machine's cloud credentials.
     if not re.fullmatch(r"(?:models/|tunedModels/)?[\w.-]+", name, re.ASCII):
-        raise UsageError(f"{name!r} is not the name of a Gemini API model. Give one such as gemini:gemini-3.5-flash.")
+        raise UsageError(message("models.not_gemini", name=name))
     if not (key := gemini_key()):
-        raise UsageError(f"gemini:{name} needs a key. Set GEMINI_API_KEY, or choose another model with --model.")
+        raise UsageError(message("models.gemini_key", name=name))
     require_sendable(key, "GEMINI_API_KEY")
     url = base_url("GOOGLE_GEMINI_BASE_URL")
     http = _Client(timeout=None, limits=httpx.Limits(max_connections=None, max_keepalive_connections=None))
@@ -46,11 +47,11 @@ class _Client(CappedReplies, httpx.AsyncClient):
         try:
             reply = json.loads(await response.aread())
             if not reply.get("candidates") and not reply.get("promptFeedback"):
-                raise ModelError("empty", "no candidate")
+                raise ModelError("empty", message("models.no_candidate"))
             parts = [part for one in reply.get("candidates") or [] for part in one.get("content", {}).get("parts", [])]
             calls = [part["functionCall"] for part in parts if "functionCall" in part]
             for call in calls:
                 call.update(name=str(call.get("name") or ""), args=carried(call.get("args", {})))
         except (ValueError, AttributeError, TypeError, RecursionError):
-            raise ModelError("unreadable", "not a reply of the Gemini API") from None
+            raise ModelError("unreadable", message("models.not_gemini_reply")) from None
         return httpx.Response(httpx.codes.OK, json=reply, request=request) if calls else response

@@ -13,6 +13,7 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.providers import LOCAL_TIMEOUT, Backend
 from arbitre.models.replies import Attempt, Reply, parse_arguments
@@ -87,13 +88,13 @@ def _load(name: str) -> object:
     try:
         import mistralrs
     except ImportError:
-        raise UsageError("local: models need the extra 'local'. In the checkout: scripts/setup local") from None
+        raise UsageError(message("models.no_local")) from None
     folder = _folder(name)
     which: Any = mistralrs.Which.Plain(model_id=str(folder))
     try:
         return mistralrs.Runner(which=which, token_source="none")
     except ValueError as error:
-        raise UsageError(f"local:{name} cannot be loaded ({error}). Give an instruct model in safetensors.") from None
+        raise UsageError(message("models.unloaded", name=name, error=error)) from None
 
 
 def _folder(name: str) -> Path:
@@ -106,7 +107,7 @@ def _folder(name: str) -> Path:
             folder = Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
         except Exception as error:  # noqa: BLE001 (the hub's errors share no base class)
             reason = str(error).partition("\n")[0]
-            raise UsageError(f"local:{name} cannot be downloaded ({reason}). Check its name.") from None
+            raise UsageError(message("models.undownloaded", name=name, reason=reason)) from None
     if not (folder / "config.json").is_file():
-        raise UsageError(f"local:{name}: no config.json there. Give a model's folder, or OWNER/NAME on Hugging Face.")
+        raise UsageError(message("models.no_config", name=name))
     return folder

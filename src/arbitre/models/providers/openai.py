@@ -11,6 +11,7 @@ from openai.resources.chat import AsyncCompletions
 from openai.types.chat import ChatCompletion
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.providers import HOSTED_TIMEOUT, LOCAL_TIMEOUT, Backend, CappedReplies, base_url
 from arbitre.models.replies import carried, parse_arguments
@@ -26,7 +27,7 @@ _MOST_CHARACTERS_A_TOKEN = 6
 def backend(name: str) -> Backend:
     key, url = os.environ.get("OPENAI_API_KEY", "").strip(), base_url("OPENAI_BASE_URL")
     if not key and not url:
-        raise UsageError(f"openai:{name} needs a key. Set OPENAI_API_KEY, or OPENAI_BASE_URL for your own server.")
+        raise UsageError(message("models.openai_key", name=name))
     require_sendable(key, "OPENAI_API_KEY")
     return _backend(name, url or "https://api.openai.com/v1", key or "none", _Completions, HOSTED_TIMEOUT)
 
@@ -44,7 +45,7 @@ def ollama_url() -> str:
         parts = urlsplit(f"//{host}")
         port = parts.port or _OLLAMA_PORT
     except ValueError:
-        raise UsageError(f"OLLAMA_HOST is {host!r}. Write it as HOST:PORT.") from None
+        raise UsageError(message("models.ollama_host", host=host)) from None
     name = parts.hostname or "127.0.0.1"
     return f"http://{f'[{name}]' if ':' in name else name}:{port}{parts.path}/v1"
 
@@ -64,17 +65,17 @@ class _Completions(AsyncCompletions):
     """Stands between ADK and the SDK, where malformed arguments and refusals can still be seen."""
 
     async def create(self, **request: Any) -> Any:
-        for message in request["messages"]:
-            _unescape(message)
+        for turn in request["messages"]:
+            _unescape(turn)
         # ADK sends null for what it does not use, and some servers refuse that.
         completion = await super().create(**{key: value for key, value in request.items() if value is not None})
         if not isinstance(completion, ChatCompletion):
-            raise ModelError("unreadable", "not a Chat Completions reply")
+            raise ModelError("unreadable", message("models.not_completion"))
         try:
             for choice in completion.choices or []:
                 _keep_what_adk_drops(choice)
         except (AttributeError, TypeError):
-            raise ModelError("unreadable", "not a Chat Completions reply") from None
+            raise ModelError("unreadable", message("models.not_completion")) from None
         return completion
 
 
@@ -88,7 +89,7 @@ class _OllamaCompletions(_Completions):
         read = (completion.usage.prompt_tokens or 0) if completion.usage else 0
         sent = sum(len(message.get("content") or "") for message in request["messages"])
         if read in _OLLAMA_CONTEXTS or (read >= 1000 and sent > read * _MOST_CHARACTERS_A_TOKEN):
-            raise ModelError("too_long", f"Ollama read only {read} tokens; raise OLLAMA_CONTEXT_LENGTH on its server")
+            raise ModelError("too_long", message("models.ollama_context", read=read))
         return completion
 
 

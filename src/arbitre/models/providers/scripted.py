@@ -13,6 +13,7 @@ from pydantic import ConfigDict
 from arbitre.errors import UsageError, suggest
 from arbitre.files.structured import parse_yaml
 from arbitre.files.text import read_text
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.replies import Attempt, Reply
 from arbitre.models.specs import Role
@@ -33,11 +34,11 @@ class Scripted(BaseLlm):
     def load(cls, path: Path, role: Role) -> "Scripted":
         script = parse_yaml(read_text(path, limit=MAX_BYTES), name=str(path), typed=True)
         if not isinstance(script, dict):
-            raise UsageError(f"{path}: a script lists replies under role names, such as 'writer:' and 'critic:'.")
+            raise UsageError(message("models.not_script", path=path))
         if (version := script.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise UsageError(f"{path}: the script has format {version}, not {FORMAT_VERSION}. Upgrade arbitre.")
+            raise UsageError(message("models.script_format", path=path, version=version, known=FORMAT_VERSION))
         for name in script.keys() - set(get_args(Role)):
-            raise UsageError(f"{path}: {name!r} is not a role. {suggest(name, get_args(Role))}")
+            raise UsageError(message("models.unknown_role", path=path, name=name, hint=suggest(name, get_args(Role))))
         steps = script.get(role) or []
         replies = map(_reply, steps if isinstance(steps, list) else [steps])
         return cls(model=f"script:{path}", replies=deque(reply.response() for reply in replies))

@@ -12,6 +12,7 @@ from arbitre.brief.private import private_columns
 from arbitre.errors import FileError, UsageError, suggest
 from arbitre.files.sheets import open_sheet
 from arbitre.files.sheets.layout import unique_names
+from arbitre.languages.messages import message
 from arbitre.tools.catalogue.columns import is_header, kinds, title_column
 from arbitre.tools.catalogue.index import CourseIndex, RowText
 
@@ -34,7 +35,7 @@ class Catalogue:
 
     def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None) -> None:
         if title is not None and title not in columns:
-            raise UsageError(f"The catalogue has no column {title!r}. {suggest(title, columns)}")
+            raise UsageError(message("tools.no_column", title=title, hint=suggest(title, columns)))
         self._columns = tuple(columns)
         self._rows = list(rows)
         self.title = title_column(self._columns, self._rows) if title is None else title
@@ -54,10 +55,10 @@ class Catalogue:
         shown = [at for at, column in enumerate(columns) if at not in private or column == title]
         withheld = tuple(column for at, column in enumerate(columns) if at not in shown)
         if not shown:
-            raise FileError(f"{path}: every column is hidden or private. Add one that names each course.")
+            raise FileError(message("tools.all_private", path=path))
         columns, rows = tuple(columns[at] for at in shown), [tuple(row[at] for at in shown) for row in rows]
         if not rows:
-            raise FileError(f"{path}: holds no course. It needs a header, then one row for each course.")
+            raise FileError(message("tools.no_course", path=path))
         catalogue = cls(columns, rows, title=title)
         catalogue.path, catalogue.encoding, catalogue.withheld = Path(path).absolute(), encoding, withheld
         return catalogue
@@ -68,9 +69,9 @@ class Catalogue:
     def find(self, topic: str, *, limit: int = 10) -> list[dict[str, str]]:
         """Return the courses on a topic, best first, under the file's own columns; none when nothing fits."""
         if not isinstance(topic, str) or len(topic) > MAX_TOPIC:
-            raise UsageError(f"A topic is text of at most {MAX_TOPIC:,} characters. Give a few words.")
+            raise UsageError(message("tools.long_topic", limit=MAX_TOPIC))
         if limit < 1:
-            raise UsageError(f"The limit is {limit}. Ask for at least one course.")
+            raise UsageError(message("tools.low_limit", limit=limit))
         found = self._index.search(topic, min(limit, len(self) or 1))
         return [dict(zip(self._columns, self._rows[row], strict=True)) for row in found]
 
