@@ -26,6 +26,7 @@ from arbitre.brief.demands import condition_of, has_value
 from arbitre.brief.private import private_attributes, private_columns
 from arbitre.errors import BriefError
 from arbitre.files.sheets import Row, Sheet, is_error
+from arbitre.languages.messages import message, settle
 from arbitre.serialize import digest
 from arbitre.text.markup import seen
 
@@ -70,7 +71,7 @@ class Briefs:
         self._named = {name: shop.find(name, f"{{{name}}}") for name in placeholders(template.keys)}
         for name, index in self._named.items():
             if index in hidden:
-                raise BriefError(f"{template.name}: {{{name}}} would show a hidden column to the model. Remove one.")
+                raise BriefError(message("batch.shows_hidden", template=template.label, name=name))
         self._conditions = {name: shop.find(name, "when") for name in conditions(template.keys)}
         self._used = sorted({*self.facts, *self._overrides, *self._named.values()})
         whole = (index for index, path in self._overrides.items() if path[0] == "facts")
@@ -83,6 +84,8 @@ class Briefs:
         self.lent = {key for key in template.keys if shop.is_known and (key in _RULED or not template.says(key))}
         """The keys that a preset gives or adds to."""
         self.language = self._language(islice(sheet.rows(), _SAMPLE))
+        if self.language != languages.DEFAULT:  # Otherwise, the language of the sheet's notes is kept.
+            settle(self.language)
         self._notations = learn(sheet.rows(), names, self.facts)
         self.choices = learn_choices(self._values(sheet.rows()), (shop.labels[index] for index in self._plain))
         self.doubts = [doubt for column in self._notations.values() for doubt in column.doubts()]
@@ -93,7 +96,7 @@ class Briefs:
         self._require_one_product(item)
         for cell, index in ((one.cells[index], index) for one in (row, *item.others) for index in self._used):
             if is_error(cell):
-                raise BriefError(f"{self._names[index]}: holds the error {cell}. Correct or empty it.")
+                raise BriefError(message("batch.error_cell", column=self._names[index], cell=cell))
         keys = as_mapping(self._filled(self._template.keys, row))
         shared, own = keys.pop("facts", None), dict[str, object]()
         for index, path in self._overrides.items():
@@ -103,7 +106,7 @@ class Briefs:
         language = validation.language(told or language or self._guess(row, keys, own), "language")
         cells = self._cells(item, language)
         if not cells and not own:
-            raise BriefError("no facts: every cell that could hold one is empty. Fill the row, or delete it.")
+            raise BriefError(message("batch.no_facts"))
         choices = {self._label(name, language): values for name, values in self.choices.items()}
         keys = self._relabelled(keys, language) | {"language": language, "sheet_choices": choices}
         keys |= {"language_guessed": not told, "named_columns": self._disclosed}
@@ -135,9 +138,7 @@ class Briefs:
         for index in self._plain if self._shop.variants and self._shop.parent is None else ():
             other = next((row for row in item.others if row.cells[index] not in ("", item.row.cells[index])), None)
             if other and is_name(self.label(index)):
-                raise BriefError(
-                    f"row {other.number} has the same id and another {self._names[index]}. Give it its own."
-                )
+                raise BriefError(message("batch.same_id", number=other.number, column=self._names[index]))
 
     def _cells(self, item: Item, language: str) -> Record:
         shop = self._shop
@@ -222,7 +223,7 @@ class Briefs:
     def _fields(self) -> tuple[str, ...]:
         for index, path in self._overrides.items():
             if path == ("fields",):
-                raise BriefError(f"column {self._names[index]!r}: give a key a column, as in brief.fields.title.words.")
+                raise BriefError(message("batch.one_key", column=self._names[index]))
         own = (path[1] for path in self._overrides.values() if path[0] == "fields")
         return tuple(dict.fromkeys((*self._template.fields, *own)))
 

@@ -10,6 +10,7 @@ from decimal import Decimal
 from arbitre import languages
 from arbitre.errors import BriefError
 from arbitre.files.sheets import Row
+from arbitre.languages.messages import message
 from arbitre.text.numbers import parse_number
 
 # A cell's fact is hashed into its row's identity, so what these patterns match must never change: a row whose fact
@@ -59,10 +60,7 @@ class Notation:
             return Decimal(cell.replace(",", ".")) if mark in self._decimal_marks else cell.replace(mark, "")
         if found := _EXPONENT.fullmatch(cell):
             if int(found[1]) >= _SHORTENED:
-                raise BriefError(
-                    f"{self._name}: a spreadsheet has shortened a long number to its first digits and E+. "
-                    "Export the column as text, or hide it."
-                )
+                raise BriefError(message("batch.shortened", name=self._name))
             return Decimal(cell.replace(",", "."))
         return cell
 
@@ -70,10 +68,10 @@ class Notation:
         doubts = []
         if self._doubtful_date and len(self._orders) != 1:
             number, cell = self._doubtful_date
-            doubts.append(f"row {number}, {self._name}: {cell} is read day first; if that is wrong, write YYYY-MM-DD")
+            doubts.append(message("batch.day_first", number=number, name=self._name, cell=cell))
         if self._serial:
             number, cell = self._serial
-            doubts.append(f"row {number}, {self._name}: {cell} is read as a number; if it is a date, format it as one")
+            doubts.append(message("batch.maybe_date", number=number, name=self._name, cell=cell))
         return doubts
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from arbitre.errors import BriefError, suggest
+from arbitre.languages.messages import message
 
 _OWN = ("status", "rounds", "findings")
 _PREFIX = "arbitre."
@@ -21,7 +22,9 @@ def find(name: str, columns: Sequence[str], asked_by: str) -> int:
         return columns.index(name)
     found = [index for index, column in enumerate(columns) if fold(column) == fold(name)]
     if not found:
-        raise BriefError(f"{asked_by}: the sheet has no column {name[:60]!r}. {suggest(name, columns[:50])}")
+        raise BriefError(
+            message("batch.no_column", asked_by=asked_by, name=name[:60], hint=suggest(name, columns[:50]))
+        )
     return found[0]
 
 

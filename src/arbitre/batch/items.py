@@ -11,6 +11,7 @@ from arbitre.batch.shop import Shop
 from arbitre.errors import FileError
 from arbitre.files.sheets import Row, Sheet, is_error
 from arbitre.languages import pattern
+from arbitre.languages.messages import message
 from arbitre.serialize import digest
 from arbitre.text.headers import header_text
 from arbitre.text.normalize import bare
@@ -70,7 +71,7 @@ class Items:
                     first, *others = (pickle.loads(row) for _, row in group)
                     yield Item(first, tuple(others), self._id(first))
         except sqlite3.Error as error:
-            raise FileError(f"the sheet's rows cannot be sorted ({error}). Make room for temporary files.") from None
+            raise FileError(message("batch.unsorted", error=error)) from None
 
     def _names(self, row: Row) -> Iterator[str]:
         """Yield what other rows may call this one. WooCommerce's Parent holds a SKU, or "id:12"."""

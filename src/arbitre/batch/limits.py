@@ -7,6 +7,7 @@ from decimal import ROUND_UP, Decimal
 from arbitre.batch.types import WORKERS_MODEL, Limits, ModelOptions, Stop
 from arbitre.brief import Brief
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models.budget import Account, Amount, Budget
 from arbitre.models.sizes import output_limit
 from arbitre.models.specs import MAIN_MODEL
@@ -131,13 +132,10 @@ class Limiter:
 
 def _require_room(need: Amount, limit: Amount) -> None:
     dollars = need.cost.quantize(Decimal("0.0001"), ROUND_UP)
-    wanted = [f"--max-tokens {need.tokens}"] * (need.tokens > limit.tokens)
-    wanted += [f"--max-cost {dollars} (USD)"] * (need.cost > limit.cost)
+    wanted = [message("batch.tokens_wanted", tokens=need.tokens)] * (need.tokens > limit.tokens)
+    wanted += [message("batch.dollars_wanted", dollars=dollars)] * (need.cost > limit.cost)
     if wanted:
-        raise UsageError(
-            "the budget is too small for one row, so nothing was called. "
-            f"To cover a draft and its critique, give at least {' and '.join(wanted)}."
-        )
+        raise UsageError(message("batch.small_budget", wanted=message("common.and").join(wanted)))
 
 
 _FIRST_GAP = 0.05

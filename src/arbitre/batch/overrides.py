@@ -9,6 +9,7 @@ from arbitre.brief.validation import listed
 from arbitre.errors import ArbitreError, BriefError, suggest
 from arbitre.files.sheets import Row
 from arbitre.files.structured import parse_yaml
+from arbitre.languages.messages import message
 
 _OVERRIDE = "brief."
 _LISTS = ("must_include", "must_avoid", "must_state", "allow")
@@ -25,7 +26,7 @@ def paths_of(names: Sequence[str]) -> dict[int, tuple[str, ...]]:
         first, *rest = (name[len(_OVERRIDE) :] if prefixed else name).split(".")
         key = columns.fold(first)
         if prefixed and key not in BRIEF_KEYS:
-            raise BriefError(f"column {name!r}: a brief has no key {first!r}. {suggest(key, BRIEF_KEYS)}")
+            raise BriefError(message("batch.unknown_key", name=name, key=first, hint=suggest(key, BRIEF_KEYS)))
         if prefixed or (of_briefs and key in BRIEF_KEYS and key not in _ONLY_PREFIXED):
             paths[index] = (key, *rest)
     return paths

@@ -17,6 +17,7 @@ from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import BriefError, FileError, UsageError, suggest
 from arbitre.files.sheets import Row, Sheet
 from arbitre.files.sheets.writer import require_fits
+from arbitre.languages.messages import message, quote_all
 from arbitre.models.specs import BUILTIN
 from arbitre.serialize import digest, dumps
 from arbitre.store import database, results
@@ -50,7 +51,7 @@ def prepare(source: Source, options: ModelOptions, *, store: database.StorePath 
 def take(source: Source, options: ModelOptions) -> Iterator["Intake"]:
     with source.open() as sheet:
         if not sheet.size:
-            raise FileError(f"{sheet.name}: has a header and no rows. Add one row for each text.")
+            raise FileError(message("batch.no_rows", name=sheet.name))
         if source.output:
             require_fits(source.output, sheet)
         yield Intake(sheet, source, options)
@@ -67,7 +68,7 @@ class Intake:
         checked = _checked(asked, template, shop, sheet.columns, option)
         self._briefs = Briefs(template, shop, sheet, checked)
         if source.critic and options.names["critic"] == BUILTIN:
-            raise UsageError("--critic: only a language model can proofread. Name one, such as gemini:NAME.")
+            raise UsageError(message("batch.critic_needed"))
         fields = template.fields if checked else self._briefs.fields
         models = {"critic": options.names["critic"]} if source.critic else {} if source.check else options.names
         self.layout = SheetInfo(
@@ -93,24 +94,21 @@ class Intake:
         """The columns that are not among a row's facts."""
         self.notes = [*sheet.notes, *self._briefs.doubts]
         if preset:
-            self.notes.append(
-                f"its headers are a shop's, so it gets the preset {preset!r}. In a template, "
-                f"'extends: {preset}' writes all of that shop's texts, and 'extends: none' declines it"
-            )
+            self.notes.append(message("batch.preset", preset=preset))
         if source.export:
             self.notes += shop_file.foreseen(source, sheet, self.layout)
-        back = "To use one, name it in the template's 'columns', with the others that you want"
+        back = message("batch.to_use_one")
         if private := [sheet.columns[index] for index in self._briefs.private if index not in self._briefs.shown]:
-            self.notes.append(f"kept from the models and the checks, as private: {_names(private)}. {back}")
+            self.notes.append(message("batch.private", names=_names(private), fix=back))
         if versions := [sheet.columns[index] for index in self._briefs.versions]:
-            self.notes.append(f"not used as facts, being other versions of the text: {_names(versions)}. {back}")
+            self.notes.append(message("batch.versions", names=_names(versions), fix=back))
         if checked:
-            self.notes.append(f"the facts are in {_names(self.facts)}")
+            self.notes.append(message("batch.facts_in", names=_names(self.facts)))
         if columns.from_earlier_run(sheet.columns):
-            self.notes.append("an earlier batch's columns are kept, under names such as 'previous.status'")
+            self.notes.append(message("batch.earlier_columns"))
         own, plain = columns.added(fields, sheet.columns), columns.added(fields, ())
         if (source.output or not source.export) and (renamed := [name for name in own if name not in plain]):
-            self.notes.append(f"the sheet's own columns are kept, so the output has {_names(renamed)}")
+            self.notes.append(message("batch.own_columns", names=_names(renamed)))
 
     def items(self, store: Connection | None) -> Iterator[Taken]:
         """Yield every item. After the last, this raises if any was invalid, unless those are to be skipped."""
@@ -135,17 +133,15 @@ class Intake:
             marked += bool(withheld(placed.brief))
             yield Taken(item, placed)
         if kept and self.layout.writes:
-            self.notes.append(
-                f"a model's text is never replaced by the built-in writer's. Rows that keep theirs: {kept:,}"
-            )
+            self.notes.append(message("batch.model_texts_kept", kept=kept))
         elif kept:
-            self.notes.append(f"what a person did to a row is kept, with its earlier verdict. Such rows: {kept:,}")
+            self.notes.append(message("batch.work_kept", kept=kept))
         if marked:
-            self.notes.append(f"what is marked confidential is kept from the models. Rows that have some: {marked:,}")
+            self.notes.append(message("batch.confidential", marked=marked))
         if invalid and not self._skip_invalid:
-            what = "rows" if size == self._sheet.size else "items"
-            head = f"{self._sheet.name}: {invalid:,} of {size:,} {what} make no brief, so nothing was run."
-            fix = "Correct them, or run the other rows with --skip-invalid."
+            what = "batch.invalid_rows" if size == self._sheet.size else "batch.invalid_items"
+            head = message(what, name=self._sheet.name, count=invalid, size=size)
+            fix = message("batch.skip_invalid")
             raise BriefError("\n  ".join([head, *_listed(problems, invalid)]) + f"\n{fix}")
         self.notes += _listed(problems, invalid)
 
@@ -175,7 +171,7 @@ class Intake:
 
 
 def _names(columns: Sequence[str]) -> str:
-    return ", ".join(map(repr, columns[:_COLUMNS_SHOWN])) + "…" * (len(columns) > _COLUMNS_SHOWN)
+    return quote_all(columns[:_COLUMNS_SHOWN]) + "…" * (len(columns) > _COLUMNS_SHOWN)
 
 
 def _checked(
@@ -187,16 +183,14 @@ def _checked(
     fields = template.fields
     if not asked or not fields:
         if len(asked) > 1:
-            raise UsageError(
-                f"{option} names several columns, and the template has no fields. Give one, or add fields."
-            )
+            raise UsageError(message("batch.several_columns", option=option))
         return tuple(map(find, asked))
     known = {columns.fold(name): name for name in fields}
     found = {}
     for pair in asked:
         name, _, column = pair.partition("=")
         if columns.fold(name) not in known:
-            raise UsageError(f"{option} {pair}: expected FIELD or FIELD=COLUMN. {suggest(name, fields)}")
+            raise UsageError(message("batch.field_pair", option=option, pair=pair, hint=suggest(name, fields)))
         field = known[columns.fold(name)]
         found[field] = find(column or template.written.get(field, name))
     return tuple(
@@ -207,11 +201,11 @@ def _checked(
 def _listed(problems: Mapping[str, Sequence[int]], invalid: int) -> list[str]:
     lines = []
     for problem, numbers in problems.items():
-        more = f" and {len(numbers) - _NUMBERS_SHOWN:,} more" if len(numbers) > _NUMBERS_SHOWN else ""
+        more = message("common.more", count=len(numbers) - _NUMBERS_SHOWN) if len(numbers) > _NUMBERS_SHOWN else ""
         shown = ", ".join(map(str, numbers[:_NUMBERS_SHOWN]))
-        lines.append(f"{'rows' if len(numbers) > 1 else 'row'} {shown}{more}: {problem}")
+        lines.append(message("batch.at_rows", count=len(numbers), numbers=shown + more, problem=problem))
     unlisted = invalid - sum(map(len, problems.values()))
-    return [*lines, f"and {unlisted:,} more with other problems"] if unlisted else lines
+    return [*lines, message("batch.other_problems", count=unlisted)] if unlisted else lines
 
 
 def _new_item(taken: Taken) -> results.NewItem:

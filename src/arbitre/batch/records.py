@@ -16,6 +16,7 @@ from arbitre.batch.types import Batch, BatchRow, Change, RowStatus, SheetInfo
 from arbitre.brief import Brief
 from arbitre.errors import FileError, UsageError
 from arbitre.files.sheets import Row, Value
+from arbitre.languages.messages import cause_of, message
 from arbitre.serialize import dumps
 from arbitre.store import damage, database, items, results
 from arbitre.workshop.result import Result
@@ -34,7 +35,7 @@ class Records:
     def batch(self, batch: str) -> Batch:
         for stored in results.batches(self._connection, batch):
             return self._batch(stored)
-        raise UsageError(f"the store has no batch {batch[:60]!r}. Check ARBITRE_STORE and the current folder.")
+        raise UsageError(message("batch.unknown_batch", batch=batch[:60]))
 
     def numbers(self, batch: str, *, status: RowStatus | None = None, code: str | None = None) -> list[int]:
         """Return the numbers of the rows in that status with a finding under that code or rule, in order."""
@@ -43,7 +44,7 @@ class Records:
     def row(self, batch: str, number: int) -> BatchRow:
         if stored := results.row(self._connection, batch, number):
             return read_row(stored)
-        raise UsageError(f"the batch {batch[:60]!r} has no row {number}. Its sheet may have changed since.")
+        raise UsageError(message("batch.unknown_row", batch=batch[:60], number=number))
 
     def rows(self, batch: str) -> Iterator[BatchRow]:
         return map(read_row, results.rows(self._connection, batch))
@@ -77,9 +78,9 @@ def claimed(batch: str, store: database.StorePath) -> Iterator[None]:
         lock = database.lock(store, batch, timeout=0)
         lock.acquire()
     except Timeout:
-        raise UsageError("this batch is already running. Wait for it to end, or stop it.") from None
+        raise UsageError(message("batch.running")) from None
     except OSError as error:
-        raise FileError(f"{error.filename}: cannot be made ({error.strerror}). Make room on the disk.") from None
+        raise FileError(message("batch.no_lock", filename=error.filename, cause=cause_of(error))) from None
     try:
         yield
     finally:

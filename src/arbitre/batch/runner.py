@@ -25,6 +25,7 @@ from arbitre.batch.types import (
     Summary,
 )
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.models.budget import Account
 from arbitre.models.specs import BUILTIN
 from arbitre.models.usage import price
@@ -194,10 +195,10 @@ async def _land(flying: set[asyncio.Task[None]]) -> None:
 
 def _require_enforceable(plan: Plan, limits: Limits) -> None:
     if plan.options.temporal and limits.rpm:
-        raise UsageError("--rpm bounds the process that calls the model. With --temporal, give it to each worker.")
+        raise UsageError(message("batch.rpm"))
     for name in plan.batch.layout.models.values():
         if limits.max_cost and (name == WORKERS_MODEL or price(name, 1, 1) is None):
-            raise UsageError(f"--max-cost: the price of {name} is not known. Use --max-tokens, or another --model.")
+            raise UsageError(message("batch.no_price", name=name))
 
 
 def _open_runner(plan: Plan, limits: Limits) -> AbstractAsyncContextManager[RowRunner]:

@@ -12,6 +12,7 @@ from arbitre.brief.confidential import is_private_key
 from arbitre.errors import BriefError
 from arbitre.files.sheets.layout import unique_names
 from arbitre.languages import pattern
+from arbitre.languages.messages import located, message
 
 _METAFIELD = re.compile(r"(?<=\S) ?\((?:product|variant)\.metafields\.[^()]*\)$")
 
@@ -64,7 +65,7 @@ def fitted(template: Template, headers: Sequence[str], asked: Sequence[str]) -> 
     found = recognised(headers)
     named = [one for one in presets.NAMES for layer in template.layers if layer == presets.preset(one)]
     if found and named and found not in named:
-        raise BriefError(f"{template.name}: extends {named[0]}, but the sheet's headers call for 'extends: {found}'.")
+        raise BriefError(message("batch.other_preset", name=template.label, named=named[0], found=found))
     name = found if template.may_take_preset else None
     layers = (presets.preset(name), *template.layers) if name else template.layers
     if template.says("fields") or not (base := next(filter(is_preset, reversed(layers)), None)):
@@ -119,10 +120,10 @@ class Shop:
         return next((self._headers[index] for index in self.some([name])), name)
 
     def find(self, name: str, key: str) -> int:
-        return columns.find(self.header(name), self._headers, f"{self._template.name}: {key}")
+        return columns.find(self.header(name), self._headers, located(self._template.label, key))
 
     def find_all(self, name: str, key: str) -> list[int]:
-        return columns.find_all(self.header(name), self._headers, f"{self._template.name}: {key}")
+        return columns.find_all(self.header(name), self._headers, located(self._template.label, key))
 
     def some(self, names: Iterable[str]) -> list[int]:
         """Return those of a preset's columns that the sheet has."""
@@ -132,7 +133,7 @@ class Shop:
         return list(dict.fromkeys(found))
 
     def _listed(self, key: str) -> list[int]:
-        return self.some(validation.terms(self._template.sheet_keys.get(key), f"{self._template.name}: {key}"))
+        return self.some(validation.terms(self._template.sheet_keys.get(key), located(self._template.label, key)))
 
     def _options(self) -> list[Option]:
         example = "{Option... name: Option... value}"
@@ -167,7 +168,7 @@ class Shop:
             return name
         index = self.find(name, "column")
         if index in (*self.id, self.parent, *self.variants) or (self.is_known and index in self.prices):
-            raise BriefError(f"{self._template.name}: column: {name!r} holds a key or a price. Name a column of texts.")
+            raise BriefError(message("batch.not_texts", template=self._template.label, name=name))
         return self._headers[index]
 
     def _target(self, name: str, fields: tuple[str | None, ...]) -> Target:
@@ -176,7 +177,7 @@ class Shop:
         generated: Mapping[str, object] = validation.mapping(keys.get("generated"), "generated", "{title: other}")
         marked = next((str(other) for plain, other in generated.items() if presets.match(plain, name)), None)
         if marked and not keys.get("mark"):
-            raise BriefError(f"{self._template.name}: generated needs a mark, such as trained_algorithmic_media.")
+            raise BriefError(message("batch.no_mark", name=self._template.label))
         return Target(
             name,
             fields,

@@ -14,6 +14,7 @@ from arbitre.brief import parts
 from arbitre.errors import UsageError
 from arbitre.files.sheets import Row, Sheet
 from arbitre.files.sheets.rewriting import foresee, rewrite
+from arbitre.languages.messages import message, quote_all
 from arbitre.store import items
 from arbitre.store.database import StorePath, connect
 from arbitre.text.markup import seen
@@ -39,15 +40,15 @@ def foreseen(source: Source, sheet: Sheet, layout: SheetInfo) -> list[str]:
     assert source.export is not None
     if not layout.targets:
         example = f"fields: {{{layout.fields[0]}: {{column: Description}}}}" if layout.fields else "column: Description"
-        raise UsageError(f"--export: no column is named for the text. In the template, add one as in '{example}'.")
+        raise UsageError(message("batch.export_unnamed", example=example))
     for target in layout.targets:
         if target.index is None and not target.marked:
-            raise UsageError(f"--export: the sheet has no column {target.name!r} for the text. Add it, even empty.")
+            raise UsageError(message("batch.export_no_column", name=target.name))
     placed = {name for target in layout.targets for name in target.fields}
-    left = ", ".join(repr(name) for name in layout.fields if name not in placed)
-    notes = [f"not in the export, for want of a 'column': {left}"] if left else []
+    left = quote_all(name for name in layout.fields if name not in placed)
+    notes = [message("batch.not_exported", fields=left)] if left else []
     if columns.from_earlier_run(sheet.columns):
-        raise UsageError("--export: the sheet has the columns that -o adds, which a shop refuses. Give its own export.")
+        raise UsageError(message("batch.export_of_output"))
     return notes + foresee(source.sheet, sheet, source.export, layout.delimiter)
 
 
@@ -62,7 +63,7 @@ def write(
         items.keep_exports(database, filler.exported)
     if filler.too_long:
         numbers = ", ".join(map(str, filler.too_long[:_NUMBERS_SHOWN])) + "…" * (len(filler.too_long) > _NUMBERS_SHOWN)
-        notes.append(f"texts that share a column are too long for it together, and are left out: row {numbers}")
+        notes.append(message("batch.shared_column", numbers=numbers))
     return Shipped(filler.written, filler.size - filler.written, tuple(notes))
 
 

@@ -14,8 +14,11 @@ from arbitre.brief.demands import condition_of
 from arbitre.brief.facts import FactsText
 from arbitre.brief.loader import read_keys
 from arbitre.errors import BriefError
+from arbitre.languages.messages import located, message
 
 BRIEF_KEYS = tuple(key for key in KEYS if key not in CIRCUMSTANCES)
+_UNNAMED = "the template"
+"""It is part of a batch's id, so it is translated only when it is shown."""
 PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}\n]{1,200})\}")
 
 
@@ -25,7 +28,7 @@ class Template:
 
     layers: tuple[Mapping[str, object], ...] = ()
     """The keys of what it extends, then its own. A layer that has `headers` is a preset."""
-    name: str = "the template"
+    name: str = _UNNAMED
     may_take_preset: bool = True
 
     keys: Mapping[str, object] = field(init=False)
@@ -46,7 +49,7 @@ class Template:
             FactsText(keys)  # Holds nesting and size to a brief's limits before each row copies them.
             Brief(**as_mapping(without_placeholders(keys)) | {"facts": "-"})
         except BriefError as error:
-            raise BriefError(f"{self.name}: {error}") from None
+            raise BriefError(located(self.label, error)) from None
         vars(self).update(keys=keys, sheet_keys=sheet_keys, written=written)
 
     @classmethod
@@ -58,16 +61,20 @@ class Template:
         cls,
         given: Mapping[str, object],
         *,
-        name: str = "the template",
+        name: str = _UNNAMED,
         path: Path | None = None,
         encoding: str | None = None,
     ) -> Self:
         try:
             layers = presets.layers(given, (*BRIEF_KEYS, *presets.SHEET_KEYS), path, encoding)
         except BriefError as error:
-            raise BriefError(f"{name}: {error}") from None
+            raise BriefError(located(_label(name), error)) from None
         declines = any(layer.pop("extends", None) for layer in layers)
         return cls(tuple(layers), name, not declines and not any(map(is_preset, layers)))
+
+    @property
+    def label(self) -> str:
+        return _label(self.name)
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -77,11 +84,15 @@ class Template:
         """Return the columns that the user's own files name under `key`, or else those that a preset does."""
         given = [one[key] for one in self.layers if key in one and is_preset(one) == of_preset]
         kept = given if key == "hide" else given[-1:]
-        return tuple(name for value in kept for name in validation.terms(value, f"{self.name}: {key}"))
+        return tuple(name for value in kept for name in validation.terms(value, located(self.label, key)))
 
     def says(self, *keys: str) -> bool:
         """Return whether the user's own files set any of these keys."""
         return any(key in layer for layer in self.layers if not is_preset(layer) for key in keys)
+
+
+def _label(name: str) -> str:
+    return message("batch.template") if name == _UNNAMED else name
 
 
 def is_preset(layer: Mapping[str, object]) -> bool:

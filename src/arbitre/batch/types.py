@@ -15,6 +15,7 @@ from arbitre.batch.template import Template
 from arbitre.brief import Brief
 from arbitre.errors import UsageError
 from arbitre.files.sheets import Dialect, Row, Sheet, open_sheet
+from arbitre.languages.messages import message
 from arbitre.models import specs
 from arbitre.models.usage import Failure, Usage
 from arbitre.store import damage
@@ -55,11 +56,9 @@ class Source:
 
     def __post_init__(self) -> None:
         if self.check and self.draft:
-            raise UsageError("--check leaves the texts as they are, and --draft mends them. Give one of them.")
+            raise UsageError(message("batch.check_or_draft"))
         if self.critic and not self.check:
-            raise UsageError(
-                "--critic reads texts that exist. Add --check COLUMN, or choose a writer's critic with --model."
-            )
+            raise UsageError(message("batch.critic_alone"))
 
     def open(self) -> AbstractContextManager[Sheet]:
         return open_sheet(self.sheet, name=self.name, tab=self.tab, encoding=self.encoding)
@@ -101,9 +100,9 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if value is not None and not (math.isfinite(value) and value > 0):
-                raise UsageError(f"--{name.replace('_', '-')} is {value}. Give a number above 0.")
+                raise UsageError(message("batch.above_zero", option=name.replace("_", "-"), value=value))
         if (self.concurrency or 0) > MAX_CONCURRENCY:
-            raise UsageError(f"--concurrency is {self.concurrency}. Give at most {MAX_CONCURRENCY:,}.")
+            raise UsageError(message("batch.concurrency", concurrency=self.concurrency, limit=MAX_CONCURRENCY))
 
 
 @dataclass(frozen=True)

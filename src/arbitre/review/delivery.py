@@ -9,6 +9,7 @@ from arbitre.batch import RowStatus, Source, shop_file
 from arbitre.batch.destination import Destination
 from arbitre.batch.shop_file import Shipped
 from arbitre.errors import FileError
+from arbitre.languages.messages import message
 from arbitre.models.specs import BUILTIN
 from arbitre.review.rows import ReviewedBatch
 from arbitre.store.damage import DamageError
@@ -47,10 +48,8 @@ def deliver(reviewed: ReviewedBatch, source: Source, files: Sequence[Destination
     except DamageError:
         raise
     except (FileError, OSError) as error:
-        again = "the same command without --retry-rejected" if retried else "the same command again"
-        raise FileError(
-            f"{error}\nNothing that was paid for is lost: run {again}. If you change -o, set ARBITRE_STORE to {store}"
-        ) from None
+        again = message("batch.without_retry") if retried else message("batch.same_command")
+        raise FileError(message("batch.nothing_lost", error=error, again=again, store=store)) from None
     return Delivery(
         exported.counts, written, source.output if source.output in written else None, source.export, shipped
     )

@@ -6,6 +6,7 @@ The submitter stays in charge of budgets, the store and the trace. Workers hold 
 from importlib.util import find_spec
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 
 if not find_spec("temporalio"):
-    raise UsageError("Temporal's client is not installed. Install the extra: pip install 'arbitre[cluster]'.")
+    raise UsageError(message("batch.no_temporal"))

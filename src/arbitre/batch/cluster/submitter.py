@@ -16,6 +16,7 @@ from arbitre.batch.records import load
 from arbitre.batch.types import WORKERS_MODEL, Job, ModelOptions, RowRunner
 from arbitre.brief import saved
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message, reader
 from arbitre.models.budget import Account, Amount, current_account
 from arbitre.models.usage import Failure, Usage
 from arbitre.serialize import dumps
@@ -23,13 +24,11 @@ from arbitre.store import format_1
 from arbitre.trace import Sink
 from arbitre.workshop.result import Purpose, Result
 
-_NO_ROOM = Failure("budget", "a worker was lost, and another try could have passed the budget.")
-
 
 @asynccontextmanager
 async def open_runner(options: ModelOptions, purpose: Purpose) -> AsyncIterator[RowRunner]:
     if not all(isinstance(model, str | None) for model in (options.model, options.writer_model)):
-        raise UsageError("a model object cannot be sent to a worker. Give a spec such as 'gemini:NAME'.")
+        raise UsageError(message("batch.model_object"))
     critic, writer = (
         None if options.names[role] == WORKERS_MODEL else options.names[role] for role in ("critic", "writer")
     )
@@ -40,13 +39,13 @@ async def open_runner(options: ModelOptions, purpose: Purpose) -> AsyncIterator[
         account = current_account()
         for _ in range(ATTEMPTS):
             if not await account.reserve(allowance := account.held):
-                return jobs.failed(_NO_ROOM)
+                return jobs.failed(Failure("budget", message("batch.no_room")))
             try:
                 if result := await send(job, allowance, account, sink):
                     return result
             finally:
                 account.release()
-        return jobs.failed(Failure("crashed", f"the workers could not do this row: {ATTEMPTS} were lost with it."))
+        return jobs.failed(Failure("crashed", message("batch.workers_lost", attempts=ATTEMPTS)))
 
     async def send(job: Job, allowance: Amount, account: Account, sink: Sink) -> Result | None:
         """Return the row's result, or None if a worker was lost with its allowance."""
@@ -55,7 +54,7 @@ async def open_runner(options: ModelOptions, purpose: Purpose) -> AsyncIterator[
             terms |= {"draft": job.draft, "purpose": purpose, "doubts": job.doubts}
         try:
             version = wire.TERMS_VERSION if terms else wire.FORMAT_VERSION
-            packed = wire.pack(version=version, brief=saved(job.brief), casting=specs, **terms)
+            packed = wire.pack(version=version, brief=saved(job.brief), casting=specs, reader=reader(), **terms)
             outcome = wire.unpack(await _submit(client, job.id, packed))
         except UsageError as error:
             return jobs.failed(Failure("too_long", str(error)))
@@ -64,14 +63,13 @@ async def open_runner(options: ModelOptions, purpose: Purpose) -> AsyncIterator[
             kind, details = (cause.type, cause.details) if isinstance(cause, ApplicationError) else (None, ())
             if kind != wire.CUT_SHORT:
                 account.count(Usage(), None)
-                crash = Failure("crashed", f"the workers could not do this row: {cause}")
+                crash = Failure("crashed", message("batch.workers_failed", cause=cause))
                 return None if kind == wire.LOST else jobs.failed(crash)
             outcome = wire.unpack(details[0])
         except RPCError as error:
             # Not a failed row: a worker may still finish it, and the next run must ask for the same workflow.
             raise UsageError(
-                f"Temporal at {options.temporal} failed ({error.message.rstrip('.')}). Check the server and "
-                "TEMPORAL_NAMESPACE, then run the same command again."
+                message("batch.temporal_failed", address=options.temporal, cause=error.message.rstrip("."))
             ) from None
         sink(outcome["events"])
         # A row that was sent before an upgrade is collected as the earlier release wrote it.

@@ -12,6 +12,7 @@ from temporalio.runtime import Runtime, TelemetryConfig
 from temporalio.service import RetryConfig
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.secrets import redact
 from arbitre.serialize import dumps
 from arbitre.workshop.result import Judge
@@ -56,7 +57,7 @@ async def connect(address: str, *, quiet: bool = False) -> Client:
         return await Client.connect(**config, retry_config=_PATIENCE, runtime=runtime)
     except (RuntimeError, ValueError) as error:
         raise UsageError(
-            f"Temporal cannot be reached at {address} ({redact(str(error))[:300]}). Check HOST:PORT, and that it runs."
+            message("batch.temporal_unreachable", address=address, cause=redact(str(error))[:300])
         ) from None
 
 
@@ -66,12 +67,12 @@ def pack(**parts: object) -> bytes:
     if len(data) > _SMALL:
         data = lzma.compress(data, filters=_FILTERS)
     if len(data) > MAX_PAYLOAD:
-        raise UsageError("too large for Temporal, even compressed. Shorten the row, or run it without --temporal.")
+        raise UsageError(message("batch.large_payload"))
     return data
 
 
 def unpack(data: bytes) -> Any:
     parts = json.loads(data if data.startswith(b"{") else lzma.decompress(data))
     if parts["version"] not in (FORMAT_VERSION, TERMS_VERSION):
-        raise UsageError("the submitter and a worker run different versions of arbitre. Install the same on both.")
+        raise UsageError(message("batch.other_versions"))
     return parts

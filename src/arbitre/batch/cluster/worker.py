@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from datetime import timedelta
 from decimal import Decimal
+from typing import Any
 
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
@@ -20,6 +21,8 @@ from arbitre.batch.runner import USUAL_CONCURRENCY
 from arbitre.batch.types import Limits, ModelOptions
 from arbitre.brief import Brief
 from arbitre.errors import ArbitreError
+from arbitre.languages import DEFAULT
+from arbitre.languages.messages import message, read_in
 from arbitre.models.budget import Account, Amount, Budget
 from arbitre.models.usage import Failure
 from arbitre.trace import Event, Run
@@ -49,9 +52,9 @@ async def work_until_signalled(address: str, own: ModelOptions, limits: Limits, 
         async with worker:
             signalled = _on_first_signal()
             models = ", ".join(dict.fromkeys(own.names.values()))
-            tell(f"Waiting for rows on the queue {wire.queue()!r} at {address}. Default models: {models}.")
+            tell(message("batch.waiting", queue=wire.queue(), address=address, models=models))
             await signalled.wait()
-            tell("Finishing the rows in hand. A second signal leaves them to another worker.")
+            tell(message("batch.finishing"))
 
 
 def _on_first_signal() -> asyncio.Event:
@@ -85,14 +88,15 @@ class _Rows:
     async def write(self, job: bytes) -> bytes:
         beating = asyncio.create_task(_beat())
         try:
-            return await self._write(job)
+            parts = wire.unpack(job)
+            with read_in(parts.get("reader", DEFAULT)):
+                return await self._write(parts)
         except ArbitreError as error:
             raise ApplicationError(str(error), non_retryable=True) from None
         finally:
             beating.cancel()
 
-    async def _write(self, job: bytes) -> bytes:
-        parts = wire.unpack(job)
+    async def _write(self, parts: dict[str, Any]) -> bytes:
         tokens, cost = parts.get("allowance", (0, 0))
         budget = Budget(Amount(tokens, Decimal(cost)))
         if budget.limit and activity.info().attempt > 1:
@@ -107,7 +111,7 @@ class _Rows:
             write = await self.writer(options, parts.get("purpose", "write"))
         except ArbitreError as error:
             # Such as a missing key. Every row would meet it, so it goes back as a failure that stops the batch.
-            return wire.pack(result=jobs.failed(Failure("auth", f"on a worker: {error}")), events=())
+            return wire.pack(result=jobs.failed(Failure("auth", message("batch.on_worker", error=error))), events=())
         events: list[Event] = []
         with Account(budget):
             start = parts.get("draft", ""), tuple(parts.get("doubts", ()))
