@@ -24,6 +24,7 @@ from arbitre.version import VERSION
 from arbitre.web import api
 from arbitre.web.bodies import explain, reply
 from arbitre.web.jobs import Jobs
+from arbitre.web.language import Language
 from arbitre.web.pages import ask, batches, login, review, upload, write
 from arbitre.web.pages.render import Page, Refusal
 from arbitre.web.security import PAGE, STATIC, UPLOADS, Security, too_large
@@ -60,6 +61,7 @@ def create_app(settings: Settings) -> FastAPI:
     for kind in (ArbitreError, HTTPException, Refusal, ReviewError, RequestValidationError):
         app.add_exception_handler(kind, _problem)
     app.add_middleware(Security, settings=settings)
+    app.add_middleware(Language)
     return app
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from arbitre.errors import FileError
 from arbitre.files.structured import parse_json
 from arbitre.files.text import decode
+from arbitre.languages.messages import message
 from arbitre.serialize import dumps
 
 
@@ -51,13 +52,13 @@ def explain(errors: Sequence[Any]) -> str:
 def _sentence(error: Any) -> str:
     key = str(error["loc"][1])[:60] if len(error["loc"]) > 1 else None
     if key is None:
-        return "The body must be a JSON object. See /openapi.json for its keys."
+        return message("server.not_object")
     if error["type"] == "extra_forbidden":
-        return f"Unknown key {key!r}. Remove it: models, tools, files and limits are set by 'arbitre serve'."
+        return message("server.unknown_key", key=key)
     if error["type"] == "missing":
-        return f"The key {key!r} is missing."
+        return message("server.missing_key", key=key)
     if key == "brief":
-        return 'brief: expected an object such as {"facts": "..."}. A path is never read.'
+        return message("server.not_brief")
     if key == "text":
-        return "text: expected a string or, with a brief that has fields, an object of strings."
-    return f"{key}: {error['msg']}."
+        return message("server.not_text")
+    return message("server.wrong_value", key=key, problem=error["msg"])

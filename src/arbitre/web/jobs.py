@@ -14,6 +14,7 @@ from arbitre.assistant import api
 from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
 from arbitre.checks import Given
+from arbitre.languages.messages import message
 from arbitre.models.specs import choose
 from arbitre.tools.builtin import equip, open_catalogue
 from arbitre.verdict import Verdict
@@ -24,7 +25,6 @@ from arbitre.workshop.state import OnRound
 
 _Value = TypeVar("_Value")
 _Work = Callable[[], Coroutine[object, object, _Value]]
-_STOPPING = "The server is stopping. Send the request again once it is back."
 
 
 class Jobs:
@@ -69,7 +69,7 @@ class Jobs:
             try:
                 return asyncio.run_coroutine_threadsafe(work(), self._loop).result()
             except CancelledError:
-                raise HTTPException(503, _STOPPING) from None
+                raise HTTPException(503, message("server.stopping")) from None
 
     @contextmanager
     def place(self) -> Iterator[None]:
@@ -83,12 +83,11 @@ class Jobs:
     def _take_place(self) -> None:
         """There is no queue: a caller who has given up should not be paid for later."""
         if not self._thread.is_alive():
-            raise HTTPException(503, _STOPPING)
+            raise HTTPException(503, message("server.stopping"))
         if not self._free.acquire(blocking=False):
             raise HTTPException(
                 429,
-                f"The server is running all the jobs it may ({self._settings.max_jobs}). "
-                "Try again shortly, or raise --max-jobs.",
+                message("server.busy", max_jobs=self._settings.max_jobs),
                 {"Retry-After": "5"},
             )
 

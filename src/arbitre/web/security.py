@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from arbitre.languages.messages import message
 from arbitre.web.settings import Settings
 
 MAX_BODY = 4_000_000
@@ -67,13 +68,13 @@ class Security:
     def _refusal(self, request: Request, limit: int) -> Response | None:
         path = request.scope["path"]
         if not self._knows_host(request):
-            return _refuse(403, "This server does not answer to that Host. Add the name with --allow-host.")
+            return _refuse(403, message("server.unknown_host"))
         if _is_foreign(request):
-            return _refuse(403, "The request comes from another site. Send it from this server's page, or a program.")
+            return _refuse(403, message("server.foreign"))
         if not (self._has_token(request) or path == DOOR or path.startswith(f"{STATIC}/")):
             if request.method == "GET" and (path == "/" or path.startswith(f"{PAGE}/")):
                 return RedirectResponse(DOOR, 303)
-            refusal = _refuse(401, "The token is missing or wrong. Send it as 'Authorization: Bearer TOKEN'.")
+            refusal = _refuse(401, message("server.no_token"))
             refusal.headers["WWW-Authenticate"] = "Bearer"
             return refusal
         # The middleware would answer this in plain text, where the API promises JSON.
@@ -126,8 +127,8 @@ def _limit(path: str) -> int:
 
 
 def too_large(path: str) -> str:
-    return f"The request is larger than the limit of {_limit(path):,} bytes. Split it, or use the command line."
+    return message("server.too_large", limit=_limit(path))
 
 
-def _refuse(status: int, message: str) -> Response:
-    return JSONResponse({"detail": message}, status)
+def _refuse(status: int, detail: str) -> Response:
+    return JSONResponse({"detail": detail}, status)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 import uvicorn
 
 from arbitre.errors import UsageError
+from arbitre.languages.messages import cause_of, message
 from arbitre.web.app import create_app
 from arbitre.web.security import is_loopback
 from arbitre.web.settings import Settings
@@ -54,27 +55,24 @@ def show(address: str) -> None:
 def _require_names(hosts: Iterable[str]) -> None:
     for name in hosts:
         if "/" in name or "*" in name or name.count(":") == 1:
-            raise UsageError(f"--allow-host {name}: no Host is ever that. Give a name alone, such as review.example.")
+            raise UsageError(message("server.bad_host", name=name))
 
 
 def _require_token(settings: Settings, host: str) -> None:
     token = settings.token
     outside = [name for name in (host, *settings.hosts) if not is_loopback(name)]
     if token is None and outside:
-        raise UsageError(
-            f"serving on {outside[0]!r} lets other machines spend your model's credit, so it needs a token. "
-            f"Set ARBITRE_TOKEN to a secret of {SHORTEST_TOKEN} characters or more."
-        )
+        raise UsageError(message("server.token_needed", host=outside[0], length=SHORTEST_TOKEN))
     if token is not None and not (len(token) >= SHORTEST_TOKEN and token.isascii() and token.isprintable()):
-        raise UsageError(f"the token is too short or is not plain ASCII. Give {SHORTEST_TOKEN} characters or more.")
+        raise UsageError(message("server.short_token", length=SHORTEST_TOKEN))
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        reason = str(error.strerror).partition(" (while")[0]
-        raise UsageError(f"cannot listen on {host}:{port} ({reason}). Choose another --port or --host.") from None
+        reason = cause_of(error).partition(" (while")[0]
+        raise UsageError(message("server.cannot_listen", host=host, port=port, reason=reason)) from None
     # Connections inherit this. Without it, each reply on a kept-alive connection waits 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -24,6 +24,7 @@ from arbitre.brief.private import private_columns
 from arbitre.errors import FileError
 from arbitre.files.sheets import open_sheet
 from arbitre.files.text import decode
+from arbitre.languages.messages import message
 from arbitre.models.usage import price
 from arbitre.review.rows import ReviewedBatch, open_reviewed
 from arbitre.secrets import redact
@@ -60,7 +61,7 @@ class Launch(BriefForm, BudgetForm):
         if self.template and self.template.filename:
             name = _name(self.template)
             if (self.template.size or 0) > MAX_BYTES:
-                raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes. Shorten it.")
+                raise FileError(message("server.large_template", name=name, limit=MAX_BYTES))
             keys = parse_keys(decode(self.template.file.read(), name=name), name=name)
         given = Template.of(keys | self.keys())
         return replace(given, layers=(*given.layers, {"hide": self.hide}))
