@@ -2,21 +2,28 @@
 
 import io
 import logging
+import os
+import re
 import sys
 
 import click
 
-from arbitre.cli import ask, batch, check, serve, setup, terminal, trace, write
+from arbitre.cli import ask, batch, check, serve, setup, terminal, trace, usage, write
 from arbitre.cli.terminal import Exit
 from arbitre.errors import ArbitreError, ModelFailedError
+from arbitre.languages import CODES, DEFAULT
+from arbitre.languages.messages import located, read_in, reader, settle
 from arbitre.version import VERSION
 
 
 @click.group(context_settings={"show_default": True, "max_content_width": 120})
 @click.version_option(VERSION, message="arbitre %(version)s")
 @setup.install_completion
-def app() -> None:
+@click.pass_context
+def app(context: click.Context) -> None:
     """The model proposes, Python decides."""
+    if context.invoked_subcommand in ("call", "serve", "mcp"):
+        settle(reader())  # The language of a catalogue says nothing of theirs.
 
 
 for _command in (
@@ -34,16 +41,23 @@ def main(arguments: list[str] | None = None) -> None:
     # Without a handler, Python would print these libraries' warnings, of faults that the commands report themselves.
     for library in ("google_adk", "google_genai"):
         logging.getLogger(library).addHandler(logging.NullHandler())
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    language = next((code for code in CODES if re.match(rf"{code}(?![a-z])", locale)), DEFAULT)
+    # English is the locale of many a machine whose user is not, so it gives way to the language of the work.
+    with read_in(language, is_settled=language != DEFAULT):
+        _run(arguments)
+
+
+def _run(arguments: list[str] | None) -> None:
     try:
         sys.exit(app.main(arguments, prog_name="arbitre", standalone_mode=False))
     except click.Abort:
         sys.exit(Exit.INTERRUPTED)
     except click.ClickException as error:
-        error.show(said := io.StringIO())
         # A file's name can pass for an option, and GitHub's runner takes "##[" for a command anywhere in a line.
-        terminal.note(said.getvalue().rstrip().replace("##[", "## ["))
+        terminal.note(usage.explain(error).replace("##[", "## ["))
     except ArbitreError as error:
-        terminal.note(f"arbitre: {error}")
+        terminal.note(located("arbitre", error))
         if isinstance(error, ModelFailedError):
             sys.exit(Exit.MODEL_FAILED)
     sys.exit(Exit.BAD_INPUT)

@@ -11,6 +11,8 @@ import click
 from arbitre.cli import inputs, options
 from arbitre.cli.terminal import Exit
 from arbitre.errors import UsageError
+from arbitre.languages import messages
+from arbitre.languages.messages import message
 
 if TYPE_CHECKING:
     from arbitre.assistant.result import Answer
@@ -34,13 +36,13 @@ def ask(
 ) -> Exit:
     """Answer a question from declared tools, or refuse it."""
     if option := next((word for word in words if re.fullmatch(r"--?[a-zA-Z][\w-]*(=.*)?", word)), None):
-        raise UsageError(f"No such option: {option.partition('=')[0]}. See: arbitre ask --help")
+        raise UsageError(message("command.ask_option", option=option.partition("=")[0]))
     if demo and (words or catalogue or given["tools"]):
-        raise UsageError("--demo has its own questions, catalogue and tools. Leave yours out, or leave out --demo.")
+        raise UsageError(message("command.demo_alone"))
     if not demo and not words:
-        raise UsageError('No question. Try: arbitre ask "15% of 240", or arbitre ask --demo')
+        raise UsageError(message("command.no_question"))
 
-    from arbitre.assistant import api
+    from arbitre.assistant import api, planner
     from arbitre.cli.output import ask as output
     from arbitre.sync import run_sync
 
@@ -49,10 +51,12 @@ def ask(
 
         output.show_tour(*run_sync(tour(given["trace"])), as_json=as_json, trace=given["trace"])
         return Exit.OK
+    question = _as_typed(" ".join(words))
+    messages.settle(planner.language_of(question[: api.MAX_QUESTION]))
     # What a user's tool prints is no part of the result.
     with redirect_stdout(sys.stderr):
-        answer = api.ask(_as_typed(" ".join(words)), catalogue=inputs.load_catalogue(catalogue, encoding), **given)
-    output.note_stand_in(given["model"], answer.language)
+        answer = api.ask(question, catalogue=inputs.load_catalogue(catalogue, encoding), **given)
+    output.note_stand_in(given["model"])
     return _finish(answer, as_json=as_json, timeout=given["timeout"])
 
 
@@ -76,7 +80,6 @@ def call(
     """Make one call through the gate."""
     from arbitre.assistant.api import settle
     from arbitre.cli.output import ask as output
-    from arbitre.languages import DEFAULT
     from arbitre.sync import run_sync
     from arbitre.tools.builtin import equip
     from arbitre.tools.toolbox import call_once
@@ -86,7 +89,7 @@ def call(
     with redirect_stdout(sys.stderr):
         toolbox, resume = equip(inputs.load_catalogue(catalogue, encoding), tools, trace)
         made = run_sync(call_once(toolbox, tool, parsed(_as_typed(arguments)), Run(sink_for(trace)), None, resume))
-        if made.status == "pending" and (approved := output.confirm(made, DEFAULT)) is not None:
+        if made.status == "pending" and (approved := output.confirm(made)) is not None:
             made = run_sync(settle(made.id, approved=approved)).calls[0]
     output.show_call(made, as_json=as_json)
     return _EXITS.get(made.status, Exit.REFUSED)
@@ -135,7 +138,7 @@ def _finish(answer: "Answer", *, as_json: bool, timeout: float | None = None) ->
 
     shown = output.note_calls(answer.calls)
     while pending := next((made for made in answer.calls if made.status == "pending"), None):
-        approved = output.confirm(pending, answer.language)
+        approved = output.confirm(pending)
         if approved is None:
             break
         with redirect_stdout(sys.stderr):

@@ -14,6 +14,7 @@ from click.core import ParameterSource
 from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 
 if TYPE_CHECKING:
     from arbitre.batch import Limits, ModelOptions, Plan, Source, Summary
@@ -68,11 +69,11 @@ def batch(sheet: Path, brief: Path | None, retry_rejected: bool, as_json: bool, 
     if given["dry_run"]:
         expected = estimate(source, models, retry_rejected=retry_rejected, store=files[0].store if files else None)
         if files:
-            show_store(files[0], expected.language)
+            show_store(files[0])
         show_estimate(expected, models.max_rounds, as_json=as_json)
         return Exit.OK
     if not files:
-        raise UsageError("-o is missing. Name the file to write, such as -o out.xlsx, or give --export FILE.")
+        raise UsageError(message("command.no_output"))
     for flag, path in paths.items():
         others = (one for name, one in paths.items() if name != flag)
         _require_usable(flag, path, sheet, brief, files[0].trace, files[0].store, *others)
@@ -110,7 +111,7 @@ def _require_usable(flag: str, output: Path, *others: Path | None) -> None:
     for other in filter(None, others):
         with suppress(OSError):  # A file that is not there is not the other one.
             if realpath(output) == realpath(other) or output.samefile(other):
-                raise UsageError(f"{flag} {output} would overwrite {other}. Give the output another name.")
+                raise UsageError(message("command.would_overwrite", flag=flag, output=output, other=other))
     require_writable(output)
 
 
@@ -136,7 +137,7 @@ def _run(
         for file in files:
             file.remember()
         changes = bring_up_to_date(plan, trace, lambda done: status.update(f"{done}/{plan.batch.size}"))
-    show_store(files[0], plan.batch.layout.language)
+    show_store(files[0])
     show_plan(plan, changes)
     summary = watch(plan, limits, retry_rejected=retry, trace=trace)
     with open_reviewed(plan.batch.id, store, trace) as reviewed:

@@ -12,6 +12,7 @@ import click
 from arbitre.cli import inputs, options, terminal
 from arbitre.cli.terminal import Exit
 from arbitre.errors import ArbitreError, ModelFailedError, UsageError
+from arbitre.languages.messages import located, message
 from arbitre.secrets import redact
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def check(files: tuple[str, ...], form: str, as_json: bool, **given: Any) -> Exi
     if form == "text":
         return _check(files, "json" if as_json else form, **given)
     if as_json:
-        raise UsageError("--format github and --json both choose what is printed. Give one of them.")
+        raise UsageError(message("command.format_or_json"))
     from arbitre.cli.output.github import command
 
     try:
@@ -73,8 +74,8 @@ def _check(
     for name, text in texts.items():
         try:
             verdicts[name] = checks.check(text, brief)
-        except UsageError as error:
-            raise UsageError(f"{shown(name)}: {str(error).removeprefix('text: ')}") from None
+        except checks.TextError as error:
+            raise UsageError(located(shown(name), error.problem)) from None
     failure = None
     if critic:
         verdicts, failure = _proofread(texts, brief, critic, timeout, trace)
@@ -92,7 +93,7 @@ def _check(
             for line in annotations(name, sources[name], texts[name], verdict):
                 terminal.out(line)
     else:
-        terminal.out("\n".join(report(texts, verdicts, brief.language)))
+        terminal.out("\n".join(report(texts, verdicts)))
     if failure:
         raise failure
     return Exit.OK if all(verdict.passed for verdict in verdicts.values()) else Exit.REFUSED

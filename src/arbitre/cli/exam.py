@@ -3,25 +3,24 @@
 from arbitre.cli import terminal
 from arbitre.cli.output.write import spent
 from arbitre.cli.terminal import Exit
-from arbitre.languages import DEFAULT
+from arbitre.languages.messages import figure, message
 from arbitre.models.registry import Models
 from arbitre.workshop import exam
 from arbitre.workshop.api import Workshop
-
-_MISTAKES = {"missed": "missed", "refused": "wrongly refused", "unusable": "no usable reply"}
 
 
 async def examine(models: Models, *, as_json: bool) -> Exit:
     async with models:
         workshop, name = Workshop(models, purpose="proofread"), models.choice("critic").name
         least, most = exam.price(models)
-        tokens = " to ".join(f"{usage.input_tokens + usage.output_tokens:,}" for usage in (least, most))
+        low, high = (figure(usage.input_tokens + usage.output_tokens) for usage in (least, most))
+        tokens = message("command.range", low=low, high=high)
         price = (
-            "price unknown" if least.cost is None or most.cost is None else f"{least.cost:.4f} to {most.cost:.4f} USD"
+            message("command.no_price")
+            if least.cost is None or most.cost is None
+            else message("command.price", low=least.cost, high=most.cost)
         )
-        terminal.note(
-            f"The exam of {name}: {most.calls} calls, {tokens} tokens, {price}. Retries and thinking come on top."
-        )
+        terminal.note(message("command.exam", name=name, calls=most.calls, tokens=tokens, price=price))
         answers = []
         async for answer in exam.sit(workshop):
             answers.append(answer)
@@ -37,18 +36,22 @@ async def examine(models: Models, *, as_json: bool) -> Exit:
 def _line(answer: exam.Answer) -> str:
     case = answer.case
     words = answer.failure or case.fault or " … ".join(answer.quotes)
-    return f"{_MISTAKES.get(answer.outcome, answer.outcome):<16} {case.language}  {case.kind:<14} {words}".rstrip()
+    outcome = message(f"command.outcomes.{answer.outcome}")
+    return f"{outcome:<16} {case.language}  {case.kind:<14} {words}".rstrip()
 
 
 def _summary(score: exam.Score) -> str:
     lines = [
-        f"Of {score.faults} faults: {score.found} found, {score.missed} missed. "
-        f"Of {score.faithful} faithful texts: {score.wrongly_refused} wrongly refused.",
-        *[f"Among those, {score.unusable} had no usable reply."] * bool(score.unusable),
-        spent(score.usage, DEFAULT),
-        "Passed. These faults are plain ones: the model can be a critic, and may still miss subtler ones."
-        if score.passed
-        else "Failed. A critic must find half of the faults, and refuse at most a third of the faithful texts. "
-        "Choose a stronger model.",
+        message(
+            "command.score",
+            faults=score.faults,
+            found=score.found,
+            missed=score.missed,
+            faithful=score.faithful,
+            wrongly_refused=score.wrongly_refused,
+        ),
+        *[message("command.unusable", unusable=score.unusable)] * bool(score.unusable),
+        spent(score.usage),
+        message("command.passed") if score.passed else message("command.failed"),
     ]
     return "\n".join(lines)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from arbitre.cli import terminal
 from arbitre.errors import FileError
+from arbitre.languages.messages import message, quote_all, reader
 
 if TYPE_CHECKING:
     from arbitre.brief import Brief, Field
@@ -21,7 +22,7 @@ def load_brief(path: Path, encoding: str | None) -> "Brief":
 
     brief = Brief.load(path, encoding=encoding)
     if words := withheld(brief):
-        terminal.note(say(brief.language, "workshop.shown.withheld", count=words))
+        terminal.note(say(reader(), "workshop.shown.withheld", count=words))
     return brief
 
 
@@ -30,8 +31,8 @@ def load_catalogue(path: Path | None, encoding: str | None) -> "Catalogue | None
 
     catalogue = open_catalogue(path, encoding)
     if catalogue and catalogue.withheld:
-        names = ", ".join(map(repr, catalogue.withheld))
-        terminal.note(f"{path}: left out, as private: {names}. To use a column, show it or give it another name.")
+        names = quote_all(catalogue.withheld)
+        terminal.note(message("command.private_columns", path=path, names=names))
     return catalogue
 
 
@@ -52,7 +53,7 @@ def parse_text(text: str, name: str, fields: Mapping[str, "Field"]) -> str | Map
     texts = (parse_json if is_json else parse_yaml)(text, name=name)
     if not isinstance(texts, dict):
         example = ", ".join(f"{field}: ..." for field in fields)
-        raise FileError(f"{name}: the brief has fields. Give YAML or JSON such as {{{example}}}.")
+        raise FileError(message("command.has_fields", name=name, example=example))
     for key, value in texts.items():
         # The report shows each finding in the text that its span indexes. The checks refuse any other shape.
         if key in fields and fields[key].items and isinstance(value, list) and all(isinstance(v, str) for v in value):

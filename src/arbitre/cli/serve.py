@@ -11,6 +11,8 @@ from click import IntRange, option
 
 from arbitre.cli import inputs, options, terminal
 from arbitre.errors import UsageError
+from arbitre.languages import DEFAULT
+from arbitre.languages.messages import message, read_in
 
 
 @click.command()
@@ -36,7 +38,7 @@ def serve(port: int, host: str, token: str | None, browser: bool, **settings: An
     from arbitre.web.settings import Settings
 
     def on_ready(address: str) -> None:
-        terminal.note(f"Review page: {address}\nHTTP API:    {address}/openapi.json\nCtrl-C stops the server.")
+        terminal.note(message("command.serving", address=address))
         if browser and sys.stderr.isatty():
             server.show(address)
 
@@ -52,9 +54,11 @@ def serve(port: int, host: str, token: str | None, browser: bool, **settings: An
 def mcp(catalogue: Path | None, encoding: str | None, model: str | None, trace: Path) -> None:
     """Offer check, calculate and find_course to an MCP client, over standard input and output."""
     if find_spec("mcp") is None:
-        raise UsageError("The MCP server needs the extra 'mcp'. In the checkout: scripts/setup mcp")
+        raise UsageError(message("command.no_mcp"))
 
     from arbitre import mcp
     from arbitre.sync import run_sync
 
-    run_sync(mcp.serve(mcp.build(inputs.load_catalogue(catalogue, encoding), trace, model)))
+    server = mcp.build(inputs.load_catalogue(catalogue, encoding), trace, model)
+    with read_in(DEFAULT):  # From here on, the reader is a program.
+        run_sync(mcp.serve(server))

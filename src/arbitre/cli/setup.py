@@ -12,6 +12,7 @@ from arbitre import languages
 from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
 from arbitre.errors import FileError, UsageError, suggest
+from arbitre.languages.messages import cause_of, message, reader, settle
 
 if TYPE_CHECKING:
     from arbitre.models.probe import Probe
@@ -28,7 +29,7 @@ def _install(context: click.Context, _: click.Parameter, asked: bool) -> None:
     if not asked or context.resilient_parsing:
         return
     if (shell := Path(os.environ.get("SHELL", "")).name) not in _SHELLS:
-        raise UsageError(f"completion can be installed for {', '.join(_SHELLS)}. Set SHELL to one of them.")
+        raise UsageError(message("command.unknown_shell", names=", ".join(_SHELLS)))
     path, line = Path.home() / _SHELLS[shell][0], _SHELLS[shell][1]
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,8 +37,8 @@ def _install(context: click.Context, _: click.Parameter, asked: bool) -> None:
             file.seek(0)
             file.write(b"" if line.encode() in file.read() else f"\n{line}\n".encode())
     except OSError as error:
-        raise FileError(f"{path}: cannot be written ({error.strerror}). Add this line yourself: {line}") from None
-    terminal.note(f"Completion is set up in {path}. It works from the next terminal on.")
+        raise FileError(message("command.completion_unwritten", path=path, cause=cause_of(error), line=line)) from None
+    terminal.note(message("command.completion", path=path))
     context.exit()
 
 
@@ -57,14 +58,17 @@ def init(path: Path, output: Path | None, language: str | None, tab: str | None,
     from arbitre.files.sheets.types import EXTENSIONS
 
     if language and language not in languages.CODES:
-        raise UsageError(f"{language!r} is not a known language. {suggest(language, languages.CODES)}")
+        raise UsageError(
+            message("command.unknown_language", language=language, hint=suggest(language, languages.CODES))
+        )
+    if language:
+        settle(language)
     if not _is_yaml(path) and (output or path.suffix.lower() in EXTENSIONS or path.is_file()):
         _init_template(path, output or Path(f"{path.stem}.yaml"), language, tab, encoding)
         return
-    spoken = os.environ.get("LANG", "")[:2]
-    code, path = language or (spoken if spoken in languages.CODES else languages.DEFAULT), output or path
+    code, path = language or reader(), output or path
     _create(path, languages.load(code, "starter")["brief"])
-    terminal.note(languages.say(code, "starter.next", path=shlex.quote(str(path))))
+    terminal.note(languages.say(reader(), "starter.next", path=shlex.quote(str(path))))
 
 
 def _init_template(sheet: Path, path: Path, language: str | None, tab: str | None, encoding: str | None) -> None:
@@ -73,13 +77,15 @@ def _init_template(sheet: Path, path: Path, language: str | None, tab: str | Non
     from arbitre.files.sheets import open_sheet
 
     if not sheet.exists():
-        raise FileError(f"{sheet}: no such sheet. Check its name, or for a starter brief give one that ends in .yaml.")
+        raise FileError(message("command.no_sheet", sheet=sheet))
     with open_sheet(sheet, tab=tab, encoding=encoding) as opened:
-        text, code, preset = starter(opened, language)
+        text, _, preset = starter(opened, language)
     _create(path, text)
     if preset:
-        terminal.note(languages.say(code, "starter.sheet.preset", preset=preset, file=FOLDER / f"{preset}.yaml"))
-    terminal.note(languages.say(code, "starter.sheet.next", path=shlex.quote(str(path)), sheet=shlex.quote(str(sheet))))
+        terminal.note(languages.say(reader(), "starter.sheet.preset", preset=preset, file=FOLDER / f"{preset}.yaml"))
+    terminal.note(
+        languages.say(reader(), "starter.sheet.next", path=shlex.quote(str(path)), sheet=shlex.quote(str(sheet)))
+    )
 
 
 def _is_yaml(path: Path) -> bool:
@@ -88,15 +94,15 @@ def _is_yaml(path: Path) -> bool:
 
 def _create(path: Path, text: str) -> None:
     if not _is_yaml(path):
-        raise UsageError(f"{path}: the starter brief is YAML. Give a name that ends in .yaml.")
+        raise UsageError(message("command.not_yaml", path=path))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError:
-        raise FileError(f"{path}: already exists, and is left as it is. Give another name.") from None
+        raise FileError(message("command.exists", path=path)) from None
     except OSError as error:
-        raise FileError(f"{path}: cannot be written ({error.strerror}). Choose another folder.") from None
+        raise FileError(message("command.unwritten", path=path, cause=cause_of(error))) from None
 
 
 @click.command()
@@ -116,7 +122,7 @@ def doctor(
 
     models = Models(model, writer_model, timeout=timeout)
     if exam and call:
-        raise UsageError("--exam and --call each print their own result. Run one, then the other.")
+        raise UsageError(message("command.exam_or_call"))
     if exam:
         from arbitre.cli.exam import examine
 
@@ -132,14 +138,13 @@ def doctor(
     if as_json:
         terminal.out_json({"roles": roles, "probes": probes})
     elif not call:
-        terminal.out(
-            "No model was called. Add --call to prove key, schema and tool calling, or --exam to score the critic."
-        )
+        terminal.out(message("command.not_called"))
     else:
         lines = [
-            f"{'ok' if one.ok else 'FAILED':<10} {one.model} {one.ability}  {one.detail}".strip() for one in probes
+            f"{'ok' if one.ok else message('command.probe_failed'):<10} {one.model} {one.ability}  {one.detail}".strip()
+            for one in probes
         ]
-        terminal.out("\n".join(lines) or "No role uses a language model, so there is nothing to call.")
+        terminal.out("\n".join(lines) or message("command.nothing_to_call"))
     return Exit.OK if all(one.ok for one in probes) else Exit.MODEL_FAILED
 
 

@@ -6,6 +6,7 @@ import click
 
 from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
+from arbitre.languages.messages import message
 
 _run = click.argument(
     "run", metavar="[RUN]", required=False, help="A run's id, or its first characters. Default: the last run."
@@ -25,10 +26,10 @@ def audit(path: Path | None, trace: Path, as_json: bool) -> Exit:
     if as_json:
         terminal.out_json(found)
     else:
-        for line in (*found.problems, *(f"interrupted: {note}" for note in found.interrupted)):
+        for line in (*found.problems, *(message("command.interrupted", note=note) for note in found.interrupted)):
             terminal.out(line)
         if found.not_recomputed:
-            terminal.out(f"not recomputed: {found.not_recomputed} made under another version of the checks")
+            terminal.out(message("command.not_recomputed", count=found.not_recomputed))
         counts = (
             f"{key}={getattr(found, key)}" for key in ("events", "forbidden_tools", "invalid_arguments", "refused")
         )
@@ -68,12 +69,12 @@ def replay(run: str | None, trace: Path, as_json: bool) -> Exit:
 
     result = run_sync(replay.replay(trace, run))
     if result.earlier:
-        terminal.note("An earlier release recorded this run, so the wording of prompts and messages is not compared.")
+        terminal.note(message("command.earlier_release"))
     if as_json:
         terminal.out_json(result)
     elif found := result.difference:
-        terminal.out(f"event {found.seq} ({found.event}) differs at {found.key}")
-        terminal.out(f"  recorded: {found.recorded}\n  replayed: {found.replayed}")
+        terminal.out(message("command.differs", seq=found.seq, event=found.event, key=found.key))
+        terminal.out(message("command.difference", recorded=found.recorded, replayed=found.replayed))
         terminal.out(f"replay_differs run={result.run} same={result.events}")
     else:
         terminal.out(f"replay_ok run={result.run} same={result.events}")

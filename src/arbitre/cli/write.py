@@ -32,7 +32,7 @@ def write(path: Path, draft: str | None, encoding: str | None, as_json: bool, **
         workshop["draft"] = inputs.parse_text(
             inputs.read_text(draft, shown(draft), encoding), shown(draft), brief.fields
         )
-    report = Report(brief.language)
+    report = Report()
     report.stand_ins(workshop["model"], workshop["writer_model"])
     with report.waiting():
         from arbitre.workshop import api

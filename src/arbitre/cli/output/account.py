@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from arbitre.languages import say
+from arbitre.languages.messages import reader
 from arbitre.text.markup import seen
 from arbitre.verdict import Sentence
 
@@ -10,13 +11,13 @@ _MARKS = {"supported": "✓", "no_claim": "·", "contradicted": "✗", "unsuppor
 _LONGEST = 160
 
 
-def account(sentences: Sequence[Sentence], language: str) -> Iterator[str]:
+def account(sentences: Sequence[Sentence]) -> Iterator[str]:
     """Yield nothing if no critic has read the text."""
     if all(sentence.status == "unread" for sentence in sentences):
         return
     for sentence in sentences:
         where = f"[{sentence.field}] " if sentence.field else ""
-        status = "" if sentence.status == "supported" else f"  ({say(language, f'workshop.status.{sentence.status}')})"
+        status = "" if sentence.status == "supported" else f"  ({say(reader(), f'workshop.status.{sentence.status}')})"
         yield f"  {_MARKS[sentence.status]} {where}{_short(sentence.text)}{status}"
         yield from (f"      ← {_short(seen(fact.quote))}" for fact in sentence.facts)
 

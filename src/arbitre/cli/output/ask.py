@@ -6,7 +6,8 @@ from pathlib import Path
 
 from arbitre.assistant.result import Answer
 from arbitre.cli import terminal
-from arbitre.languages import CODES, DEFAULT, load, quoted, say
+from arbitre.languages import CODES, load, quoted, say
+from arbitre.languages.messages import located, message, reader
 from arbitre.models.specs import BUILTIN, choose
 from arbitre.serialize import dumps, to_json
 from arbitre.store.approvals import Pending
@@ -16,9 +17,9 @@ _MARKS = {"ok": "✓", "refused": "✗", "error": "!", "pending": "…"}
 _LONGEST = 160
 
 
-def note_stand_in(model: str | None, language: str) -> None:
+def note_stand_in(model: str | None) -> None:
     if model is None and choose("assistant").name == BUILTIN:
-        terminal.note(say(language, "assistant.shown.builtin"))
+        terminal.note(say(reader(), "assistant.shown.builtin"))
 
 
 def note_calls(calls: Sequence[Call], shown: frozenset[str] = frozenset()) -> frozenset[str]:
@@ -29,13 +30,13 @@ def note_calls(calls: Sequence[Call], shown: frozenset[str] = frozenset()) -> fr
     return frozenset(call.id for call in calls if call.status != "pending")
 
 
-def confirm(call: Call, language: str) -> bool | None:
+def confirm(call: Call) -> bool | None:
     """Return the person's decision; None if nobody can be asked or answers. The arguments are shown whole."""
     if not (sys.stdin and sys.stdin.isatty()):
         return None
     tables = [load(code, "assistant")["shown"] for code in CODES]
     decisions = {word: key == "yes" for table in tables for key in ("yes", "no") for word in table[key]}
-    question = say(language, "assistant.shown.confirm", tool=call.tool, arguments=_visible(dumps(call.arguments)))
+    question = say(reader(), "assistant.shown.confirm", tool=call.tool, arguments=_visible(dumps(call.arguments)))
     while True:
         sys.stderr.write(question)
         sys.stderr.flush()
@@ -52,17 +53,17 @@ def confirm(call: Call, language: str) -> bool | None:
 
 def show_answer(answer: Answer, *, as_json: bool) -> None:
     if answer.findings:
-        quotes = ", ".join(quoted(answer.language, finding.quote or "…") for finding in answer.findings[:5])
-        terminal.note(say(answer.language, "assistant.shown.set_aside", quotes=quotes))
+        quotes = ", ".join(quoted(reader(), finding.quote or "…") for finding in answer.findings[:5])
+        terminal.note(say(reader(), "assistant.shown.set_aside", quotes=quotes))
     if as_json:
         terminal.out_json(answer)
     else:
         terminal.out(answer.text)
     if answer.failure:
-        terminal.note(f"arbitre: {answer.failure.message}")
+        terminal.note(located("arbitre", answer.failure.message))
     for call in answer.calls:
         if call.status == "pending":
-            terminal.note(say(answer.language, "assistant.shown.settle", id=call.id))
+            terminal.note(say(reader(), "assistant.shown.settle", id=call.id))
 
 
 def show_call(call: Call, *, as_json: bool) -> None:
@@ -74,7 +75,7 @@ def show_call(call: Call, *, as_json: bool) -> None:
     elif call.status == "pending":
         terminal.out(f"pending {call.id}")
     if call.status == "pending":
-        terminal.note(say(DEFAULT, "assistant.shown.settle", id=call.id))
+        terminal.note(say(reader(), "assistant.shown.settle", id=call.id))
     elif call.status != "ok":
         terminal.note(f"{call.status}: {call.reason}")
 
@@ -95,7 +96,7 @@ def show_waiting(calls: Sequence[Pending], *, as_json: bool) -> None:
         if call.conversation:
             terminal.out(f"  > {_visible(_short(call.conversation.question))}")
     if not calls:
-        terminal.note("No call awaits approval.")
+        terminal.note(message("command.none_waiting"))
 
 
 def show_tour(answers: Sequence[Answer], blocked: Call, *, as_json: bool, trace: Path) -> None:
@@ -104,12 +105,12 @@ def show_tour(answers: Sequence[Answer], blocked: Call, *, as_json: bool, trace:
     if as_json:
         terminal.out_json({"answers": answers, "blocked": blocked})
         return
-    terminal.note("The model's replies are scripted. The gate, the tools and the checks really run.\n")
+    terminal.note(message("command.scripted"))
     for question, answer in zip(QUESTIONS, answers, strict=True):
-        lines = [_line(call) for call in answer.calls] or ["  no tool was used, so the model's words are not shown"]
+        lines = [_line(call) for call in answer.calls] or [message("command.no_tool")]
         terminal.out("\n".join([f"> {question}", *lines, f"{answer.status}: {answer.text}", ""]))
-    terminal.out(f"> A call to a tool that was never declared\n{_line(blocked)}\nblocked: nothing ran.")
-    terminal.note(f"\nAll of it is in {trace}. Read it with 'arbitre show', verify it with 'arbitre audit'.")
+    terminal.out(message("command.blocked", call=_line(blocked)))
+    terminal.note(message("command.tour_trace", trace=trace))
 
 
 def _line(call: Call) -> str:
@@ -117,7 +118,7 @@ def _line(call: Call) -> str:
     if call.status != "ok":
         outcome = f"{call.status}: {call.reason}"
     elif isinstance(result, list):
-        outcome = f"{len(result)} found"
+        outcome = message("command.found", count=len(result))
     else:
         outcome = result if isinstance(result, str) else dumps(result)
     return f"  {_MARKS[call.status]} {_short(call.tool)} {_short(dumps(call.arguments))} → {_short(outcome)}"

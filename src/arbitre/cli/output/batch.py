@@ -23,6 +23,7 @@ from arbitre.batch.types import ChangeKind
 from arbitre.cli import terminal
 from arbitre.cli.output.write import spent, stand_ins
 from arbitre.languages import quoted, say
+from arbitre.languages.messages import figure, located, reader
 from arbitre.review.delivery import Delivery
 from arbitre.review.rows import ReviewedBatch, open_reviewed
 from arbitre.verdict import rule_of
@@ -38,23 +39,23 @@ def reading(sheet: Path) -> Status:
     return terminal.console(stderr=True).status(Text(terminal.safe(str(sheet))))
 
 
-def show_store(destination: Destination, language: str) -> None:
+def show_store(destination: Destination) -> None:
     if destination.followed:
-        terminal.note(say(language, "batch.shown.followed", store=destination.store, trace=destination.trace))
+        terminal.note(say(reader(), "batch.shown.followed", store=destination.store, trace=destination.trace))
     elif destination.orphan:
-        terminal.note(say(language, "batch.shown.orphan", path=destination.path))
+        terminal.note(say(reader(), "batch.shown.orphan", path=destination.path))
 
 
 def show_plan(plan: Plan, changes: Mapping[ChangeKind, int]) -> None:
     layout = plan.batch.layout
     for note in plan.notes:
-        terminal.note(f"{layout.name}: {note}")
-    if notice := stand_ins(layout.models, layout.language):
+        terminal.note(located(layout.name, note))
+    if notice := stand_ins(layout.models):
         terminal.note(notice)
     if any(changes[kind] for kind in ("figures", "reread", "edited")):
-        terminal.note("\n".join(_changes({kind: count for kind, count in changes.items() if count}, layout.language)))
+        terminal.note("\n".join(_changes({kind: count for kind, count in changes.items() if count})))
     if changes["reread"] and is_by_rules(layout.models):
-        terminal.note(say(layout.language, "batch.shown.needs_model", count=changes["reread"]))
+        terminal.note(say(reader(), "batch.shown.needs_model", count=changes["reread"]))
 
 
 def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> Summary:
@@ -62,7 +63,7 @@ def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> S
     with open_reviewed(plan.batch.id, plan.store, trace) as reviewed:
         leave = reviewed.to_leave(retry_rejected=retry_rejected)
     if leave:
-        terminal.note(say(plan.batch.layout.language, "batch.shown.left_alone", count=len(leave)))
+        terminal.note(say(reader(), "batch.shown.left_alone", count=len(leave)))
     bar = _Bar(plan)
 
     async def watched() -> Summary:
@@ -90,30 +91,30 @@ def show_summary(
     as_json: bool,
 ) -> None:
     layout, shipped = plan.batch.layout, delivery.shipped
-    language, likeness = layout.language, reviewed.likeness()
+    likeness = reviewed.likeness()
     if as_json:
         export = shipped and {"path": delivery.export, "kept": delivery.written.get(delivery.export)} | vars(shipped)
         files = {"output": delivery.output, "kept": delivery.written.get(delivery.output), "export": export}
         known = {"changes": changes if layout.key else None, "alike": likeness, "store": plan.store}
         terminal.out_json(vars(summary) | files | known)
     else:
-        size = _size(plan.batch.size, layout.rows, language)
-        terminal.out(" · ".join((size, *_counts(summary.counts, language), spent(summary.usage, language))))
+        size = _size(plan.batch.size, layout.rows)
+        terminal.out(" · ".join((size, *_counts(summary.counts), spent(summary.usage))))
         _show_findings(reviewed)
-        _show_likeness(likeness, language)
-    if summary.models != plan.batch.layout.models and (notice := stand_ins(summary.models, language)):
+        _show_likeness(likeness)
+    if summary.models != plan.batch.layout.models and (notice := stand_ins(summary.models)):
         terminal.note(notice)
     if summary.failure:
         terminal.note(summary.failure.message)
     if summary.uncounted:
-        terminal.note(say(language, "batch.shown.uncounted", count=summary.uncounted))
+        terminal.note(say(reader(), "batch.shown.uncounted", count=summary.uncounted))
     if summary.stopped:
-        terminal.note(say(language, f"batch.stopped.{summary.stopped}"))
+        terminal.note(say(reader(), f"batch.stopped.{summary.stopped}"))
     elif summary.counts["failed"]:
-        terminal.note(say(language, "batch.shown.retry_failed"))
+        terminal.note(say(reader(), "batch.shown.retry_failed"))
     elif summary.counts["rejected"] and plan.batch.layout.writes:
-        terminal.note(say(language, "batch.shown.retry_rejected"))
-    _show_files(delivery, plan.notes, language)
+        terminal.note(say(reader(), "batch.shown.retry_rejected"))
+    _show_files(delivery, plan.notes)
 
 
 def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None:
@@ -122,7 +123,7 @@ def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None
         return
 
     def text(key: str, **values: object) -> str:
-        return say(estimate.language, f"batch.{key}", **values)
+        return say(reader(), f"batch.{key}", **values)
 
     least, most = estimate.least, estimate.most
     tokens = [usage.input_tokens + usage.output_tokens for usage in (least, most)]
@@ -137,11 +138,9 @@ def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None
     }
     for note in estimate.notes:
         terminal.note(note)
-    terminal.out(
-        text("shown.start", rows=_size(estimate.rows, estimate.sheet_rows, estimate.language), to_do=estimate.to_do)
-    )
+    terminal.out(text("shown.start", rows=_size(estimate.rows, estimate.sheet_rows), to_do=estimate.to_do))
     if estimate.changes and estimate.changes["new"] < sum(estimate.changes.values()):
-        terminal.out("\n".join(_changes(estimate.changes, estimate.language)))
+        terminal.out("\n".join(_changes(estimate.changes)))
     for key, line in lines.items():
         if line:
             terminal.out(f"  {text(f'estimate.{key}'):<9}{line}")
@@ -152,8 +151,7 @@ def show_estimate(estimate: Estimate, max_rounds: int, *, as_json: bool) -> None
 class _Bar:
     def __init__(self, plan: Plan) -> None:
         self.latest: Summary | None = None
-        self._language = plan.batch.layout.language
-        self._size = _size(plan.batch.size, plan.batch.layout.rows, self._language)
+        self._size = _size(plan.batch.size, plan.batch.layout.rows)
         self._started = self._logged = time.monotonic()
         console = terminal.console(stderr=True)
         columns = BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
@@ -165,7 +163,7 @@ class _Bar:
         if not self.latest:
             self._started = self._logged = now
             gc.freeze()  # ADK is loaded by now, and each full collection of it would stall every row in flight.
-            terminal.note(say(self._language, "batch.shown.start", rows=self._size, to_do=summary.to_do))
+            terminal.note(say(reader(), "batch.shown.start", rows=self._size, to_do=summary.to_do))
         self.latest = summary
         if live:
             self._progress.update(self._task, total=summary.to_do, completed=summary.done, description=self._line(now))
@@ -178,7 +176,7 @@ class _Bar:
         from arbitre.batch.cluster.wire import queue
 
         if self.latest and not self.latest.done:
-            terminal.note(say(self._language, "batch.shown.no_worker", queue=queue()))
+            terminal.note(say(reader(), "batch.shown.no_worker", queue=queue()))
 
     def close(self) -> None:
         gc.unfreeze()
@@ -188,29 +186,29 @@ class _Bar:
     def _line(self, now: float) -> str:
         assert self.latest is not None
         summary, usage = self.latest, self.latest.usage
-        shown = _counts({**summary.counts, "pending": 0}, self._language)
+        shown = _counts({**summary.counts, "pending": 0})
         if usage.cost:
             shown.append(f"{_dollars(usage.cost)} USD")
         elif tokens := usage.input_tokens + usage.output_tokens:
-            shown.append(say(self._language, "batch.shown.tokens", count=tokens))
+            shown.append(say(reader(), "batch.shown.tokens", count=tokens))
         if summary.done:
             left = (now - self._started) / summary.done * (summary.to_do - summary.done)
-            shown.append(say(self._language, "batch.shown.left", time=timedelta(seconds=round(left))))
+            shown.append(say(reader(), "batch.shown.left", time=timedelta(seconds=round(left))))
         return " · ".join(shown)
 
 
-def _size(items: int, rows: int, language: str) -> str:
-    lines = say(language, "batch.shown.rows", count=max(items, rows))
-    return say(language, "batch.shown.items", count=items, rows=lines) if rows > items else lines
+def _size(items: int, rows: int) -> str:
+    lines = say(reader(), "batch.shown.rows", count=max(items, rows))
+    return say(reader(), "batch.shown.items", count=items, rows=lines) if rows > items else lines
 
 
-def _changes(changes: Mapping[ChangeKind, int], language: str) -> list[str]:
-    return [f"  {count:>6}  {say(language, f'batch.kinds.{kind}')}" for kind, count in changes.items()]
+def _changes(changes: Mapping[ChangeKind, int]) -> list[str]:
+    return [f"  {count:>6}  {say(reader(), f'batch.kinds.{kind}')}" for kind, count in changes.items()]
 
 
-def _show_files(delivery: Delivery, said: Sequence[str], language: str) -> None:
+def _show_files(delivery: Delivery, said: Sequence[str]) -> None:
     def note(key: str, **values: object) -> None:
-        terminal.note(say(language, f"batch.shown.{key}", **values))
+        terminal.note(say(reader(), f"batch.shown.{key}", **values))
 
     for path, copy in delivery.written.items():
         if copy:
@@ -219,42 +217,41 @@ def _show_files(delivery: Delivery, said: Sequence[str], language: str) -> None:
         note("written" if delivery.output else "not_written", path=delivery.output)
     if shipped := delivery.shipped:
         for line in (one for one in shipped.notes if one not in said):
-            terminal.note(f"{delivery.export}: {line}")
-        old = say(language, "batch.shown.old_texts", count=shipped.old)
+            terminal.note(located(delivery.export, line))
+        old = say(reader(), "batch.shown.old_texts", count=shipped.old)
         note("exported", path=delivery.export, count=shipped.written, old=old)
 
 
-def _show_likeness(likeness: Likeness, language: str) -> None:
+def _show_likeness(likeness: Likeness) -> None:
     def listed(rows: Sequence[int]) -> str:
         return ", ".join(map(str, rows[:_MOST_ROWS])) + "…" * (len(rows) > _MOST_ROWS)
 
     if likeness.copies:
-        terminal.out(say(language, "batch.alike.copies", count=sum(map(len, likeness.copies))))
+        terminal.out(say(reader(), "batch.alike.copies", count=sum(map(len, likeness.copies))))
     for rows in likeness.copies[:_MOST_CODES]:
-        terminal.out(f"  {say(language, 'batch.alike.group', count=len(rows), rows=listed(rows))}")
+        terminal.out(f"  {say(reader(), 'batch.alike.group', count=len(rows), rows=listed(rows))}")
     for opening in likeness.openings[:_MOST_CODES]:
-        words = quoted(language, opening.words)
+        words = quoted(reader(), opening.words)
         terminal.out(
-            say(language, "batch.alike.opening", count=len(opening.rows), words=words, rows=listed(opening.rows))
+            say(reader(), "batch.alike.opening", count=len(opening.rows), words=words, rows=listed(opening.rows))
         )
 
 
-def _counts(counts: Mapping[RowStatus, int], language: str) -> list[str]:
-    return [say(language, f"batch.status.{status}", count=count) for status, count in counts.items() if count]
+def _counts(counts: Mapping[RowStatus, int]) -> list[str]:
+    return [say(reader(), f"batch.status.{status}", count=count) for status, count in counts.items() if count]
 
 
 def _show_findings(reviewed: ReviewedBatch) -> None:
-    language = reviewed.batch.layout.language
     frequent = [(code, rows) for code, rows in reviewed.codes().items() if code != rule_of(code)]
     for index, (code, rows) in enumerate(frequent[:_MOST_CODES]):
         found = ((number, one) for number in reviewed.numbers("", code) for one in reviewed.findings(number))
         # A reviewer may have corrected the last such row since it was counted.
         for number, finding in islice((pair for pair in found if pair[1].code == code), 1):
-            example = say(language, "batch.shown.example", number=number, message=" ".join(finding.message.split()))
+            example = say(reader(), "batch.shown.example", number=number, message=" ".join(finding.message.split()))
             if not index:
-                terminal.out(say(language, "batch.shown.frequent"))
-            terminal.out(f"  {code:<24}{say(language, 'batch.shown.rows', count=rows):>12}  {example}")
+                terminal.out(say(reader(), "batch.shown.frequent"))
+            terminal.out(f"  {code:<24}{say(reader(), 'batch.shown.rows', count=rows):>12}  {example}")
 
 
 def _dollars(cost: Decimal) -> str:
-    return f"{cost:.2f}" if cost >= 1 else f"{cost:.4f}"
+    return figure(cost, ".2f" if cost >= 1 else ".4f")

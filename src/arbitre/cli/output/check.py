@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from arbitre.cli.output.account import account
 from arbitre.languages import say
+from arbitre.languages.messages import reader
 from arbitre.verdict import Finding, Verdict
 
 _CONTEXT = 36
@@ -16,32 +17,30 @@ def shown(name: str) -> str:
     return "<stdin>" if name == "-" else name
 
 
-def report(
-    texts: Mapping[str, str | Mapping[str, str]], verdicts: Mapping[str, Verdict], language: str
-) -> Iterator[str]:
+def report(texts: Mapping[str, str | Mapping[str, str]], verdicts: Mapping[str, Verdict]) -> Iterator[str]:
     for name, verdict in verdicts.items():
         text = texts[name]
         for finding in verdict.findings:
             own = text if isinstance(text, str) else text.get(finding.field or "") or ""
-            yield from _finding(shown(name), own, finding, language)
-        yield from account(verdict.sentences, language)
+            yield from _finding(shown(name), own, finding)
+        yield from account(verdict.sentences)
         errors = len(verdict.errors)
         counts = {"errors": errors, "warnings": len(verdict.findings) - errors, "traced": len(verdict.evidence)}
         said = [
-            say(language, f"findings.report.{key}", count=count)
+            say(reader(), f"findings.report.{key}", count=count)
             for key, count in counts.items()
             if count or (key == "traced" and verdict.passed)
         ]
         outcome = "passed" if verdict.passed else "refused"
-        yield say(language, f"findings.report.{outcome}", name=shown(name), counts=", ".join(said))
+        yield say(reader(), f"findings.report.{outcome}", name=shown(name), counts=", ".join(said))
     if any(one.status == "unread" for verdict in verdicts.values() if verdict.passed for one in verdict.sentences):
-        yield say(language, "findings.report.unchecked")
+        yield say(reader(), "findings.report.unchecked")
 
 
-def _finding(name: str, text: str, finding: Finding, language: str) -> Iterator[str]:
+def _finding(name: str, text: str, finding: Finding) -> Iterator[str]:
     """Yield a compiler's line, then the words around the place with a mark under it."""
     where = f"{name}[{finding.field}]" if finding.field else name
-    rule = finding.rule if finding.severity == "error" else say(language, "findings.report.warning", rule=finding.rule)
+    rule = finding.rule if finding.severity == "error" else say(reader(), "findings.report.warning", rule=finding.rule)
     if finding.start is None or finding.end is None:
         yield f"{where}  {rule}  {finding.message}"
         return

@@ -8,6 +8,7 @@ from rich.tree import Tree
 from arbitre.cli.terminal import safe
 from arbitre.diff import changes
 from arbitre.errors import UsageError
+from arbitre.languages.messages import message
 from arbitre.serialize import dumps
 from arbitre.trace.reader import Line, Recorded
 
@@ -19,14 +20,14 @@ _HEAD = ("v", "run", "seq", "time", "event", "hash")
 
 def draw(events: Sequence[Recorded]) -> Tree:
     start = events[0]
-    drawing = _Drawing(Tree(_line(f"run {start['run']}", f"{_job(start)} · {_when(start)}", "bold")))
+    drawing = _Drawing(Tree(_line(message("command.run", run=start["run"]), f"{_job(start)} · {_when(start)}", "bold")))
     try:
         for event in events:
             getattr(drawing, f"on_{event['event']}", drawing.other)(event)
     except (LookupError, TypeError, AttributeError):
-        raise UsageError(f"run {start['run']} is damaged. See what is wrong with 'arbitre audit'.") from None
+        raise UsageError(message("trace.damaged_run", run=start["run"])) from None
     if events[-1]["event"] != "end":
-        drawing.root.add(_line("interrupted", "the run has no end", "yellow"))
+        drawing.root.add(_line(message("command.labels.interrupted"), message("command.no_end"), "yellow"))
     return drawing.root
 
 
@@ -61,54 +62,64 @@ class _Drawing:
         if subject := _subject(event):
             self.root.add(_line("question" if "question" in event else "brief", _short(subject)))
         if "tools" in event:
-            self.root.add(_line("tools", ", ".join(tool["name"] for tool in event["tools"])))
+            self.root.add(_line(message("command.labels.tools"), ", ".join(tool["name"] for tool in event["tools"])))
         if event["job"] == "update":
             self._drafts = {"text": event["draft"]} if isinstance(event["draft"], str) else dict(event["draft"])
         if event.get("resumes"):
-            self.root.add(_line("resumes", event["resumes"]))
+            self.root.add(_line(message("command.labels.resumes"), event["resumes"]))
 
     def on_request(self, event: Recorded) -> None:
         self._model = event["model"]
 
     def on_reply(self, event: Recorded) -> None:
-        tokens = " · {} tokens in, {} out".format(*event["tokens"]) if any(event["tokens"]) else ""
+        read, written = event["tokens"][0], event["tokens"][1]
+        tokens = message("command.tokens", read=read, written=written) if read or written else ""
         self._here().add(_line(event["role"], self._model + tokens, "dim"))
 
     def on_failure(self, event: Recorded) -> None:
-        after = "" if event["final"] else ", asked again"
+        after = "" if event["final"] else message("command.asked_again")
         self._here().add(_line(f"{event['role']} {event['kind']}{after}", event["detail"], "red"))
 
     def on_verdict(self, event: Recorded) -> None:
         for name, text in (event.get("fields") or {"text": event["text"]}).items():
             before, self._drafts[name] = self._drafts.get(name), text
             self._here().add(_line(name, text) if before is None else _line(name, "") + _marked(before, text))
-        checks = self._here().add(_line("checks", "passed" if event["passed"] else "failed"))
+        checks = self._here().add(
+            _line(
+                message("command.labels.checks"),
+                message("command.labels.passed" if event["passed"] else "command.labels.failed"),
+            )
+        )
         for finding in event["findings"]:
             style = "red" if finding["severity"] == "error" else "yellow"
             checks.add(_line(f"{finding['severity']} {finding['rule']}", finding["message"], style))
 
     def on_change(self, event: Recorded) -> None:
-        change = self.root.add(_line("changed", _short(", ".join(event["facts"]))))
+        change = self.root.add(_line(message("command.labels.changed"), _short(", ".join(event["facts"]))))
         for swap in event["swaps"]:
-            change.add(_line("figure", f"{swap['old']} → {swap['new']}"))
+            change.add(_line(message("command.labels.figure"), f"{swap['old']} → {swap['new']}"))
         for sentence in event["doubted"]:
-            change.add(_line("in doubt", _short(sentence), "yellow"))
+            change.add(_line(message("command.in_doubt"), _short(sentence), "yellow"))
 
     def on_decision(self, event: Recorded) -> None:
         for sentence in event.get("sentences", ()):
             style = "red" if sentence["status"] in ("contradicted", "unsupported") else "cyan"
             read = self._here().add(_line(sentence["status"], _short(sentence["text"]), style))
             for fact in sentence["facts"]:
-                read.add(_line("fact", _short(fact["quote"]), "dim"))
+                read.add(_line(message("command.labels.fact"), _short(fact["quote"]), "dim"))
         if scores := (event.get("evaluation") or {}).get("scores"):
-            self._here().add(_line("scores", ", ".join(f"{name} {score}/5" for name, score in scores.items())))
-        decision = self._here().add(_line("decision", event["decision"]))
+            self._here().add(
+                _line(
+                    message("command.labels.scores"), ", ".join(f"{name} {score}/5" for name, score in scores.items())
+                )
+            )
+        decision = self._here().add(_line(message("command.labels.decision"), event["decision"]))
         for instruction in event.get("instructions", ()):
             decision.add(Text(safe(instruction)))
         self._branch = self.root
 
     def on_call(self, event: Recorded) -> None:
-        self._here().add(_line("call", f"{event['tool']} {_short(dumps(event['arguments']))}"))
+        self._here().add(_line(message("command.labels.call"), f"{event['tool']} {_short(dumps(event['arguments']))}"))
 
     def on_tool(self, event: Recorded) -> None:
         outcome = _short(dumps(event["result"]) if event["status"] == "ok" else event["reason"])
@@ -126,7 +137,7 @@ class _Drawing:
     def _here(self) -> Tree:
         if self._in_rounds and self._branch is self.root:
             self._rounds += 1
-            self._branch = self.root.add(Text(f"round {self._rounds}", "bold"))
+            self._branch = self.root.add(Text(message("command.round", number=self._rounds), "bold"))
         return self._branch
 
 

@@ -12,6 +12,7 @@ from arbitre.cli import terminal
 from arbitre.cli.output.account import account
 from arbitre.cli.terminal import safe
 from arbitre.languages import say
+from arbitre.languages.messages import figure, reader
 from arbitre.models.specs import BUILTIN, choose
 from arbitre.models.usage import Usage
 from arbitre.verdict import Finding
@@ -22,33 +23,34 @@ _STYLES = {"error": "bold red", "warning": "yellow"}
 _WIDEST = 100
 
 
-def stand_ins(models: Mapping[str, str], language: str) -> str | None:
+def stand_ins(models: Mapping[str, str]) -> str | None:
     """Return the notice that rules, not a language model, play a role."""
     roles = [role for role in ("writer", "critic") if models.get(role) == BUILTIN]
-    return say(language, f"workshop.shown.builtin.{'both' if len(roles) > 1 else roles[0]}") if roles else None
+    return say(reader(), f"workshop.shown.builtin.{'both' if len(roles) > 1 else roles[0]}") if roles else None
 
 
-def spent(usage: Usage, language: str) -> str:
+def spent(usage: Usage) -> str:
     if not usage.calls:
-        return say(language, "workshop.shown.no_calls")
-    shown = [say(language, "workshop.shown.calls", count=usage.calls)]
+        return say(reader(), "workshop.shown.no_calls")
+    shown = [say(reader(), "workshop.shown.calls", count=usage.calls)]
     if usage.input_tokens or usage.output_tokens:
-        shown.append(say(language, "workshop.shown.tokens", input=usage.input_tokens, output=usage.output_tokens))
+        shown.append(say(reader(), "workshop.shown.tokens", input=usage.input_tokens, output=usage.output_tokens))
     if usage.cost != 0:
-        shown.append(say(language, "workshop.shown.no_price") if usage.cost is None else f"{usage.cost:.4f} USD")
+        shown.append(
+            say(reader(), "workshop.shown.no_price") if usage.cost is None else f"{figure(usage.cost, '.4f')} USD"
+        )
     return " · ".join(shown)
 
 
 class Report:
-    def __init__(self, language: str) -> None:
-        self._language = language
+    def __init__(self) -> None:
         self._console = terminal.console(stderr=True)
         self._console.soft_wrap = True
         self._spinner = self._console.status(self._say("round", number=1))
 
     def stand_ins(self, model: str | None, writer_model: str | None) -> None:
         names = {"writer": choose("writer", model, writer_model).name, "critic": choose("critic", model).name}
-        if notice := stand_ins(names, self._language):
+        if notice := stand_ins(names):
             self._console.print(notice, style="dim")
 
     @contextmanager
@@ -79,8 +81,8 @@ class Report:
         console = terminal.console(stderr=refused)
         for name, text in (result.fields or {"": result.text}).items():
             marked = Text(safe(text))
-            for figure in (one for one in result.evidence if (one.field or "") == name):
-                marked.stylize("underline green", figure.start, figure.end)
+            for traced in (one for one in result.evidence if (one.field or "") == name):
+                marked.stylize("underline green", traced.start, traced.end)
             for finding in (one for one in result.findings if (one.field or "") == name and one.start is not None):
                 marked.stylize(f"reverse {_STYLES[finding.severity]}", finding.start or 0, finding.end)
             heading = Text(f"{safe(name)}\n", "dim") if name else Text()
@@ -88,7 +90,7 @@ class Report:
         console.print()
 
     def summary(self, result: Result, trace: Path) -> None:
-        for line in account(result.sentences, self._language):
+        for line in account(result.sentences):
             self._console.print(Text(safe(line), "dim" if line.startswith("   ") else ""))
         accepted = result.status == "accepted"
         status = self._say(result.status)
@@ -108,7 +110,7 @@ class Report:
             for finding in result.findings:
                 self._finding(finding)
         place = self._say("run", run=result.run, trace=safe(str(trace)))
-        self._console.print(f"{spent(result.usage, self._language)} · {place}", style="dim")
+        self._console.print(f"{spent(result.usage)} · {place}", style="dim")
 
     def _finding(self, finding: Finding) -> None:
         where = f"[{finding.field}] " if finding.field else ""
@@ -116,4 +118,4 @@ class Report:
         self._console.print(Text.assemble((label, _STYLES[finding.severity]), "  ", safe(where + finding.message)))
 
     def _say(self, key: str, **values: object) -> str:
-        return say(self._language, f"workshop.shown.{key}", **values)
+        return say(reader(), f"workshop.shown.{key}", **values)
