@@ -17,6 +17,7 @@ from fastapi.testclient import TestClient
 
 import arbitre
 import arbitre.adk
+from arbitre.assistant.result import Turn
 from arbitre.brief import Field
 from arbitre.cli import app
 from arbitre.models.usage import Failure, Usage
@@ -56,7 +57,7 @@ def surface():
     for module in (arbitre, arbitre.adk):
         for name in module.__all__:
             yield from describe(f"{module.__name__}.{name}", getattr(module, name))
-    for returned in (Fact, Failure, Field, Round, Usage):
+    for returned in (Fact, Failure, Field, Round, Turn, Usage):
         yield from describe(f"({returned.__name__})", returned)
     for name, command in COMMANDS.items():
         yield f"$ {name}"

@@ -92,7 +92,8 @@ async def _ask(recorded: Sequence[Recorded], run: Run) -> None:
         return outcome["result"]
 
     toolbox = Toolbox(Tool(**tool, function=as_recorded, max_result=MAX_LINE) for tool in start["tools"])
-    conversation = Conversation(start["question"], start["language"], start["max_calls"], start.get("calls", ()))
+    asked = ("question", "language", "max_calls", "calls", "earlier")
+    conversation = Conversation(**{key: start[key] for key in asked if key in start})
     with TemporaryDirectory() as folder:
         async with _models(recorded) as models:
             assistant = Assistant(models, toolbox, store=Path(folder, "store.sqlite"))

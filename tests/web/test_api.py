@@ -13,7 +13,7 @@ KEYS_OF_BRIEF = saved(BRIEF)
 REQUESTS = {
     "/api/check": {"text": faulty(98), "brief": KEYS_OF_BRIEF},
     "/api/write": {"brief": KEYS_OF_BRIEF, "draft": None},
-    "/api/ask": {"question": "What is 6 * 7?"},
+    "/api/ask": {"question": "What is 6 * 7?", "after": None},
 }
 on_one_client = pytest.mark.parametrize("provider", ["openai"], indirect=True)
 

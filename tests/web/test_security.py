@@ -79,6 +79,24 @@ def test_a_browser_shows_the_token_once_and_never_keeps_it(serve):
     assert status(client, {"Origin": "https://shop.example"}) == 403
 
 
+@pytest.mark.parametrize(
+    "link", ["https://shop.example/page/", "//shop.example", "/openapi.json", "/page/../api", "/page/%2e%2E/api"]
+)
+def test_the_token_leads_only_to_a_path_of_the_page(serve, link):
+    entered = serve(token=TOKEN).post(
+        "/page/token", params={"back": link}, data={"token": TOKEN}, follow_redirects=False
+    )
+    assert entered.headers["Location"] == "/"
+
+
+def test_signing_out_takes_a_post_and_is_offered_only_with_a_token(serve):
+    client = serve(token=TOKEN)
+    assert "Sign out" in client.post("/page/token", data={"token": TOKEN}).text
+    assert (client.get("/page/sign-out").status_code, status(client, {})) == (405, 200)
+    assert (client.post("/page/sign-out").url.path, status(client, {})) == ("/page/token", 401)
+    assert "Sign out" not in serve().get("/").text
+
+
 def test_static_files_give_nothing_outside_their_folder(client):
     assert client.get("/page/static/%2e%2e/guards.py").status_code == 404
 

@@ -1,7 +1,8 @@
 """The ADK agent. ADK is told of the tools but holds none of their functions: every call it makes ends at the gate."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any
 
 from google.adk.agents import LlmAgent
@@ -14,6 +15,7 @@ from google.adk.tools.tool_context import ToolContext
 from google.adk.utils.content_utils import SKIP_THOUGHT_SIGNATURE_VALIDATOR
 from google.genai import types
 
+from arbitre.assistant.result import Turn
 from arbitre.languages import say
 from arbitre.models.guard import Guard, Meter
 from arbitre.models.replies import Reply, arguments_of, carried
@@ -35,6 +37,7 @@ class Agent:
         self._opening: list[types.Content] = []
         self._said: list[types.Content] = []
         self._text: str | None = None
+        self._system = say(language, "assistant.prompts.system")
         agent = LlmAgent(
             name="assistant",
             model=guard.backend.llm,
@@ -44,9 +47,15 @@ class Agent:
         )
         self._runner = Runner(app_name="arbitre", agent=agent, session_service=Sessions())
 
-    async def ask(self, question: str) -> str | None:
+    async def ask(self, question: str, earlier: Sequence[Turn] = ()) -> str | None:
         """Return the model's answer; None if the model failed, or the gate stopped the run first."""
-        return await self._reply([user_turn(question), *_history(self._gate.calls)])
+        opening, numbers = [], count()
+        for turn in earlier:
+            said = types.Content(role="model", parts=[types.Part(text=turn.text)])
+            opening += [user_turn(turn.question), *_history(turn.calls, numbers), said]
+        if earlier:
+            self._system += "\n" + say(self._language, "assistant.prompts.earlier")
+        return await self._reply([*opening, user_turn(question), *_history(self._gate.calls, numbers)])
 
     async def ask_again(self, complaint: str) -> str | None:
         return await self._reply([*self._said, user_turn(complaint)])
@@ -61,7 +70,7 @@ class Agent:
         self._text = None
         if self._gate.pending or self._gate.exhausted:
             return LlmResponse()
-        llm_request.config.system_instruction = say(self._language, "assistant.prompts.system")
+        llm_request.config.system_instruction = self._system
         # The session's first turn only starts the agent. The true opening may come from another process.
         llm_request.contents = [*self._opening, *llm_request.contents[1:]]
         response = await self._guard.ask(llm_request, self._meter)
@@ -89,11 +98,11 @@ class _Declared(BaseTool):
         )
 
 
-def _history(calls: Sequence[Call]) -> list[types.Content]:
-    """Return the turns of a resumed run, rebuilt from its calls: the store keeps nothing in a provider's format."""
+def _history(calls: Sequence[Call], numbers: Iterator[int]) -> list[types.Content]:
+    """Return the turns of an earlier run, rebuilt from its calls: the store keeps nothing in a provider's format."""
     turns = []
-    for number, call in enumerate(call for call in calls if call.status != "refused" or call.denied):
-        asked = types.FunctionCall(id=f"earlier{number:02}", name=call.tool, args=carried(call.arguments))
+    for call in (call for call in calls if call.status != "refused" or call.denied):
+        asked = types.FunctionCall(id=f"earlier{next(numbers):02}", name=call.tool, args=carried(call.arguments))
         told = types.FunctionResponse(id=asked.id, name=call.tool, response=report(call))
         # Gemini 3 refuses a call without the signature of the thought behind it, or this stand-in.
         part = types.Part(function_call=asked, thought_signature=SKIP_THOUGHT_SIGNATURE_VALIDATOR)

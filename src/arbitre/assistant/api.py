@@ -1,21 +1,21 @@
 """`ask`, `approve` and `deny`."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arbitre.assistant import planner
+from arbitre.assistant import history, planner
 from arbitre.assistant.loop import Assistant
-from arbitre.assistant.result import Answer
+from arbitre.assistant.result import Answer, Turn
 from arbitre.errors import UsageError
 from arbitre.models import specs
 from arbitre.models.specs import BUILTIN, Choice, Model
-from arbitre.store import approvals
+from arbitre.store import approvals, turns
 from arbitre.store.approvals import Conversation, Pending, ResumeInfo
-from arbitre.store.database import StorePath
+from arbitre.store.database import StorePath, connect
 from arbitre.sync import blocking, run_sync
 from arbitre.tools.builtin import CatalogueSource, ToolSource, equip, open_catalogue
 from arbitre.trace import Run, TracePath, sink_for
@@ -31,6 +31,7 @@ MAX_CALLS = 100
 async def aask(
     question: str,
     *,
+    after: Answer | Sequence[Turn] | None = None,
     catalogue: CatalogueSource = None,
     tools: ToolSource = None,
     model: Model = None,
@@ -42,8 +43,9 @@ async def aask(
     """Answer a question from `calculate`, `find_course` and any other `tools`, given as objects or as files.
 
     `max_calls` counts every attempt, refused or not. A refusal is a result; an `ArbitreError` means bad input.
+    With `after`, the question is the next turn of that answer's conversation, and has a budget of its own.
     """
-    conversation = opening(question, max_calls)
+    conversation = opening(question, max_calls, after)
     choice = specs.choose("assistant", model)
     toolbox, setup = equip(catalogue, tools, trace)
     async with _open_models(choice, timeout) as models:
@@ -116,19 +118,33 @@ async def settle(
         if models and pending.conversation and setup.model == saved.model:
             models.skip_scripted("assistant", pending.conversation.replies)
         claim = partial(approvals.claim, call_id, store, approved=approved)
-        return await assistant.resume(pending, Run(sink_for(trace)), approved=approved, claim=claim)
+        answer = await assistant.resume(pending, Run(sink_for(trace)), approved=approved, claim=claim)
+    keep(answer, pending.run, store)
+    return answer
 
 
-def opening(question: object, max_calls: object) -> Conversation:
-    """Return a question that is fit to ask, with its language."""
+def keep(answer: Answer, before: str, store: StorePath) -> None:
+    """Bring the turn that the run `before` belongs to up to date, if the store has it. It has the earlier ones too."""
+    with connect(store) as database:
+        turns.answered(database, before, answer.run, replace(answer, earlier=()))
+
+
+def opening(question: object, max_calls: object, after: object = None) -> Conversation:
+    """Return a question that is fit to ask, with its language and the turns before it."""
     if not isinstance(question, str) or not question.strip():
         raise UsageError("The question is empty, or is not text. Ask for a calculation or a course.")
     if len(question) > MAX_QUESTION:
         raise UsageError(f"The question is longer than {MAX_QUESTION:,} characters. Shorten it.")
     if isinstance(max_calls, bool) or not isinstance(max_calls, int) or not 1 <= max_calls <= MAX_CALLS:
         raise UsageError(f"max_calls is {max_calls!r}. Give a whole number from 1 to {MAX_CALLS}.")
+    if isinstance(after, Answer):
+        after = [*after.earlier, history.turn_of(after)] if after.question else []
+    earlier = () if after is None else after
+    if not isinstance(earlier, list | tuple) or not all(isinstance(turn, Turn) for turn in earlier):
+        raise UsageError(f"after is a {type(after).__name__}. Give the answer to the question before.")
     text = question.strip().encode(errors="replace").decode()
-    return Conversation(text, planner.language_of(text), max_calls)
+    language = planner.language_of(text, earlier[-1].language if earlier else None)
+    return Conversation(text, language, max_calls, earlier=history.bounded(earlier))
 
 
 @asynccontextmanager

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from arbitre import checks
-from arbitre.assistant import fallback, planner
+from arbitre.assistant import fallback, history, planner
 from arbitre.assistant.result import Answer, Status
-from arbitre.checks.answer import check_answer
+from arbitre.checks.answer import check_answer, recalls
 from arbitre.languages import DEFAULT, say
 from arbitre.models.specs import BUILTIN
 from arbitre.models.usage import Failure, Usage
@@ -78,7 +78,7 @@ class Assistant:
             claim()
             call = await gate.decide(approved=approved)
             if approved:
-                approvals.finish(call.id, call.status, self._store)
+                approvals.finish(call.id, call.status, call, self._store)
             return await self._go_on(conversation, outcome) if conversation else _ended_call(call, run)
 
     @contextmanager
@@ -86,6 +86,8 @@ class Assistant:
         if conversation:
             more |= {key: getattr(conversation, key) for key in ("question", "language", "max_calls")}
             more |= {"models": {"assistant": self._name}}
+            if conversation.earlier:
+                more["earlier"] = conversation.earlier
         tools = [tool.declaration for tool in self._toolbox]
         outcome.run.start("ask" if conversation else "call", checks.VERSION, None, **more, tools=tools)
         try:
@@ -117,6 +119,8 @@ class Assistant:
             outcome.usage,
             outcome.failure,
             run.id,
+            conversation.question,
+            history.read(conversation.earlier),
         )
 
     async def _converse(self, guard: "Guard", conversation: Conversation, outcome: _Outcome) -> None:
@@ -137,9 +141,9 @@ class Assistant:
 
 async def _take_answer(agent: "Agent", conversation: Conversation, outcome: _Outcome) -> None:
     """Take the model's answer if it passes. It has two tries."""
-    text = await agent.ask(conversation.question)
+    text = await agent.ask(conversation.question, history.read(conversation.earlier))
     for is_last in (False, True):
-        if text is None or _status(outcome) != "answered":
+        if text is None or not (_status(outcome) == "answered" or _is_recalled(text, conversation, outcome)):
             return
         verdict = _judged(text, conversation, outcome)
         outcome.findings = verdict.errors
@@ -152,16 +156,30 @@ async def _take_answer(agent: "Agent", conversation: Conversation, outcome: _Out
         text = await agent.ask_again(say(conversation.language, "assistant.prompts.again", figures=figures))
 
 
+def _is_recalled(text: str, conversation: Conversation, outcome: _Outcome) -> bool:
+    """Return whether earlier results stand in for a call. They never cover for one that failed or was denied."""
+    return not outcome.gate.calls and recalls(text, language=conversation.language, earlier=conversation.earlier)
+
+
 def _judged(text: str, conversation: Conversation, outcome: _Outcome) -> Verdict:
     results = [call.result for call in outcome.gate.calls if call.status == "ok"]
-    verdict = check_answer(text, question=conversation.question, language=conversation.language, results=results)
+    verdict = check_answer(
+        text,
+        question=conversation.question,
+        language=conversation.language,
+        results=results,
+        earlier=conversation.earlier,
+    )
     outcome.run.verdict(text, verdict)
     return verdict
 
 
 async def _follow_plan(conversation: Conversation, gate: Gate) -> None:
+    question, language = planner.in_full(
+        conversation.question, conversation.language, history.read(conversation.earlier)
+    )
     while not gate.pending and not gate.exhausted:
-        step = planner.next_step(conversation.question, conversation.language, gate.calls)
+        step = planner.next_step(question, language, gate.calls)
         if step is None:
             return
         await gate.call(*step)
@@ -174,7 +192,7 @@ def _status(outcome: _Outcome) -> Status:
         return "failed"
     if outcome.gate.exhausted:
         return "exhausted"
-    return "answered" if any(call.status == "ok" for call in outcome.gate.calls) else "refused"
+    return "answered" if outcome.accepted or any(call.status == "ok" for call in outcome.gate.calls) else "refused"
 
 
 def _ended_call(call: Call, run: Run) -> Answer:

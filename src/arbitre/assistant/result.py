@@ -11,6 +11,17 @@ Status = Literal["answered", "refused", "pending", "exhausted", "failed"]
 
 
 @dataclass(frozen=True)
+class Turn:
+    """An earlier question of a conversation, with its answer."""
+
+    run: str
+    question: str
+    language: str
+    text: str
+    calls: tuple[Call, ...]
+
+
+@dataclass(frozen=True)
 class Answer:
     """The reply to a question, and how it came about."""
 
@@ -26,3 +37,7 @@ class Answer:
     failure: Failure | None
     run: str
     """The run's id in the trace."""
+    question: str = ""
+    """Empty for a call that was made directly."""
+    earlier: tuple[Turn, ...] = ()
+    """The turns that this one was told of, oldest first."""

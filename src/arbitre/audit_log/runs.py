@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from arbitre import checks, upkeep
 from arbitre.brief import Brief
-from arbitre.checks.answer import check_answer
+from arbitre.checks.answer import check_answer, recalls
 from arbitre.errors import ArbitreError
 from arbitre.serialize import dumps, to_json
 from arbitre.tools import validation
@@ -162,15 +162,21 @@ class RunAudit:
     def _recomputed(self, event: Recorded) -> Verdict:
         if self._start["job"] == "ask":
             asked = {key: self._start[key] for key in ("question", "language")}
-            return check_answer(event["text"], **asked, results=self._results)
+            return check_answer(event["text"], **asked, results=self._results, earlier=self._start.get("earlier", ()))
         self._brief = self._brief or Brief(**self._start["brief"])
         return checks.check(event.get("fields") or event["text"], self._brief)
 
     def _answer(self, end: Recorded) -> str | None:
-        if not self._results:
-            return "an answer that no tool's result stands behind"
         passed = self._verdict.get("passed") and self._verdict["text"] == end["text"]
+        if not self._results and not (passed and self._recalls(end["text"])):
+            return "an answer that no tool's result stands behind"
         return None if passed or self._decision["words"] == "plain" else "the answer is not one that passed the checks"
+
+    def _recalls(self, text: str) -> bool:
+        earlier = self._start.get("earlier")
+        if not earlier:
+            return False
+        return not self._same_checks() or recalls(text, language=self._start["language"], earlier=earlier)
 
     def _acceptance(self, end: Recorded) -> str | None:
         key = "fields" if end["fields"] else "text"

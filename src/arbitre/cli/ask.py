@@ -20,6 +20,7 @@ _EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed":
 
 @click.command(context_settings={"ignore_unknown_options": True})  # "-5 + 3" is a question.
 @click.argument("words", metavar="QUESTION", nargs=-1, help="In French or English.")
+@click.option("--continue", "goes_on", is_flag=True, help="Go on from the trace's last question.")
 @options.catalogue
 @options.encoding
 @options.tools
@@ -30,17 +31,23 @@ _EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed":
 @options.as_json
 @options.trace
 def ask(
-    words: tuple[str, ...], catalogue: Path | None, encoding: str | None, demo: bool, as_json: bool, **given: Any
+    words: tuple[str, ...],
+    goes_on: bool,
+    catalogue: Path | None,
+    encoding: str | None,
+    demo: bool,
+    as_json: bool,
+    **given: Any,
 ) -> Exit:
     """Answer a question from declared tools, or refuse it."""
     if option := next((word for word in words if re.fullmatch(r"--?[a-zA-Z][\w-]*(=.*)?", word)), None):
         raise UsageError(f"No such option: {option.partition('=')[0]}. See: arbitre ask --help")
-    if demo and (words or catalogue or given["tools"]):
+    if demo and (words or goes_on or catalogue or given["tools"]):
         raise UsageError("--demo has its own questions, catalogue and tools. Leave yours out, or leave out --demo.")
     if not demo and not words:
         raise UsageError('No question. Try: arbitre ask "15% of 240", or arbitre ask --demo')
 
-    from arbitre.assistant import api
+    from arbitre.assistant import api, history
     from arbitre.cli.output import ask as output
     from arbitre.sync import run_sync
 
@@ -49,6 +56,8 @@ def ask(
 
         output.show_tour(*run_sync(tour(given["trace"])), as_json=as_json, trace=given["trace"])
         return Exit.OK
+    if goes_on:
+        given["after"] = history.last_in(given["trace"])
     # What a user's tool prints is no part of the result.
     with redirect_stdout(sys.stderr):
         answer = api.ask(_as_typed(" ".join(words)), catalogue=inputs.load_catalogue(catalogue, encoding), **given)

@@ -40,6 +40,7 @@ def serve(port: int, host: str, token: str | None, browser: bool, **settings: An
         if browser and sys.stderr.isatty():
             server.show(address)
 
+    settings["catalogue"] = inputs.load_catalogue(settings["catalogue"], settings["encoding"])
     with suppress(KeyboardInterrupt):
         server.serve(Settings(token=(token or "").strip() or None, **settings), host, port, on_ready)
 

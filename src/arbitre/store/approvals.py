@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from arbitre.errors import FileError, UsageError
 from arbitre.secrets import redact
@@ -55,6 +55,8 @@ class Conversation:
     """Every attempt so far, the pending one included: the fields of a `Call`."""
     replies: int = 0
     """How many the model has given, so that a script can go on where it stopped."""
+    earlier: Sequence[Mapping[str, Any]] = ()
+    """The turns before this one: the fields of a `Turn`."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,21 @@ class Pending:
     conversation: Conversation | None = None
     """None for a call that was made directly."""
     asked_at: str = field(default_factory=now)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A call that a person has settled."""
+
+    id: str
+    run: str
+    tool: str
+    arguments: Json
+    at: str
+    fate: Literal["denied", "unknown", "ok", "error", "refused"]
+    """Once approved, it is `unknown` until the tool has ended, and then the call's status."""
+    ended: str | None
+    """The JSON of the `Call` as it ended."""
 
 
 def fingerprint(run: str, tool: str, arguments: Json) -> str:
@@ -97,6 +114,32 @@ def waiting(store: StorePath = None) -> list[Pending]:
         return [_read(row, store) for row in rows]
 
 
+def decided(database: sqlite3.Connection, *, limit: int, offset: int) -> list[Decision]:
+    """Return the calls that were denied or have ended, the latest first."""
+    return _decisions(database, "+state IN ('denied', 'done')", limit=limit, offset=offset)
+
+
+def unknown(database: sqlite3.Connection) -> list[Decision]:
+    """Return the calls that were started and have no outcome: they are running, or their process ended."""
+    return _decisions(database, "state = 'claimed'")
+
+
+def decision(database: sqlite3.Connection, call_id: str) -> Decision | None:
+    return next(iter(_decisions(database, "state != 'pending' AND id = ?", call_id)), None)
+
+
+def _decisions(
+    database: sqlite3.Connection, where: str, *values: str, limit: int = -1, offset: int = 0
+) -> list[Decision]:
+    rows = database.execute(
+        "SELECT id, run, tool, arguments, decided_at, "
+        "CASE state WHEN 'denied' THEN state WHEN 'done' THEN outcome ELSE 'unknown' END, ended "
+        f"FROM approvals WHERE {where} ORDER BY decided_at DESC, rowid DESC LIMIT ? OFFSET ?",
+        (*values, limit, offset),
+    )
+    return [Decision(call, run, tool, json.loads(arguments), *rest) for call, run, tool, arguments, *rest in rows]
+
+
 def find(call_id: str, store: StorePath = None) -> Pending:
     """Return the pending call `call_id`. If it is not pending, the error says what became of it."""
     if not locate(store).exists():
@@ -113,11 +156,12 @@ def claim(call_id: str, store: StorePath = None, *, approved: bool) -> None:
         database.execute("UPDATE approvals SET state = ?, decided_at = ? WHERE id = ?", (state, now(), call_id))
 
 
-def finish(call_id: str, outcome: str, store: StorePath = None) -> None:
-    """Note the status of a claimed call once its tool has run."""
+def finish(call_id: str, outcome: str, ended: object, store: StorePath = None) -> None:
+    """Note the status of a claimed call, and the call itself, once its tool has run."""
     with connect(store) as database, transaction(database):
         database.execute(
-            "UPDATE approvals SET state = 'done', outcome = ? WHERE id = ? AND state = 'claimed'", (outcome, call_id)
+            "UPDATE approvals SET state = 'done', outcome = ?, ended = ? WHERE id = ? AND state = 'claimed'",
+            (outcome, redact(dumps(ended)), call_id),
         )
 
 

@@ -22,7 +22,11 @@ _RECORDS = {
     "texts": (("brief", "draft", "result"), "Those texts, made on the review page, are lost"),
     "reviews": (("edit",), "Those edits are lost, and the texts go back to what they were"),
     "sign_offs": (("text",), "Those sign-offs are lost, and must be given again"),
-    "approvals": (("arguments", "setup", "conversation"), "Those calls can no longer be approved: ask for them again"),
+    "turns": (("answer",), "Those questions and their answers are no longer shown"),
+    "approvals": (
+        ("arguments", "setup", "conversation", "ended"),
+        "Those calls can no longer be approved: ask for them again",
+    ),
 }
 """For each table, the columns that hold JSON, and what it costs to drop a row."""
 _DERIVED = "; DELETE FROM verdicts WHERE key NOT IN (SELECT key FROM results); DELETE FROM standings"

@@ -12,6 +12,8 @@ from arbitre.tools.validation import Schema
 from arbitre.trace.events import Run, new_id
 
 LIMIT_REACHED = "The limit of {} calls is reached."
+DENIED = "A person denied this call. Do not ask for it again."
+INTERRUPTED = "Interrupted: the outcome is unknown."
 _LONGEST_NAME = 200
 
 
@@ -58,7 +60,7 @@ class Gate:
 
     def start(self, call: Call) -> None:
         """Count and record a call before it runs, so that calls made side by side cannot overdraw the budget."""
-        self._calls[call.id] = replace(call, status="error", reason="Interrupted: the outcome is unknown.")
+        self._calls[call.id] = replace(call, status="error", reason=INTERRUPTED)
         self._run.record("call", id=call.id, tool=call.tool, arguments=call.arguments, status="started")
 
     def refuse(self, name: object, arguments: object, reason: str) -> Call:
@@ -73,8 +75,7 @@ class Gate:
         assert call is not None
         self._run.record("approval", id=call.id, decision="approved" if approved else "denied")
         if not approved:
-            told = "A person denied this call. Do not ask for it again."
-            return self.settle(replace(call, status="refused", reason=told, denied=True))
+            return self.settle(replace(call, status="refused", reason=DENIED, denied=True))
         reason = validation.refusal(call.tool, call.arguments, self._schemas)
         return self.settle(replace(call, status="refused", reason=reason)) if reason else await self._run_tool(call)
 

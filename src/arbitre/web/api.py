@@ -32,6 +32,7 @@ class WriteRequest(Body):
 
 class AskRequest(Body):
     question: str = Field(examples=["What is the average of 12, 15 and 18?"])
+    after: str | None = Field(None, description="The `run` of an answer that this server gave, to go on from it.")
 
 
 # Pydantic would describe `arbitre.Verdict` without `passed`, which its constructor does not take.
@@ -102,4 +103,4 @@ def write(body: WriteRequest, jobs: JobsDep) -> Response:
 @router.post("/ask", response_model=Answer, responses=_BUSY)
 def ask(body: AskRequest, jobs: JobsDep) -> Response:
     """Answer a question from the server's tools. A `pending` call is settled on the page, or by `arbitre approve`."""
-    return reply(jobs.run(lambda: jobs.ask(body.question)))
+    return reply(jobs.wait(jobs.ask(body.question, after=body.after)))

@@ -14,9 +14,14 @@ from arbitre.assistant import api
 from arbitre.assistant.result import Answer
 from arbitre.brief import Brief
 from arbitre.checks import Given
+from arbitre.errors import UsageError
 from arbitre.models.specs import choose
+from arbitre.store import turns
+from arbitre.store.database import connect
 from arbitre.tools.builtin import equip, open_catalogue
+from arbitre.trace.events import new_id
 from arbitre.verdict import Verdict
+from arbitre.web import conversations
 from arbitre.web.settings import Settings
 from arbitre.workshop.api import aproofread, awrite
 from arbitre.workshop.result import Result
@@ -34,8 +39,10 @@ class Jobs:
         self.batches: dict[str, Future[batch.Summary]] = {}
         """The latest run of each batch that this server has started."""
         self._settings = settings
-        self._catalogue = open_catalogue(settings.catalogue, settings.encoding)
-        self.tools = tuple(equip(self._catalogue, settings.tools, None)[0])
+        self.answers: dict[str, Future[Answer]] = {}
+        """The assistant's work, by the id of its turn or of its call, until someone has been told how it ended."""
+        self.catalogue = open_catalogue(settings.catalogue, settings.encoding)
+        self.tools = tuple(equip(self.catalogue, settings.tools, None)[0])
         self._free = threading.BoundedSemaphore(settings.max_jobs)
 
     def __enter__(self) -> Self:
@@ -109,18 +116,44 @@ class Jobs:
         settings = self._settings
         return await aproofread(text, brief, model=settings.model, timeout=settings.timeout, trace=settings.trace)
 
-    async def ask(self, question: str) -> Answer:
-        return await api.aask(question, max_calls=self._settings.max_calls, **self._assistant())
+    def ask(self, question: str, *, after: str | None = None, conversation: str | None = None) -> str:
+        """Keep a question and start on its answer. Returns the id of its turn, to `wait` for."""
+        settings, turn = self._settings, new_id()
+        question = api.opening(question, settings.max_calls).question
 
-    async def settle(self, call_id: str, *, approved: bool) -> Answer:
-        return await api.settle(call_id, approved=approved, **self._assistant())
+        async def work() -> Answer:
+            answer = await api.aask(question, after=earlier, max_calls=settings.max_calls, **self._assistant())
+            api.keep(answer, turn, settings.store)
+            return answer
+
+        # A question that finds no place is not kept.
+        with self.place(), connect(settings.store) as database:
+            last = None if after is None else turns.of_run(database, after)
+            if after is not None and not last:
+                raise UsageError(f"after: this server gave no answer {after[:60]!r}. Give an answer's run, in full.")
+            earlier = conversations.up_to(database, last)
+            turns.add(database, turn, last.conversation if last else conversation or turn, after, question)
+        self.answers[turn] = self.start(work)
+        return turn
+
+    def settle(self, call_id: str, *, approved: bool) -> None:
+        self.answers[call_id] = self.start(lambda: api.settle(call_id, approved=approved, **self._assistant()))
+
+    def wait(self, key: str) -> Answer | None:
+        """Return the answer that a turn or a call leads to; None if someone else has been told of it."""
+        try:
+            return job.result() if (job := self.answers.get(key)) else None
+        except CancelledError:
+            raise HTTPException(503, _STOPPING) from None
+        finally:
+            self.answers.pop(key, None)
 
     def _assistant(self) -> dict[str, Any]:
         """The model is named even when it is the default, or a pending call would go on with the one it remembers."""
         settings = self._settings
         return {
             "model": choose("assistant", settings.model).model,
-            "catalogue": self._catalogue,
+            "catalogue": self.catalogue,
             "tools": settings.tools,
             "timeout": settings.timeout,
             "trace": settings.trace,

@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import re
+from urllib.parse import quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
@@ -19,9 +20,11 @@ PAGE = "/page"
 """The prefix of the routes that only the review page uses."""
 STATIC = f"{PAGE}/static"
 DOOR = f"{PAGE}/token"
+EXIT = f"{PAGE}/sign-out"
 UPLOADS = f"{PAGE}/uploads/"
 COOKIE = "arbitre_access"
 
+_OPEN = (f"{STATIC}/", f"{PAGE}/language/")
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+))(?::\d{1,5})?")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -70,9 +73,10 @@ class Security:
             return _refuse(403, "This server does not answer to that Host. Add the name with --allow-host.")
         if _is_foreign(request):
             return _refuse(403, "The request comes from another site. Send it from this server's page, or a program.")
-        if not (self._has_token(request) or path == DOOR or path.startswith(f"{STATIC}/")):
+        if not (self._has_token(request) or path in (DOOR, EXIT) or path.startswith(_OPEN)):
             if request.method == "GET" and (path == "/" or path.startswith(f"{PAGE}/")):
-                return RedirectResponse(DOOR, 303)
+                link = f"{quote(path)}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+                return RedirectResponse(DOOR if path == "/" else f"{DOOR}?{urlencode({'back': link})}", 303)
             refusal = _refuse(401, "The token is missing or wrong. Send it as 'Authorization: Bearer TOKEN'.")
             refusal.headers["WWW-Authenticate"] = "Bearer"
             return refusal

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from arbitre.tools.builtin import CatalogueSource
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -13,7 +15,7 @@ class Settings:
     writer_model: str | None = None
     max_rounds: int = 4
     timeout: float | None = None
-    catalogue: Path | None = None
+    catalogue: CatalogueSource = None
     encoding: str | None = None
     """The encoding of the catalogue and of uploads, where they are not UTF-8."""
     tools: tuple[Path, ...] = ()

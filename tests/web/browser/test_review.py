@@ -180,7 +180,7 @@ def test_enter_with_the_token_ask_and_approve_in_french_on_a_narrow_screen(visit
     page.get_by_label("Jeton").fill(token)
     page.keyboard.press("Enter")
     page.get_by_role("link", name="Demander").click()
-    page.wait_for_url("**/ask")
+    page.wait_for_url("**/ask/*")
     page.get_by_label("Votre question").fill("Enrol Ada Lovelace on the Docker course")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Autoriser").click()

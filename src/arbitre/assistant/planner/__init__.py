@@ -7,12 +7,13 @@ import re
 from collections.abc import Mapping, Sequence
 
 from arbitre.assistant.planner import arithmetic, averages, course_prices, course_search, percentages, prices, refusals
+from arbitre.assistant.planner.follow_ups import in_full
 from arbitre.assistant.planner.question import Words, read
 from arbitre.assistant.planner.vocabulary import language_of
 from arbitre.tools.builtin import CALCULATE, FIND_COURSE
 from arbitre.tools.tool import Call
 
-__all__ = ["language_of", "next_step"]
+__all__ = ["in_full", "language_of", "next_step"]
 
 Step = tuple[str, dict[str, str]]
 

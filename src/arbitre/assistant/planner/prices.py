@@ -33,7 +33,7 @@ def price(words: Words, language: str) -> str | None:
 def course_price(amount: str, side: percentages.Side, words: Words, language: str, hours: str | None) -> str | None:
     """Return what a price from the catalogue, which is for one person, comes to."""
     money = [place for place in _quantities(words) if words[place].unit == "money"]
-    counts = [place for place in _quantities(words) if _is_headcount(words, place)]
+    counts = [place for place in _quantities(words) if is_headcount(words, place)]
     if not _multiply(words, counts):
         return None
     if money and (words.has("budget") or _asks_for(words) == "person") and not counts:
@@ -152,7 +152,7 @@ def _is_money(words: Words, place: int) -> bool:
     return words[place].unit == "money" or (not words[place].unit and is_called_so and not counts_things)
 
 
-def _is_headcount(words: Words, place: int) -> bool:
+def is_headcount(words: Words, place: int) -> bool:
     if _is_shared(words, place):
         return False
     is_counted = words.at(place - 1).kind in ("for", "group", "times", "at") or words.at(place + 1).kind == "times"

@@ -24,11 +24,12 @@ def operators(lexicon: Lexicon) -> tuple[PhraseTable[Meaning], PhraseTable[Meani
     return PhraseTable(_entries(lexicon.language), lexicon.accented), PhraseTable(others, lexicon.accented)
 
 
-def language_of(question: str) -> str:
+def language_of(question: str, before: str | None = None) -> str:
     """Return the language of a question.
 
     Questions are too short for the usual clues alone, so number words count too, and so do the words that only one
-    language lists. If those do not tell, the way that numbers are set does, as in "12,5" or "20 %".
+    language lists. If those do not tell, the language of the question `before` does, or else the way that numbers are
+    set, as in "12,5" or "20 %".
     """
     counts = languages.clues(question)
     for word in _LETTERS.findall(bare(question[:1000])):
@@ -36,7 +37,9 @@ def language_of(question: str) -> str:
         if len(known) == 1:
             counts[known[0]] += 1
     mark = "," if _FRENCH_STYLE.search(question) else "."
-    return max(counts, key=lambda code: (counts[code], languages.load(code, "numbers")["decimal_mark"] == mark))
+    return max(
+        counts, key=lambda code: (counts[code], code == before, languages.load(code, "numbers")["decimal_mark"] == mark)
+    )
 
 
 def _entries(code: str) -> Iterator[tuple[Meaning, str]]:

@@ -64,6 +64,8 @@ class _Drawing:
             self.root.add(_line("tools", ", ".join(tool["name"] for tool in event["tools"])))
         if event["job"] == "update":
             self._drafts = {"text": event["draft"]} if isinstance(event["draft"], str) else dict(event["draft"])
+        if event.get("earlier"):
+            self.root.add(_line("after", ", ".join(turn["run"] for turn in event["earlier"])))
         if event.get("resumes"):
             self.root.add(_line("resumes", event["resumes"]))
 

@@ -1,50 +1,146 @@
-"""The Ask screen: the assistant, each of its calls, and the sensitive ones that wait for a person."""
+"""The Ask screen: conversations with the assistant, each of its calls, and the sensitive ones that a person settles."""
 
-from typing import Literal
+import re
+from collections.abc import Callable
+from sqlite3 import Connection
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import RedirectResponse
 
-from arbitre.assistant.result import Answer
-from arbitre.store import approvals
-from arbitre.store.approvals import Pending, ResumeInfo
-from arbitre.web.api import AskRequest
-from arbitre.web.jobs import JobsDep
-from arbitre.web.pages.render import Page, PageDep, Refusal
+from arbitre.assistant.api import MAX_QUESTION
+from arbitre.store import approvals, turns
+from arbitre.store.approvals import Decision, Pending, ResumeInfo
+from arbitre.store.database import connect
+from arbitre.store.turns import StoredTurn
+from arbitre.tools.tool import Call
+from arbitre.trace.events import new_id
+from arbitre.web import conversations
+from arbitre.web.bodies import Body
+from arbitre.web.jobs import Jobs, JobsDep
+from arbitre.web.pages.render import PageDep, Refusal
+from arbitre.web.security import PAGE
 from arbitre.web.settings import Settings, SettingsDep
+
+_COOKIE = "arbitre_conversation"
+_ID = re.compile(r"[0-9a-f]{12}")
+_LATEST = 5
+_A_PAGE = 50
+
+_Number = Annotated[int, Query(alias="page", ge=1, le=10**9)]
+_Settled = tuple[Decision, Call, StoredTurn | None]
 
 router = APIRouter()
 
 
+class Question(Body):
+    question: str
+
+
+def _drawing(conversation: str, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Callable[[str], Response]:
+    """Return what shows the conversation in a template, as it stands by then."""
+    if not _ID.fullmatch(conversation):
+        raise Refusal(404, "not_found")
+
+    def draw(template: str) -> Response:
+        # What ends after this line is waited for once more, and is never taken for interrupted.
+        going = set(jobs.answers)
+        waiting = [(call, _is_ours(call, settings, jobs)) for call in approvals.waiting(settings.store)]
+        with connect(settings.store) as database:
+            return page.show(
+                template,
+                conversation=conversation,
+                exchanges=[
+                    conversations.exchange(database, one) for one in turns.of_conversation(database, conversation)
+                ],
+                openings=turns.openings(database, limit=_LATEST + 1, offset=0),
+                decided=_settled(database, approvals.decided(database, limit=_LATEST + 1, offset=0)),
+                started=_settled(database, approvals.unknown(database)),
+                going=going | set(jobs.answers),
+                waiting=waiting,
+                latest=_LATEST,
+                fresh=new_id(),
+                longest=MAX_QUESTION,
+                tools=jobs.tools,
+                withheld=jobs.catalogue.withheld if jobs.catalogue else (),
+            )
+
+    return draw
+
+
+_Draw = Annotated[Callable[[str], Response], Depends(_drawing)]
+
+
 @router.get("/ask")
-def screen(page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    return page.show("ask.html", waiting=_waiting(settings), tools=jobs.tools)
+def last_seen(request: Request) -> Response:
+    """A conversation has its address before its first question, so that a reload always finds it."""
+    seen = request.cookies.get(_COOKIE, "")
+    return RedirectResponse(f"{PAGE}/ask/{seen if _ID.fullmatch(seen) else new_id()}", 303)
 
 
-@router.post("/ask")
-def ask(body: AskRequest, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    return _answered(page, settings, body.question, jobs.run(lambda: jobs.ask(body.question)))
+@router.get("/ask/{conversation}")
+def screen(conversation: str, draw: _Draw) -> Response:
+    response = draw("ask.html")
+    response.set_cookie(_COOKIE, conversation, httponly=True, samesite="lax")
+    return response
 
 
-@router.post("/calls/{call_id}/{decision}")
+@router.post("/ask/{conversation}")
+def ask(conversation: str, body: Question, draw: _Draw, settings: SettingsDep, jobs: JobsDep) -> Response:
+    """Reply once the question is kept. The page then waits for its answer, as it does after a reload."""
+    if not body.question.strip():
+        raise Refusal(422, "no_question")
+    with connect(settings.store) as database:
+        last = next(reversed(turns.of_conversation(database, conversation)), None)
+    if last and (job := jobs.answers.get(last.id)) and not job.done():
+        raise Refusal(409, "still_answering")
+    jobs.ask(body.question, after=last.id if last else None, conversation=conversation)
+    return draw("ask_update.html")
+
+
+@router.post("/ask/{conversation}/wait/{key}")
+def wait(key: str, draw: _Draw, jobs: JobsDep) -> Response:
+    jobs.wait(key)
+    return draw("ask_update.html")
+
+
+@router.post("/ask/{conversation}/calls/{call_id}/{decision}")
 def decide(
-    call_id: str, decision: Literal["approve", "deny"], page: PageDep, settings: SettingsDep, jobs: JobsDep
+    call_id: str, decision: Literal["approve", "deny"], draw: _Draw, settings: SettingsDep, jobs: JobsDep
 ) -> Response:
-    pending = approvals.find(call_id, settings.store)
-    if not _is_ours(pending, settings):
-        raise Refusal(409, "other_tools", id=pending.id)
-    answer = jobs.run(lambda: jobs.settle(call_id, approved=decision == "approve"))
-    return _answered(page, settings, pending.conversation.question if pending.conversation else pending.tool, answer)
+    with connect(settings.store) as database:
+        if call_id in jobs.answers or approvals.decision(database, call_id):
+            raise Refusal(409, "already_decided")
+        pending = approvals.find(call_id, settings.store)
+        if not _is_ours(pending, settings, jobs):
+            raise Refusal(409, "other_tools", id=pending.id)
+        # A question from the command line gets a conversation, where its answer can be read.
+        if pending.conversation and not turns.of_run(database, pending.run):
+            turns.add(database, pending.run, pending.run, None, pending.conversation.question)
+    jobs.settle(call_id, approved=decision == "approve")
+    return wait(call_id, draw, jobs)
 
 
-def _answered(page: Page, settings: Settings, question: str, answer: Answer) -> Response:
-    return page.show("ask_update.html", question=question, answer=answer, waiting=_waiting(settings))
+@router.get("/conversations")
+def every_conversation(page: PageDep, settings: SettingsDep, number: _Number = 1) -> Response:
+    with connect(settings.store) as database:
+        found = turns.openings(database, limit=_A_PAGE + 1, offset=(number - 1) * _A_PAGE)
+    return page.show("ask_list.html", kind="conversations", found=found[:_A_PAGE], number=number, more=found[_A_PAGE:])
 
 
-def _waiting(settings: Settings) -> list[tuple[Pending, bool]]:
-    return [(pending, _is_ours(pending, settings)) for pending in approvals.waiting(settings.store)]
+@router.get("/calls")
+def every_decision(page: PageDep, settings: SettingsDep, number: _Number = 1) -> Response:
+    with connect(settings.store) as database:
+        found = _settled(database, approvals.decided(database, limit=_A_PAGE + 1, offset=(number - 1) * _A_PAGE))
+    return page.show("ask_list.html", kind="decided", found=found[:_A_PAGE], number=number, more=found[_A_PAGE:])
 
 
-def _is_ours(pending: Pending, settings: Settings) -> bool:
+def _settled(database: Connection, decisions: list[Decision]) -> list[_Settled]:
+    return [(one, conversations.call_of(one), turns.of_run(database, one.run)) for one in decisions]
+
+
+def _is_ours(pending: Pending, settings: Settings, jobs: Jobs) -> bool:
     """A click must not load a file that the server was not started with, nor run a namesake of the tool asked for."""
-    ours, its = ResumeInfo.of(tools=settings.tools, catalogue=settings.catalogue), pending.setup
+    ours = ResumeInfo.of(tools=settings.tools, catalogue=jobs.catalogue.path if jobs.catalogue else None)
+    its = pending.setup
     return bool(its.tools) and set(its.tools) <= set(ours.tools) and its.catalogue in (None, ours.catalogue)

@@ -47,6 +47,7 @@ class Page:
         return languages.say(self.language, f"page.{key}", **values)
 
     def html(self, template: str, /, **values: object) -> str:
+        values["has_token"] = bool(self._request.app.state.settings.token)
         text = _environment(self.language).get_template(template).render(values, url=self._request.url)
         # Half of a surrogate pair cannot be sent. One character replaces one, so that marks stay in place.
         return text.encode(errors="replace").decode()

@@ -3,6 +3,17 @@
 const toast = document.getElementById("problem");
 toast.querySelector("button").addEventListener("click", () => (toast.hidden = true));
 
+// The token is asked for in place, so that what is on the screen stays there, a chosen file included.
+const door = toast.querySelector("form");
+on("submit", "#problem form", (_, event) =>
+  busy(event.submitter, async () => {
+    const response = await fetch(door.action, { method: "POST", body: new FormData(door), redirect: "manual" });
+    door.reset();
+    if (response.type !== "opaqueredirect") throw new Refusal(door.dataset.wrong);
+    toast.hidden = door.hidden = true;
+  }),
+);
+
 export function complain(error) {
   toast.querySelector("span").textContent = error instanceof Refusal ? error.message : document.body.dataset.offline;
   toast.hidden = false;
@@ -13,6 +24,9 @@ export class Refusal extends Error {}
 export async function send(url, body = {}) {
   const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(url, { method: "POST", ...(body instanceof FormData ? { body } : json) });
+  if (door) door.hidden = response.status !== 401;
+  // A server that has asked for a token only since this page was drawn gives its form after a reload.
+  if (response.status === 401) throw new Refusal(door?.dataset.gone ?? document.body.dataset.signedOut);
   if (!response.ok) throw new Refusal((await response.json()).detail);
   toast.hidden = true;
   return response;
