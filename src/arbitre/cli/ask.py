@@ -22,6 +22,7 @@ _EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed":
 
 @click.command(context_settings={"ignore_unknown_options": True})  # "-5 + 3" is a question.
 @click.argument("words", metavar="QUESTION", nargs=-1, help="In French or English.")
+@click.option("--continue", "goes_on", is_flag=True, help="Go on from the trace's last question.")
 @options.catalogue
 @options.encoding
 @options.tools
@@ -32,17 +33,23 @@ _EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed":
 @options.as_json
 @options.trace
 def ask(
-    words: tuple[str, ...], catalogue: Path | None, encoding: str | None, demo: bool, as_json: bool, **given: Any
+    words: tuple[str, ...],
+    goes_on: bool,
+    catalogue: Path | None,
+    encoding: str | None,
+    demo: bool,
+    as_json: bool,
+    **given: Any,
 ) -> Exit:
     """Answer a question from declared tools, or refuse it."""
     if option := next((word for word in words if re.fullmatch(r"--?[a-zA-Z][\w-]*(=.*)?", word)), None):
         raise UsageError(message("command.ask_option", option=option.partition("=")[0]))
-    if demo and (words or catalogue or given["tools"]):
+    if demo and (words or goes_on or catalogue or given["tools"]):
         raise UsageError(message("command.demo_alone"))
     if not demo and not words:
         raise UsageError(message("command.no_question"))
 
-    from arbitre.assistant import api, planner
+    from arbitre.assistant import api, history, planner
     from arbitre.cli.output import ask as output
     from arbitre.sync import run_sync
 
@@ -52,10 +59,11 @@ def ask(
         output.show_tour(*run_sync(tour(given["trace"])), as_json=as_json, trace=given["trace"])
         return Exit.OK
     question = _as_typed(" ".join(words))
-    messages.settle(planner.language_of(question[: api.MAX_QUESTION]))
+    earlier = history.last_in(given["trace"]) if goes_on else ()
+    messages.settle(planner.language_of(question[: api.MAX_QUESTION], earlier[-1].language if earlier else None))
     # What a user's tool prints is no part of the result.
     with redirect_stdout(sys.stderr):
-        answer = api.ask(question, catalogue=inputs.load_catalogue(catalogue, encoding), **given)
+        answer = api.ask(question, after=earlier, catalogue=inputs.load_catalogue(catalogue, encoding), **given)
     output.note_stand_in(given["model"])
     return _finish(answer, as_json=as_json, timeout=given["timeout"])
 

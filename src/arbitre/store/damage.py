@@ -23,7 +23,8 @@ _RECORDS = {
     "texts": (("brief", "draft", "result"), "store.losses.texts"),
     "reviews": (("edit",), "store.losses.reviews"),
     "sign_offs": (("text",), "store.losses.sign_offs"),
-    "approvals": (("arguments", "setup", "conversation"), "store.losses.approvals"),
+    "turns": (("answer",), "store.losses.turns"),
+    "approvals": (("arguments", "setup", "conversation", "ended"), "store.losses.approvals"),
 }
 """For each table, the columns that hold JSON, and what it costs to drop a row."""
 _DERIVED = "; DELETE FROM verdicts WHERE key NOT IN (SELECT key FROM results); DELETE FROM standings"
