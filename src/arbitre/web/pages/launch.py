@@ -11,6 +11,7 @@ from arbitre.brief import presets, validation
 from arbitre.brief.loader import MAX_BYTES, parse_keys
 from arbitre.errors import FileError
 from arbitre.files.text import decode
+from arbitre.languages.messages import message
 from arbitre.web.pages import templates
 from arbitre.web.pages.forms import BriefForm
 from arbitre.web.pages.render import Refusal
@@ -71,7 +72,7 @@ class Launch(BriefForm, BudgetForm, templates.Named):
             return {}
         name = name_of(self.template)
         if (self.template.size or 0) > MAX_BYTES:
-            raise FileError(f"{name}: larger than the limit of {MAX_BYTES:,} bytes. Shorten it.")
+            raise FileError(message("server.large_template", name=name, limit=MAX_BYTES))
         return parse_keys(decode(self.template.file.read(), name=name), name=name)
 
 
