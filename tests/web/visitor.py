@@ -62,9 +62,17 @@ def upload(client, sheet=SHEET, name="shop.csv", files=None, **form):
 
 def finished(client, response):
     """The address of the batch that `response` started, once it has run."""
-    address = response.json()["next"]
-    client.app.state.jobs.batches[address.rpartition("/")[2]].result(60)
+    return ended(client, response.json()["next"].partition("?")[0])
+
+
+def ended(client, address):
+    client.app.state.jobs.batches[address.rpartition("/")[2]].future.exception(60)
     return address
+
+
+def resumed(client, address, **limits):
+    client.post(f"{address}/resume", json=limits).raise_for_status()
+    return ended(client, address)
 
 
 def listed(client, address, **query):

@@ -65,8 +65,8 @@ def hash_of(path: Path) -> str | None:
     """Return None for a pipe, which cannot be read again."""
     if not path.is_file():
         return None
-    with open_bytes(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def packed(path: Path) -> bytes | None:

@@ -78,7 +78,8 @@ def take(source: Source, options: ModelOptions) -> Iterator["Intake"]:
 class Intake:
     def __init__(self, sheet: Sheet, source: Source, options: ModelOptions) -> None:
         self._sheet, self._source, self.size = sheet, source, sheet.size
-        asked, option = source.check or source.draft, "--draft" if source.draft else "--check"
+        asked = source.check or source.draft
+        option = message("batch.draft_option" if source.draft else "batch.check_option")
         self.batch = source.batch or digest((str(source.sheet.resolve()), source.tab, source.template.name, asked))[:12]
         template, preset = fitted(source.template, sheet.columns, asked)
         shop = Shop(template, sheet.columns)
@@ -173,6 +174,15 @@ class Intake:
         """Return whether some of the first items have an earlier text to be brought up to date."""
         return any(taken.placed and taken.placed.link for taken in islice(self.items(store), _SAMPLE))
 
+    def require_a_brief(self, store: Connection) -> None:
+        """Raise if every item has a problem, since the fault is then the template's or the file's."""
+        first = None
+        for taken in self.items(store):
+            if taken.placed:
+                return
+            first = first or taken.problem
+        raise BriefError(message("batch.no_brief", problem=first))
+
     def items(self, store: Connection | None) -> Iterator[Taken]:
         """Yield every item. After the last, this raises if any was invalid, unless those are to be skipped."""
         problems: dict[str, list[int]] = {}
@@ -257,7 +267,10 @@ def _checked(
         field = known[columns.fold(name)]
         found[field] = find(column or template.written.get(field, name))
     return tuple(
-        found[name] if name in found else find(template.written.get(name, name), f"{option} {name}=") for name in fields
+        found[name]
+        if name in found
+        else find(template.written.get(name, name), message("batch.of_field", option=option, name=name))
+        for name in fields
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.offer import EXAMPLES, PASS, WEAK, script
 from tests.provider import Say
-from tests.web.visitor import SHEET, Screen, downloaded, finished, listed, upload, words
+from tests.web.visitor import SHEET, Screen, downloaded, ended, finished, listed, resumed, upload, words
 
 on_one_client = pytest.mark.parametrize("provider", ["openai"], indirect=True)
 
@@ -183,12 +183,13 @@ def test_a_batch_is_stopped_and_resumed_but_only_with_its_own_models(serve, prov
     assert held.asked.wait(30)
     assert "0 of 4 rows done" in client.get(address).text
     assert client.post(f"{address}/resume", json={}).status_code == 409
-    client.post(f"{address}/stop", json={})
+    client.post(f"{address}/abandon", json={})
+    ended(client, address)
     assert "4 rows are still to do" in client.get(address).text
     assert serve().post(f"{address}/resume", json={}).status_code == 409
 
     provider.answer = lambda seen: PASS if seen.schema else "A fine piece."
-    finished(client, client.post(f"{address}/resume", json={}))
+    resumed(client, address)
     assert listed(client, address, status="accepted") == [2, 3, 4, 5]
 
 
@@ -241,7 +242,7 @@ def test_a_failed_row_that_a_person_wrote_is_not_paid_for(serve, provider):
     assert "1 row is still to do" in client.get(address).text
     provider.requests.clear()
     provider.answer = lambda seen: PASS if seen.schema else "A teapot."
-    finished(client, client.post(f"{address}/resume", json={}))
+    resumed(client, address)
     assert ["Teapot" in seen.user for seen in provider.requests] == [True, True]
     assert "still to do" not in client.get(address).text
 
@@ -316,7 +317,10 @@ def test_the_command_does_not_pay_for_a_failed_row_that_a_person_wrote(client, c
 
 def test_a_private_column_is_shown_as_hidden_already(client):
     shown = client.post("/page/uploads/columns", files={"sheet": ("shop.csv", "name,PA HT\nMug,4\n")}).text
-    assert ('value="PA HT" checked disabled' in shown, shown.count("checked disabled")) == (True, 1)
+    assert ("Kept back, as private PA HT" in words(shown), re.findall(r'name="hide" value="(.*?)"', shown)) == (
+        True,
+        ["name"],
+    )
 
 
 @on_one_client

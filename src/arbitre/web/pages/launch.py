@@ -35,6 +35,8 @@ class Launch(BriefForm, BudgetForm, templates.Named):
     column: str = ""
     """In any other sheet, the column that the texts go back into."""
     hide: list[str] = []  # noqa: RUF012
+    shared: str = ""
+    """Facts that hold for every item, one a line."""
     confirmed: str = ""
 
     def given(self, settings: Settings) -> dict[str, object]:
@@ -43,6 +45,9 @@ class Launch(BriefForm, BudgetForm, templates.Named):
         for layer in (templates.keys_of(settings, self.saved) if self.saved else {}, self._of_file(), self.keys()):
             own = validation.known_keys(layer, _KEYS)
             keys = _hiding(keys | own, validation.terms(keys.get("hide"), "hide"))
+        if shared := self._shared():
+            earlier = keys.get("facts") or {}
+            keys["facts"] = {**earlier, **shared} if isinstance(earlier, Mapping) else [earlier, shared]
         return keys
 
     def chosen(self, given: Mapping[str, object]) -> dict[str, object]:
@@ -55,6 +60,15 @@ class Launch(BriefForm, BudgetForm, templates.Named):
         if not self.check:
             return ()
         return (f"{template.fields[0]}={self.check}",) if template.says("fields") and template.fields else (self.check,)
+
+    def _shared(self) -> dict[str, str]:
+        facts = {}
+        for line in filter(str.strip, self.shared.splitlines()):
+            name, _, value = (part.strip() for part in line.partition(":"))
+            if not (name and value) or name in facts:
+                raise Refusal(422, "bad_shared", line=line.strip()[:100])
+            facts[name] = value
+        return facts
 
     def _written(self) -> dict[str, object]:
         if self.shop not in presets.NAMES:

@@ -70,7 +70,8 @@ def columns(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDe
             offered=_offered(shop, sheet) if shop else (),
             saved=saved.names(database),
             picked=picked,
-            earlier=next((one for one in relatives if _is_older(one, sheet)), None),
+            twin=next((one for one in Records(database).batches() if _is_of(one, sheet)), None),
+            earlier=next((one for one in relatives if _has_columns_of(one, sheet)), None),
         )
 
 
@@ -85,6 +86,7 @@ def start(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep)
             _require_size(intake.size)
             for existing in originals.with_fingerprint(database, intake.fingerprint):
                 return reply({"next": address(existing, again="yes")})
+            intake.require_a_brief(database)
             source, known = replace(source, batch=_free_id(database, intake.fingerprint)), set(intake.notes)
             # To price what follows from earlier texts is to bring them up to date, which is the job's work.
             follows = intake.follows(database)
@@ -113,8 +115,10 @@ def newer(batch_id: str, sheet: UploadFile, settings: SettingsDep, jobs: JobsDep
             _require_size(read.size)
             if not _has_columns_of(batch, read):
                 raise Refusal(422, "other_sheet", name=name)
-            if batch_id in originals.with_fingerprint(database, Intake(read, source, options).fingerprint):
+            intake = Intake(read, source, options)
+            if batch_id in originals.with_fingerprint(database, intake.fingerprint):
                 raise Refusal(409, "same_file", name=name)
+            intake.require_a_brief(database)
 
     def planner(on_progress: Callable[[int], None]) -> Plan:
         with on_disk(content) as path:
@@ -152,8 +156,8 @@ def _offered(shop: str, sheet: Sheet) -> list[str]:
     return [name for rank, (name, column) in texts if not rank or any(presets.match(column, one) for one in usual)]
 
 
-def _is_older(batch: Batch, sheet: Sheet) -> bool:
-    return batch.layout.checksum != sheet.origin.checksum and _has_columns_of(batch, sheet)
+def _is_of(batch: Batch, sheet: Sheet) -> bool:
+    return (batch.layout.checksum, batch.layout.columns) == (sheet.origin.checksum, sheet.columns)
 
 
 def _has_columns_of(batch: Batch, sheet: Sheet) -> bool:

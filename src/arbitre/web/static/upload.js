@@ -1,12 +1,13 @@
 import "./rows.js";
 import { busy, complain, follow, on, parse, send, swap, waiting } from "./server.js";
-import { forget, restore } from "./typed.js";
+import { forget, restore, typedIn } from "./typed.js";
 
 // The choices that change what becomes of the sheet's columns.
 const TELLING = ["tab", "check", "column", "saved", "more"];
 
 const form = document.getElementById("upload");
 const options = document.getElementById("options");
+const reminder = document.getElementById("choices-kept");
 const telling = () => JSON.stringify(TELLING.map((name) => form.elements[name]?.value ?? ""));
 
 let reading = Promise.resolve();
@@ -19,6 +20,7 @@ async function showColumns() {
   const shown = telling();
   restore();
   options.hidden = false;
+  reminder.hidden = true;
   const boxes = [...form.elements].filter((box) => box.name && box.name === name);
   (boxes.find((box) => box.value === value) ?? boxes[0])?.focus({ preventScroll: true });
   // What was chosen before may ask for another view than the one that came.
@@ -63,6 +65,8 @@ on("change", "#upload [name]", (box) => {
 });
 // A file may have been chosen before this script arrived.
 if (form.sheet.files.length) readColumns();
+// No page may choose a file for its visitor, so that alone does not outlive a reload.
+else reminder.hidden = !Object.values(typedIn(form)).some(Boolean);
 on("submit", "#upload", (_, event) => busy(event.submitter, () => waiting(start)));
 on("submit", "#saving", (saving, event) => busy(event.submitter, () => save(saving)));
 on("click", "#newer", (button) => busy(button, () => waiting(() => follow(button.dataset.url, new FormData(form)))));
