@@ -57,6 +57,7 @@ def measure(rows, folder):
         return {
             "list the rows": seconds(lambda: client.get(home), 9),
             "filter, last page": seconds(lambda: client.get(f"{home}?status=rejected&rule=figure&page=9999"), 9),
+            "search the rows": seconds(lambda: client.get(f"{home}?q=pan+77"), 3),
             "open a row": seconds(lambda: client.get(f"{home}/rows/{rows // 2}?status=rejected"), 9),
             "check an edit": seconds(lambda: client.post(**keystroke), 9),
             "download as CSV": seconds(lambda: client.get(f"{home}/download.csv"), 1),

@@ -16,19 +16,11 @@ uses AS (
 SELECT key FROM uses WHERE key NOT NULL GROUP BY key HAVING min(batch = :batch)
 """
 """The keys that no other batch has, has had, or works out a text from."""
-_BY_KEY = ("results", "verdicts", "changes", "exports")
-_BY_SUBJECT = ("reviews", "waivers", "sign_offs", "standings")
-_BY_BATCH = (
-    "batch_rows",
-    "variant_rows",
-    "versions",
-    "verdicts",
-    "standings",
-    "claims",
-    "originals",
-    "spending",
-    "news",
+_OWNED = (
+    "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c "
+    "WHERE t.type = 'table' AND c.name IN ('batch', 'key', 'subject')"
 )
+"""Each table that files something under a batch or a text, and the column that says which."""
 
 
 class Loss(NamedTuple):
@@ -80,10 +72,8 @@ def delete(database: Connection, batch: str) -> None:
     """Delete the batch, with each result and review that is its alone."""
     with transaction(database):
         database.execute(f"CREATE TEMP TABLE lost AS {_USES}", {"batch": batch})
-        for column, tables in (("key", _BY_KEY), ("subject", _BY_SUBJECT)):
-            for table in tables:
-                database.execute(f"DELETE FROM {table} WHERE {column} IN lost")
-        for table in _BY_BATCH:
-            database.execute(f"DELETE FROM {table} WHERE batch = ?", (batch,))
+        for table, column in database.execute(_OWNED).fetchall():
+            owned = "batch = :batch" if column == "batch" else f"{column} IN lost"
+            database.execute(f"DELETE FROM {table} WHERE {owned}", {"batch": batch})
         database.execute("DELETE FROM batches WHERE id = ?", (batch,))
         database.execute("DROP TABLE lost")

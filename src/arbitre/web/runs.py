@@ -26,8 +26,9 @@ class BatchRun:
     future: Future[Summary | None]
     """It ends only once the batch is free again, with no summary if it did not get to the end of a run."""
 
-    def __init__(self, planner: Planner, size: int, trace: TracePath, *, confirmed: bool) -> None:
-        self._planner, self._trace, self._confirmed = planner, trace, confirmed
+    def __init__(self, planner: Planner, name: str, size: int, trace: TracePath, *, confirmed: bool) -> None:
+        self._planner: Planner | None = planner
+        self.name, self._trace, self._confirmed = name, trace, confirmed
         self._task: asyncio.Task[Summary | None] | None = None
         self.phase: Literal["reading", "updating", "running"] = "reading"
         self.count, self.size = 0, size
@@ -72,7 +73,9 @@ class BatchRun:
 
     def _prepare(self) -> tuple[Plan, list[int]]:
         """A row that a person has written is left alone: their text would hide whatever a model wrote."""
-        plan = self._planner(self._advance)
+        assert self._planner is not None
+        planner, self._planner = self._planner, None  # It holds the file, and this job is kept after its end.
+        plan = planner(self._advance)
         self.phase, self.count, self.size = "updating", 0, plan.batch.size
         bring_up_to_date(plan, self._trace, self._advance)
         with open_reviewed(plan.batch.id, plan.store, self._trace) as reviewed:

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Response
 from fastapi import Path as InPath
+from fastapi.responses import RedirectResponse
 
 from arbitre.batch import open_records
 from arbitre.batch.originals import recipe_of
@@ -15,7 +16,8 @@ from arbitre.batch.spending import spending_of
 from arbitre.review.actions import Actions
 from arbitre.review.rows import ReviewedBatch, RowSummary, subject_of
 from arbitre.review.state import PUBLISHABLE
-from arbitre.store import batches, originals
+from arbitre.store import batches, originals, results
+from arbitre.store.database import connect
 from arbitre.text.normalize import bare
 from arbitre.web.jobs import JobsDep
 from arbitre.web.pages.downloads import is_importable
@@ -23,7 +25,8 @@ from arbitre.web.pages.opening import CHANGED, Search, address, found, opened, s
 from arbitre.web.pages.render import PageDep, Refusal
 from arbitre.web.pages.review import PER_PAGE, PageNumber, action_routes
 from arbitre.web.pages.running import remainder, unit_of
-from arbitre.web.settings import SettingsDep
+from arbitre.web.security import PAGE
+from arbitre.web.settings import Settings, SettingsDep
 
 RowNumber = Annotated[int, InPath(ge=0, le=10_000_000)]
 
@@ -81,10 +84,12 @@ def rows(
     run = jobs.batches.get(batch_id)
     # These are asked first, so that a run that has ended is shown whole.
     running = run if run and not run.done() else None
-    is_preparing = running and running.phase != "running"
+    if running and running.phase != "running":
+        return page.show("batch_preparing.html", batch={"id": batch_id, "name": running.name}, running=running)
+    if run and run.phase == "reading" and not _exists(batch_id, settings):
+        run.result()  # This raises what kept its first file from being read, unless that was stopped.
+        return RedirectResponse(f"{PAGE}/batches")
     with opened(settings, batch_id) as (database, batch):
-        if is_preparing:
-            return page.show("batch_preparing.html", batch=batch, running=running)
         reviewed = ReviewedBatch(database, batch, settings.trace)
         standings, spending = reviewed.standings(), spending_of(database, batch_id)
         numbers = chosen.numbers(database, reviewed)
@@ -136,6 +141,11 @@ def row(
     if place.line.standing in ("pending", "invalid"):
         return page.show("unwritten.html", place=place)
     return page.show("review.html", review=_row_actions(batch_id, number, settings).read(), place=place)
+
+
+def _exists(batch_id: str, settings: Settings) -> bool:
+    with connect(settings.store) as database:
+        return bool(results.batches(database, batch_id))
 
 
 def _place(reviewed: ReviewedBatch, number: int, chosen: Filter, numbers: list[int]) -> Place:

@@ -17,7 +17,6 @@ from arbitre.batch.spending import Spending, keep_ceiling, spending_of
 from arbitre.models.budget import Amount
 from arbitre.models.usage import Usage, price
 from arbitre.secrets import redact
-from arbitre.store import originals
 from arbitre.web.bodies import Body, reply
 from arbitre.web.jobs import Jobs, JobsDep
 from arbitre.web.pages.opening import opened
@@ -64,10 +63,10 @@ def resume(batch_id: str, body: BudgetForm, settings: SettingsDep, jobs: JobsDep
         if not Spending(ceiling, before.spent).left():
             raise Refusal(422, "limit_spent")
         keep_ceiling(database, batch_id, ceiling)
-        # A newer version that was cut short has yet to show its price.
-        seen = before.spent or (latest and latest.was_priced) or not originals.count_news(database, batch_id)
+        # A job that was cut short before its first call may have yet to show its price.
+        seen = before.spent or (latest and latest.was_priced)
         plan = Plan(batch, options_of(settings), (), settings.store)
-        launch(batch_id, BatchRun(lambda _: plan, batch.size, settings.trace, confirmed=bool(seen)), jobs)
+        launch(batch_id, BatchRun(lambda _: plan, batch.name, batch.size, settings.trace, confirmed=bool(seen)), jobs)
     return reply({})
 
 

@@ -6,6 +6,7 @@ The browser keeps the sheet and sends it again at each step, so nothing waits on
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import islice
 from sqlite3 import Connection
 from typing import Annotated
 
@@ -37,6 +38,10 @@ from arbitre.web.runs import BatchRun
 from arbitre.web.settings import Settings, SettingsDep
 
 MAX_ROWS = 100_000
+PRICED_AT_ONCE = 500
+"""The most rows that a request waits for, to give their price."""
+_SAMPLE = 50
+"""The rows in which an example of each column is sought."""
 
 router = APIRouter(prefix="/uploads")
 
@@ -56,14 +61,14 @@ def columns(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDe
         form.saved = "" if picked is None else form.saved
         form.check, form.column = (one if one in sheet.columns else "" for one in (form.check, form.column))
         given, intake, problem = _foreseen(form, source, sheet, settings)
-        row, shop = next(sheet.rows(), None), intake.recipe.preset
+        first, shop = list(islice(sheet.rows(), _SAMPLE)), intake.recipe.preset
         relatives = map(Records(database).batch, intake.relatives(database))
         return page.show(
             "sheet_columns.html",
             form=form,
             sheet=sheet,
             tabs=tabs,
-            sample=row.cells if row else (),
+            sample=[next(filter(None, cells), "") for cells in zip(*(row.cells for row in first), strict=True)],
             intake=intake,
             problem=problem,
             given=given,
@@ -84,23 +89,25 @@ def start(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep)
         source = replace(uploaded, template=template, tab=form.tab or None, check=form.checked(template), batch="new")
         with take(source, options) as intake:
             _require_size(intake.size)
-            for existing in originals.with_fingerprint(database, intake.fingerprint):
+            batch_id = _free_id(database, intake.fingerprint)
+            reading = [batch_id] if (run := jobs.batches.get(batch_id)) and not run.done() else []
+            for existing in (*reading, *originals.with_fingerprint(database, intake.fingerprint)):
                 return reply({"next": address(existing, again="yes")})
             intake.require_a_brief(database)
-            source, known = replace(source, batch=_free_id(database, intake.fingerprint)), set(intake.notes)
-            # To price what follows from earlier texts is to bring them up to date, which is the job's work.
-            follows = intake.follows(database)
-        if not (form.confirmed or form.check or follows):
+            source, known, follows = replace(source, batch=batch_id), set(intake.notes), intake.follows(database)
+        # The job prices what would take long: a large sheet, or texts that must first be brought up to date.
+        is_priced = not follows and intake.size <= PRICED_AT_ONCE
+        if is_priced and not (form.confirmed or form.check):
             expected = estimate(source, options, store=settings.store)
             if expected.most.calls:
                 notes = [note for note in expected.notes if note not in known]
                 shown = {"estimate": expected, "notes": notes, "unit": unit_of(expected.models)}
                 return reply({"html": page.html("estimate.html", writer=writer_of(settings), **shown)})
-        plan = prepare(source, options, store=settings.store)
-        keep_ceiling(database, plan.batch.id, ceiling)
-    with idle(plan.batch.id, settings, jobs):
-        launch(plan.batch.id, BatchRun(lambda _: plan, plan.batch.size, settings.trace, confirmed=not follows), jobs)
-    return reply({"next": address(plan.batch.id, change=CHANGED) if follows else address(plan.batch.id)})
+        run = _run(source, source.sheet.read_bytes(), intake.size, settings, confirmed=is_priced)
+    with idle(batch_id, settings, jobs), connect(settings.store) as database:
+        keep_ceiling(database, batch_id, ceiling)
+        launch(batch_id, run, jobs)
+    return reply({"next": address(batch_id, change=CHANGED) if follows else address(batch_id)})
 
 
 @router.post("/newer/{batch_id}")
@@ -119,13 +126,8 @@ def newer(batch_id: str, sheet: UploadFile, settings: SettingsDep, jobs: JobsDep
             if batch_id in originals.with_fingerprint(database, intake.fingerprint):
                 raise Refusal(409, "same_file", name=name)
             intake.require_a_brief(database)
-
-    def planner(on_progress: Callable[[int], None]) -> Plan:
-        with on_disk(content) as path:
-            return prepare(replace(source, sheet=path), options, store=settings.store, on_progress=on_progress)
-
     with idle(batch_id, settings, jobs):
-        launch(batch_id, BatchRun(planner, read.size, settings.trace, confirmed=False), jobs)
+        launch(batch_id, _run(source, content, read.size, settings, confirmed=False), jobs)
     return reply({"next": address(batch_id, change=CHANGED)})
 
 
@@ -133,6 +135,17 @@ def newer(batch_id: str, sheet: UploadFile, settings: SettingsDep, jobs: JobsDep
 def save(form: LaunchForm, page: PageDep, settings: SettingsDep) -> Response:
     name = templates.keep(settings, form, form.chosen(form.given(settings)), based_on=form.saved)
     return reply({"said": page.say("templates.saved", name=name)})
+
+
+def _run(source: Source, content: bytes, size: int, settings: Settings, *, confirmed: bool) -> BatchRun:
+    """Return the job that reads a file into its batch."""
+
+    def planner(on_progress: Callable[[int], None]) -> Plan:
+        with on_disk(content) as path:
+            read = replace(source, sheet=path)
+            return prepare(read, options_of(settings), store=settings.store, on_progress=on_progress)
+
+    return BatchRun(planner, source.name or "", size, settings.trace, confirmed=confirmed)
 
 
 def _foreseen(form: Launch, source: Source, sheet: Sheet, settings: Settings) -> tuple[Template, Intake, str | None]:

@@ -35,10 +35,7 @@ function readColumns() {
 async function start() {
   await reading;
   const { next, html } = await (await send(`${form.dataset.url}/start`, new FormData(form))).json();
-  if (next) {
-    forget(form);
-    return location.assign(next);
-  }
+  if (next) return location.assign(next);
   swap(parse(html));
   restore();
   document.querySelector("#estimate").scrollIntoView({ block: "nearest" });
