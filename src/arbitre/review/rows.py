@@ -9,20 +9,20 @@ from sqlite3 import Connection
 from typing import Any, cast, get_args
 
 from arbitre import batch
-from arbitre.batch import Batch, BatchRow, Edit, Records, RowStatus, verdicts
+from arbitre.batch import Batch, BatchRow, Edit, Records, RowStatus, readings, verdicts
 from arbitre.batch.likeness import Likeness, compare
 from arbitre.batch.output import what_changed
 from arbitre.batch.runner import statuses_to_run
 from arbitre.diff import in_short
 from arbitre.languages import quoted, say
-from arbitre.review import standings
-from arbitre.review.state import PUBLISHABLE, Point, Review, Subject, reworded
+from arbitre.review import critic, standings
+from arbitre.review.state import PUBLISHABLE, Point, Review, Subject
 from arbitre.store import results, reviews
 from arbitre.store.database import StorePath, connect
 from arbitre.trace import TracePath, sink_for
 from arbitre.verdict import Finding, with_rules
 from arbitre.workshop.decision import objections
-from arbitre.workshop.drafts import Draft, fields_of, joined
+from arbitre.workshop.drafts import Draft, fields_of, joined, reworded
 
 STANDINGS = (
     "outdated",
@@ -124,10 +124,11 @@ class ReviewedBatch:
         if reviewed := self._reviewed.get(number):
             notes = reviews.notes(self._database, subject.id)
             draft = subject.draft if notes.edit is None else notes.edit
-            unanswered = reviewed.standing == "rejected" and not reworded(row.result.text, draft)
-            said = objections(subject.brief, row.result) if unanswered else ()
+            is_rejected = reviewed.standing == "rejected"
+            reading = critic.deciding(readings.every(subject.brief, row.result, notes), draft) if is_rejected else None
+            said = reading.objections if reading else ()
             reopened = Review(subject, notes) if reviewed.standing == "reopened" else None
-            notice = notice if draft == subject.draft else None
+            notice = notice if draft == subject.draft and not notes.readings else None
             return RowSummary(number, title, draft, reviewed.standing, reviewed.codes, None, said, notice, reopened)
         codes = with_rules(finding.code for finding in row.result.findings)
         said = objections(subject.brief, row.result)
@@ -183,6 +184,10 @@ class ReviewedBatch:
             notes.append(say(language, "page.download.signed", name=signed.reviewer, at=signed.at))
         elif review.reopened and (signed := review.lapsed):
             notes.append(say(language, "page.download.reopened", name=signed.reviewer, at=signed.at))
+        if review.awaits_reading:
+            notes.append(say(language, "page.download.awaits_reading"))
+        elif (reading := review.reading) and reading.run and not reworded(reading.draft, review.draft):
+            notes.append(say(language, "page.download.read", at=reading.at))
         notes += what_changed(review.change, review.draft, language)
         if review.outdated and (change := review.subject.change):
             sentences = " ".join(quoted(language, one) for one in review.outdated)
@@ -198,7 +203,7 @@ class ReviewedBatch:
             "accepted" if review.publishable else "rejected" if review.reopened or review.outdated else review.standing
         )
         result = review.subject.result
-        refusal = result.reason if result and status == result.status != "accepted" and not review.edited else None
+        refusal = result.reason if result and status == result.status != "accepted" and review.is_as_run else None
         reason = "\n".join(filter(None, (refusal, *review.objections)))
         return Edit(review.draft, status, findings, review.publishable, reason, tuple(notes))
 

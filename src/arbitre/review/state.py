@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
+from arbitre.batch import readings
+from arbitre.batch.readings import Reading
+from arbitre.batch.records import load
 from arbitre.batch.types import Change
 from arbitre.brief import Brief, identity
 from arbitre.checks import check
-from arbitre.review import waivers
+from arbitre.review import critic, waivers
 from arbitre.serialize import digest
 from arbitre.store import format_1
 from arbitre.store.reviews import Notes, SignOff, Waiver
 from arbitre.verdict import Finding, Verdict
 from arbitre.workshop import account
-from arbitre.workshop.decision import objections
-from arbitre.workshop.drafts import Draft, joined, text_of
+from arbitre.workshop.drafts import Draft, joined, reworded, text_of
 from arbitre.workshop.result import Result
 
 PUBLISHABLE = ("accepted", "corrected", "signed_off")
@@ -45,6 +47,15 @@ class Point:
         return self.finding.severity == "error" and self.waiver is None
 
 
+@dataclass(frozen=True)
+class Mending:
+    """A model's version of a text under review, which only a person puts in its place."""
+
+    draft: Draft
+    accepted: bool
+    reading: Reading | None
+
+
 class Review:
     def __init__(self, subject: Subject, notes: Notes) -> None:
         self.subject = subject
@@ -52,9 +63,14 @@ class Review:
         self.draft: Draft = subject.draft if notes.edit is None else notes.edit
         self.edited = self.draft != subject.draft
         self.verdict: Verdict = check(self.draft, self.brief)
-        findings, sentences = (subject.result.findings, subject.result.sentences) if subject.result else ((), ())
-        self.findings = (*self.verdict.findings, *account.still_standing(findings, self.draft, self.verdict.sentences))
-        self.sentences = account.carried(sentences, self.verdict.sentences, self.brief)
+        self.readings = readings.every(self.brief, subject.result, notes)
+        self.reading = critic.deciding(self.readings, self.draft)
+        """The one whose approval or refusal holds for this text."""
+        self.findings = (*self.verdict.findings, *critic.findings(self.readings, self.draft, self.verdict.sentences))
+        read = [sentence for one in self.readings for sentence in one.sentences]
+        self.sentences = account.carried(read, self.verdict.sentences, self.brief)
+        self.mending = load(Mending, notes.mending) if notes.mending else None
+        self.replaced = [draft for draft in notes.replaced if draft != self.draft]
         found = [(finding, text_of(self.draft, finding.field)) for finding in self.findings]
         keys = waivers.keys(found, self.brief, notes.waivers)
         self.points = [Point(one, key, notes.waivers.get(key)) for one, key in zip(self.findings, keys, strict=True)]
@@ -72,6 +88,7 @@ class Review:
         """Whether the sign-off lapsed through no act of a reviewer, because the checks find a new error."""
         change = None if self.sign_off else subject.change
         doubted = change.doubted if change and change.kind == "edited" else ()
+        doubted = critic.unread(doubted, self.readings, self.brief)
         self.outdated = tuple(one.text for one in self.verdict.sentences if one.text in doubted)
         """The sentences of a person's text that new facts may have made false."""
         self.offer = change.draft or None if change and self.outdated and change.before == self.draft else None
@@ -82,16 +99,18 @@ class Review:
 
     @property
     def standing(self) -> str:
-        """A waiver alone lifts no refusal: only the sign-off that it allows does."""
+        """A waiver alone lifts no refusal, nor an edit the critic's: a sign-off does, or a clean reading."""
         if self.sign_off:
             return "signed_off"
         if self.outdated:
             return "outdated"
         if self.reopened:
             return "reopened"
-        faulty = any(finding.severity == "error" for finding in self.findings)
+        faulty = self.refused or any(finding.severity == "error" for finding in self.findings)
         if self._changed_in_substance():
             return "rejected" if faulty else "corrected"
+        if self.reading and self.reading.run:
+            return "rejected" if faulty else "accepted"
         return "rejected" if faulty and self.subject.status == "accepted" else self.subject.status
 
     @property
@@ -99,17 +118,30 @@ class Review:
         return self.standing in PUBLISHABLE
 
     @property
+    def refused(self) -> bool:
+        """Return whether the critic's refusal stands, whatever has become of the words that it faulted."""
+        return bool(self.reading and self.reading.refuses and not self.sign_off)
+
+    @property
+    def awaits_reading(self) -> bool:
+        """Return whether that refusal is of an earlier wording."""
+        return bool(self.reading and self.refused and reworded(self.reading.draft, self.draft))
+
+    @property
     def objections(self) -> tuple[str, ...]:
         """Return the critic's objections, for as long as they are what keeps the text rejected."""
-        if self.subject.result and self.standing == "rejected" and not reworded(self.subject.draft, self.draft):
-            return objections(self.brief, self.subject.result)
-        return ()
+        return self.reading.objections if self.reading and self.standing == "rejected" else ()
 
     @property
     def notice(self) -> str | None:
         """Return what the result says of a text that it accepted, for as long as that is the text."""
         result = self.subject.result
-        return result.reason if result and result.status == "accepted" and not self.edited else None
+        return result.reason if result and result.status == "accepted" and self.is_as_run else None
+
+    @property
+    def is_as_run(self) -> bool:
+        """Return whether the result has the last word on this text."""
+        return not (self.edited or (self.reading and self.reading.run))
 
     def _is_the_text_of(self, sign_off: SignOff, notes: Notes) -> bool:
         """Return whether this draft was signed. The brief was too, since a subject's brief never changes."""
@@ -124,7 +156,3 @@ class Review:
         if reworded(self.subject.draft, self.draft):
             return True
         return self.edited and self.verdict.passed and not check(self.subject.draft, self.brief).passed
-
-
-def reworded(before: Draft, after: Draft) -> bool:
-    return "".join(joined(before).split()) != "".join(joined(after).split())

@@ -21,6 +21,8 @@ _RECORDS = {
     "changes": (("link", "change"), "No text is lost, but those rows no longer show what changed"),
     "texts": (("brief", "draft", "result"), "Those texts, made on the review page, are lost"),
     "reviews": (("edit",), "Those edits are lost, and the texts go back to what they were"),
+    "readings": (("reading",), "No text is lost, but the critic must read those texts again"),
+    "mendings": (("mending", "replaced"), "Those mendings are lost, with the texts that they replaced"),
     "sign_offs": (("text",), "Those sign-offs are lost, and must be given again"),
     "approvals": (("arguments", "setup", "conversation"), "Those calls can no longer be approved: ask for them again"),
 }

@@ -61,6 +61,12 @@ class Notes:
     waivers: Mapping[str, Waiver] = field(default_factory=dict)
     sign_offs: tuple[SignOff, ...] = ()
     """Oldest first, the lapsed ones too."""
+    readings: tuple[str, ...] = ()
+    """What the critic said each time that a person asked, as JSON, oldest first."""
+    mending: str | None = None
+    """The model's version that is on offer, as JSON."""
+    replaced: tuple[Draft, ...] = ()
+    """The texts that such versions took the place of."""
 
 
 @dataclass(frozen=True)
@@ -100,10 +106,14 @@ def notes(database: Connection, subject: str) -> Notes:
     def select(columns: str, table: str) -> list[Row]:
         return database.execute(f"SELECT {columns} FROM {table} WHERE subject = ? ORDER BY rowid", [subject]).fetchall()
 
+    mendings = select("mending, replaced", "mendings")
     return Notes(
         next((json.loads(row["edit"]) for row in select("edit", "reviews")), None),
         {row["finding"]: Waiver(*row) for row in select("finding, reason, reviewer, run, at", "waivers")},
         tuple(map(_sign_off, select("*", "sign_offs"))),
+        tuple(row["reading"] for row in select("reading", "readings")),
+        next((row["mending"] for row in mendings if row["replaced"] is None), None),
+        tuple(json.loads(row["replaced"]) for row in mendings if row["replaced"]),
     )
 
 
@@ -162,6 +172,22 @@ def add_waiver(database: Connection, subject: str, waiver: Waiver) -> None:
 
 def remove_waiver(database: Connection, subject: str, finding: str) -> None:
     database.execute("DELETE FROM waivers WHERE subject = ? AND finding = ?", (subject, finding))
+
+
+def add_reading(database: Connection, subject: str, run: str, number: int, reading: str) -> None:
+    database.execute("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", (subject, run, number, reading))
+
+
+def offer_mending(database: Connection, subject: str, mending: str | None) -> None:
+    """Put a mending in the place of the one on offer, or only drop that one if None."""
+    database.execute("DELETE FROM mendings WHERE subject = ? AND replaced IS NULL", (subject,))
+    if mending:
+        database.execute("INSERT INTO mendings VALUES (?, ?, NULL)", (subject, mending))
+
+
+def take_mending(database: Connection, subject: str, replaced: Draft) -> None:
+    query = "UPDATE mendings SET replaced = ? WHERE subject = ? AND replaced IS NULL"
+    database.execute(query, (dumps(replaced), subject))
 
 
 def add_sign_off(database: Connection, subject: str, sign_off: SignOff) -> None:

@@ -23,6 +23,10 @@ def joined(draft: Draft) -> str:
     return draft if isinstance(draft, str) else "\n\n".join(draft.values())
 
 
+def reworded(before: Draft, after: Draft) -> bool:
+    return "".join(joined(before).split()) != "".join(joined(after).split())
+
+
 def fields_of(draft: Draft) -> dict[str, str]:
     return {} if isinstance(draft, str) else dict(draft)
 
