@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
-from typing import Annotated, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 
@@ -22,6 +22,9 @@ from arbitre.workshop.api import aproofread, awrite
 from arbitre.workshop.result import Result
 from arbitre.workshop.state import OnRound
 
+if TYPE_CHECKING:
+    from arbitre.web.pages.streams import Stream
+
 _Value = TypeVar("_Value")
 _Work = Callable[[], Coroutine[object, object, _Value]]
 _STOPPING = "The server is stopping. Send the request again once it is back."
@@ -36,6 +39,7 @@ class Jobs:
         self._settings = settings
         self._catalogue = open_catalogue(settings.catalogue, settings.encoding)
         self.tools = tuple(equip(self._catalogue, settings.tools, None)[0])
+        self.streams: dict[str, Stream] = {}
         self._free = threading.BoundedSemaphore(settings.max_jobs)
 
     def __enter__(self) -> Self:

@@ -13,7 +13,7 @@ EXAMPLES = [(code, name) for code in languages.CODES for name in languages.load(
 
 
 def steps(response):
-    return [json.loads(line) for line in response.text.split("\n") if line]
+    return [json.loads(line) for line in response.text.split("\n") if line.startswith('"')]
 
 
 def test_each_round_is_sent_then_the_result_which_leads_to_its_review(serve):

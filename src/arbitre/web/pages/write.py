@@ -1,16 +1,13 @@
 """The Write screen: a brief from a form, and its rounds as they are judged."""
 
-from queue import SimpleQueue
+from functools import partial
 
 from fastapi import APIRouter, Response
-from fastapi.responses import StreamingResponse
 
 from arbitre import checks, languages
 from arbitre.brief import Brief
 from arbitre.checks.feasibility import require_feasible
-from arbitre.errors import ArbitreError
 from arbitre.models.specs import BUILTIN, choose
-from arbitre.secrets import redact
 from arbitre.serialize import dumps
 from arbitre.store import reviews
 from arbitre.store.database import connect, transaction
@@ -18,6 +15,7 @@ from arbitre.store.reviews import Text
 from arbitre.trace.events import new_id
 from arbitre.web.bodies import reply
 from arbitre.web.jobs import JobsDep
+from arbitre.web.pages import streams
 from arbitre.web.pages.forms import BriefForm
 from arbitre.web.pages.render import PageDep, Refusal
 from arbitre.web.security import PAGE
@@ -47,24 +45,16 @@ def form(page: PageDep, settings: SettingsDep, example: str = "") -> Response:
 
 @router.post("/write")
 def write(body: TextForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    """Stream one JSON string of HTML a line. What was paid for is kept, even if the reader has left."""
+    """What was paid for is kept, even if the reader has left."""
     brief = body.brief()
     require_feasible(brief)
-    pieces: SimpleQueue[str | None] = SimpleQueue()
 
-    def tell(**values: object) -> None:
-        pieces.put(page.html("write_update.html", brief=brief, **values))
+    async def work(stream: streams.Stream) -> None:
+        tell = partial(stream.tell, "write_update.html", brief=brief)
+        result = await stream.run(brief, on_round=lambda judged: tell(judged=judged))
+        tell(result=result, kept=_keep_result(settings, brief, result))
 
-    async def work() -> None:
-        try:
-            result = await jobs.write(brief, lambda judged: tell(judged=judged))
-            tell(result=result, kept=_keep_result(settings, brief, result))
-        except ArbitreError as error:
-            tell(problem=redact(str(error)))
-
-    jobs.start(work).add_done_callback(lambda _: pieces.put(None))
-    lines = (dumps(piece) + "\n" for piece in iter(pieces.get, None))
-    return StreamingResponse(lines, media_type="application/x-ndjson")
+    return streams.start(page, settings, jobs, work)
 
 
 @router.post("/texts")
@@ -90,7 +80,7 @@ def writer_of(settings: Settings) -> str | None:
 
 
 def _keep_result(settings: Settings, brief: Brief, result: Result) -> bool:
-    if not result.history:
+    if not result.text:
         return False
     text = Text(result.run, brief, result.fields or result.text, result.status, checks.VERSION, dumps(result))
     with connect(settings.store) as database, transaction(database):
