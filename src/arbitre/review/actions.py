@@ -16,8 +16,8 @@ from arbitre.store import reviews
 from arbitre.store.database import StorePath, connect, transaction
 from arbitre.store.reviews import SignOff, Waiver
 from arbitre.trace import Event, Run, TracePath, sink_for
-from arbitre.workshop.drafts import Draft, joined, reworded
 from arbitre.workshop.decision import best
+from arbitre.workshop.drafts import Draft, joined, reworded
 from arbitre.workshop.result import Result
 
 
@@ -116,7 +116,7 @@ class Actions:
                 faults = critic.findings([reading], now.draft, now.verdict.sentences)
                 reading = replace(reading, is_late=all(finding.severity != "error" for finding in faults))
             self._keep(database, reading)
-            if kept.number > 1 and draft_of(kept) != now.draft:
+            if draft_of(kept) not in (sent.draft, now.draft):
                 its_own = readings.of_round(brief, result, kept, scored=True)
                 mending = Mending(draft_of(kept), result.status == "accepted", its_own)
                 reviews.offer_mending(database, self._subject.id, dumps(mending))
@@ -132,7 +132,9 @@ class Actions:
             reviews.add_reading(database, self._subject.id, reading.run, reading.round, dumps(reading))
 
     @contextmanager
-    def _open(self, seen: str, is_done: Callable[[Review], bool] = lambda _: False) -> Iterator[tuple[Connection, Review]]:
+    def _open(
+        self, seen: str, is_done: Callable[[Review], bool] = lambda _: False
+    ) -> Iterator[tuple[Connection, Review]]:
         with connect(self._store) as database, transaction(database):
             review = self._review(database)
             if review.digest != seen and not is_done(review):

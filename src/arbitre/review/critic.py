@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from os.path import commonprefix
 
 from arbitre.batch.readings import Reading, stamp
 from arbitre.brief import Brief
@@ -79,7 +78,7 @@ def _letters(text: str) -> str:
 
 def _is_near(one: str, other: str) -> bool:
     """Return whether a character was added or dropped, or a letter changed. Another digit is another figure."""
-    shared = len(commonprefix((one, other)))
+    shared = next((at for at, letter in enumerate(one) if letter != other[at : at + 1]), len(one))
     first, second = one[shared:], other[shared:]
     is_misspelt = first[1:] == second[1:] and len(one) >= _SHORTEST_MISSPELT and not first[:1].isdigit()
     return first[1:] == second or first == second[1:] or is_misspelt

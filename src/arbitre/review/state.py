@@ -88,7 +88,8 @@ class Review:
         """Whether the sign-off lapsed through no act of a reviewer, because the checks find a new error."""
         change = None if self.sign_off else subject.change
         doubted = change.doubted if change and change.kind == "edited" else ()
-        doubted = critic.unread(doubted, self.readings, self.brief)
+        if change and not change.is_conflict:  # No critic chooses between two people's texts.
+            doubted = critic.unread(doubted, self.readings, self.brief)
         self.outdated = tuple(one.text for one in self.verdict.sentences if one.text in doubted)
         """The sentences of a person's text that new facts may have made false."""
         self.offer = change.draft or None if change and self.outdated and change.before == self.draft else None

@@ -198,10 +198,10 @@ def written(client, cli, text, *critic, sheet="product,price\nKettle,£89\n"):
     return only_batch(client)
 
 
-def test_a_low_score_is_stated_and_white_space_does_not_answer_it(client, cli):
+def test_a_low_score_is_stated_and_an_edit_does_not_answer_it(client, cli):
     address = written(client, cli, "A kettle for £89.", WEAK)
     screen = Screen(client, f"{address}/rows/2")
-    for text in ("A kettle for £89.", "A kettle  for £89. "):
+    for text in ("A kettle for £89.", "A kettle  for £89. ", "For £89, a kettle."):
         screen.edit(text)
         shown = words(screen.html)
         assert (screen.standing, "No finding" in shown, "Ready to sign off" in shown) == ("rejected", False, False)
@@ -209,8 +209,6 @@ def test_a_low_score_is_stated_and_white_space_does_not_answer_it(client, cli):
         assert "Rejected by the critic: clarity scored 2" in words(client.get(address).text)
         (row,) = downloaded(client, address)
         assert (row["status"], "clarity scored 2" in row["findings"]) == ("rejected", True)
-    screen.edit("For £89, a kettle.")
-    assert (screen.standing, "by the critic" in screen.html + client.get(address).text) == ("corrected", False)
 
 
 def test_white_space_corrects_what_a_check_asked_of_it(client):
@@ -330,4 +328,4 @@ def test_a_row_shows_each_sentences_facts_and_an_edited_sentence_is_unread(clien
     screen.edit("Look! It sings! It costs £89.")
     assert (screen.standing, "Look! · not read by the critic" in words(screen.html)) == ("rejected", True)
     screen.edit("It costs £89.")
-    assert screen.standing == "corrected"
+    assert (screen.standing, screen.findings) == ("rejected", [])

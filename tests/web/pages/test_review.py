@@ -140,7 +140,7 @@ def test_the_critics_finding_stays_until_its_words_go(serve):
     screen.edit(f"New! {text}")
     assert (screen.standing, screen.sign().status_code) == ("rejected", 409)
     screen.edit("A kettle for £89.")
-    assert (screen.standing, screen.sign().status_code) == ("corrected", 200)
+    assert (screen.standing, screen.sign().status_code) == ("rejected", 200)
     assert events()[-4]["reviews"] == events()[0]["run"]
     assert arbitre.audit("trace.jsonl").ok
 

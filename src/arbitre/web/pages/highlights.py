@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from typing import Literal
 
-from arbitre.verdict import Evidence, Fact, Finding
+from arbitre.verdict import Evidence, Fact, Finding, Sentence
 
-Kind = Literal["error", "warning", "waived", "supported"]
-_STRONGEST_FIRST: tuple[Kind, ...] = ("error", "warning", "waived", "supported")
+Kind = Literal["error", "warning", "waived", "supported", "sentence"]
+_STRONGEST_FIRST: tuple[Kind, ...] = ("error", "warning", "waived", "supported", "sentence")
 
 
 @dataclass(frozen=True, eq=False)
 class Mark:
     id: str
     kind: Kind
-    about: Finding | Evidence
+    about: Finding | Evidence | Sentence
     facts: tuple[Fact, ...]
     number: int | None = None
     """A finding's rank in the list beside the text."""
@@ -41,6 +41,20 @@ def marks_of(findings: Sequence[Finding], evidence: Sequence[Evidence], waived: 
     ]
 
 
+def of_sentences(sentences: Sequence[Sentence]) -> list[Mark]:
+    return [Mark(f"s{rank}", "sentence", one, one.facts) for rank, one in enumerate(sentences, 1)]
+
+
+def by_sentence(pieces: Iterable[Piece]) -> Iterator[tuple[Mark | None, list[Piece]]]:
+    """Yield each sentence with its pieces, which keep their other marks. What lies between two has None."""
+
+    def others(marks: Iterable[Mark]) -> tuple[Mark, ...]:
+        return tuple(mark for mark in marks if mark.kind != "sentence")
+
+    for sentence, run in groupby(pieces, lambda one: next((m for m in one.marks if m.kind == "sentence"), None)):
+        yield sentence, [replace(one, marks=others(one.marks), opens=others(one.opens)) for one in run]
+
+
 def in_text(text: str, marks: Iterable[Mark], field: str | None = None) -> list[Piece]:
     return list(_cut(text, [(mark.about, mark) for mark in marks if mark.about.field == field]))
 
@@ -49,7 +63,7 @@ def in_facts(facts_text: str, marks: Iterable[Mark]) -> list[Piece]:
     return list(_cut(facts_text, [(fact, mark) for mark in marks for fact in mark.facts]))
 
 
-def _cut(text: str, places: Iterable[tuple[Finding | Evidence | Fact, Mark]]) -> Iterator[Piece]:
+def _cut(text: str, places: Iterable[tuple[Finding | Evidence | Sentence | Fact, Mark]]) -> Iterator[Piece]:
     """Spans may overlap or nest, and elements may not, so the text is cut wherever one starts or ends."""
     starting: defaultdict[int, list[tuple[int, Mark]]] = defaultdict(list)
     cuts = {0, len(text)}

@@ -17,6 +17,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from arbitre import languages
 from arbitre.brief import parts
 from arbitre.diff import changes
+from arbitre.models.specs import BUILTIN, Role, choose
 from arbitre.serialize import dumps
 from arbitre.text.words import count_characters, count_words
 from arbitre.web.pages import highlights
@@ -46,8 +47,17 @@ class Page:
     def say(self, key: str, **values: object) -> str:
         return languages.say(self.language, f"page.{key}", **values)
 
+    def has_model(self, role: Role) -> bool:
+        """Return whether a language model plays that role on this server."""
+        settings = self._request.app.state.settings
+        return choose(role, settings.model, settings.writer_model).name != BUILTIN
+
     def html(self, template: str, /, **values: object) -> str:
-        text = _environment(self.language).get_template(template).render(values, url=self._request.url)
+        text = (
+            _environment(self.language)
+            .get_template(template)
+            .render(values, url=self._request.url, has_model=self.has_model)
+        )
         # Half of a surrogate pair cannot be sent. One character replaces one, so that marks stay in place.
         return text.encode(errors="replace").decode()
 

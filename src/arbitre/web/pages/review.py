@@ -1,18 +1,25 @@
 """The Review screen, for a text of its own or for a batch's row."""
 
+import asyncio
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
+from arbitre.batch.verdicts import draft_of
+from arbitre.checks.feasibility import require_feasible
 from arbitre.review import texts
 from arbitre.review.actions import Actions
 from arbitre.review.state import Review
 from arbitre.store.database import connect
 from arbitre.web.bodies import Body
+from arbitre.web.jobs import JobsDep
+from arbitre.web.pages import streams
 from arbitre.web.pages.render import Page, PageDep, Refusal
 from arbitre.web.settings import SettingsDep
+from arbitre.workshop.drafts import reworded
+from arbitre.workshop.result import Result
 
 PER_PAGE = 50
 PageNumber = Annotated[int, Query(alias="page", ge=1, le=1_000_000)]
@@ -28,6 +35,10 @@ class Act(Body):
 
 
 class EditBody(Act):
+    text: str | dict[str, str]
+
+
+class Comparing(Body):
     text: str | dict[str, str]
 
 
@@ -85,7 +96,50 @@ def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:
     def sign_off(body: Signing, page: PageDep, actions: Annotated[Actions, opened]) -> Response:
         return _changed(page, actions.sign_off(body.seen, body.reviewer))
 
+    @routes.post("/decline")
+    def decline(body: Act, page: PageDep, actions: Annotated[Actions, opened]) -> Response:
+        return _changed(page, actions.decline(body.seen))
+
+    @routes.post("/compare")
+    def compare(body: Comparing, page: PageDep, actions: Annotated[Actions, opened]) -> Response:
+        """Return the review as it stands, and how the text on the reviewer's screen differs."""
+        return page.show("review_update.html", review=actions.read(), mine=body.text)
+
+    @routes.post("/model/{job}")
+    def hand_over(
+        job: Literal["proofread", "mend"],
+        body: Act,
+        page: PageDep,
+        settings: SettingsDep,
+        jobs: JobsDep,
+        actions: Annotated[Actions, opened],
+    ) -> Response:
+        sent = actions.to_send(body.seen)
+        if not page.has_model("reviser" if job == "mend" else "critic"):
+            raise Refusal(409, "no_model")
+        if job == "mend":
+            require_feasible(sent.brief)
+        elif not sent.verdict.passed:
+            raise Refusal(409, "to_correct")
+
+        async def work(stream: streams.Stream) -> None:
+            result = await stream.run(sent.brief, job, draft=sent.draft)
+            now = await asyncio.to_thread(actions.keep_run, sent, result) if result.history else sent
+            problem = result.reason if result.status in ("failed", "impossible") else None
+            stream.tell("review_outcome.html", problem=problem, said=_outcome(job, sent, result, now))
+
+        return streams.start(page, settings, jobs, work)
+
     return routes
+
+
+def _outcome(job: str, sent: Review, result: Result, now: Review) -> str | None:
+    """Return what to say of a run, as a key under `review.outcome`. A mending that is offered speaks for itself."""
+    if job == "proofread":
+        return "late" if reworded(sent.draft, now.draft) else "refused" if now.refused else "cleared"
+    if draft_of(result) != sent.draft:
+        return None
+    return "sound" if result.status == "accepted" else "unmended"
 
 
 def _changed(page: Page, review: Review) -> Response:

@@ -1,4 +1,4 @@
-// Pointing at a figure, a finding or a fact, or focusing it, lights up whatever is tied to it.
+// Pointing at a sentence, a figure, a finding or a fact, or focusing it, lights up whatever is tied to it.
 
 import { markAtCaret } from "./mirror.js";
 
@@ -10,19 +10,20 @@ function light(element) {
   if (element === current) return;
   current = element;
   for (const lit of document.querySelectorAll(".lit")) lit.classList.remove("lit");
-  const ids = element?.dataset.marks.split(" ") ?? [];
+  const sentence = element?.closest(".sentence");
+  const ids = [element, sentence].flatMap((one) => one?.dataset.marks.split(" ") ?? []);
   for (const id of ids) {
     for (const tied of document.querySelectorAll(`[data-marks~="${id}"]`)) tied.classList.add("lit");
   }
-  explain(element?.matches("mark") ? element : null);
+  explain(element?.closest(".mirror") ? element : null, sentence);
   if (element && !brief.contains(element)) reveal(brief.querySelector(".lit"));
 }
 
-function explain(mark) {
+function explain(mark, sentence) {
   const box = mark && [...mark.getClientRects()].at(-1);
   tip.hidden = !box;
   if (!box) return;
-  tip.textContent = mark.getAttribute("aria-description");
+  tip.textContent = [...new Set([mark, sentence ?? mark])].map((one) => one.getAttribute("aria-description")).join("\n");
   const left = Math.min(box.left, document.documentElement.clientWidth - tip.offsetWidth - 12);
   tip.style.left = `${scrollX + Math.max(left, 12)}px`;
   tip.style.top = `${scrollY + box.bottom + 8}px`;
@@ -51,5 +52,5 @@ document.addEventListener("mousemove", ({ clientX, clientY }) => {
   light(under ?? document.activeElement.closest("[data-marks]"));
 });
 for (const type of ["focusin", "click"]) document.addEventListener(type, () => light(focused()));
-document.addEventListener("keyup", ({ key }) => key.startsWith("Arrow") && light(focused()));
+document.addEventListener("keyup", ({ key }) => /^(Arrow|Home|End|Page)/.test(key) && light(focused()));
 document.addEventListener("keydown", ({ key }) => key === "Escape" && dim());

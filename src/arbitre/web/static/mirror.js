@@ -31,18 +31,17 @@ export function follow(textarea) {
 
 export function markAtCaret(textarea) {
   const caret = textarea.selectionStart;
-  for (const { node, start, end } of pieces(mirrorOf(textarea))) {
-    if (start <= caret && caret <= end && node.parentElement.matches("mark")) return node.parentElement;
-  }
-  return null;
+  const around = [...pieces(mirrorOf(textarea))].filter(({ start, end }) => start <= caret && caret <= end);
+  const marks = around.map(({ node }) => node.parentElement).filter((parent) => parent.dataset.marks);
+  return marks.find((mark) => mark.matches("mark")) ?? marks.at(-1) ?? null;
 }
 
 /** Select a mark's words in the textarea, ready to be typed over. */
 export function select(id) {
   for (const textarea of document.querySelectorAll(".editor textarea")) {
-    const covered = [...pieces(mirrorOf(textarea))].filter(({ node }) => node.parentElement.matches(`[data-marks~="${id}"]`));
+    const covered = [...pieces(mirrorOf(textarea))].filter(({ node }) => node.parentElement.closest(`[data-marks~="${id}"]`));
     if (!covered.length) continue;
-    textarea.focus();
     textarea.setSelectionRange(covered[0].start, covered.at(-1).end);
+    textarea.focus({ preventScroll: true });
   }
 }

@@ -2,124 +2,147 @@ import "./stepping.js";
 import { onKeys } from "./keys.js";
 import { dim } from "./lights.js";
 import { follow, select } from "./mirror.js";
-import { busy, complain, on, parse, send, swap, valuesOf } from "./server.js";
+import { acknowledge, act, boxes, inTurn, recall, refresh, report, seen, status, touch, unsaved, unsettled } from "./saving.js";
+import { Refusal, busy, on, parse, swap, valuesOf } from "./server.js";
+import { resume, watch } from "./stream.js";
+import { forget, restore } from "./typed.js";
 
 const PAUSE_MS = 300;
 const NAME = "arbitre.reviewer";
 
-const boxes = [...document.querySelectorAll(".editor textarea")];
-const saving = document.getElementById("saving");
 const copy = document.getElementById("copy");
-const typed = () => (boxes[0].name ? Object.fromEntries(boxes.map((box) => [box.name, box.value])) : boxes[0].value);
-const unsaved = () => JSON.stringify(typed()) !== saved;
-
-let saved = JSON.stringify(typed());
-let seen = document.getElementById("standing").dataset.digest;
-let queue = Promise.resolve();
+const outcome = document.getElementById("outcome");
+const focusSigning = () => document.getElementById("signing").focus({ preventScroll: true });
 let timer;
 
-/** One request at a time, since each names the text that the one before left. */
-function inTurn(work) {
-  const turn = queue.then(work);
-  queue = turn.catch(() => {});
-  return turn;
-}
-
-async function act(name, values) {
-  const response = await send(`${location.pathname}/${name}`, { ...values, seen });
-  const parts = parse(await response.text());
-  seen = parts.getElementById("standing").dataset.digest;
-  if (name === "edit") saved = JSON.stringify(values.text);
-  if (unsaved()) return; // These marks are for a text that has been typed over since.
+function show(parts) {
   const focus = document.activeElement;
+  const { form, selectionStart, selectionEnd } = focus;
   dim();
   swap(parts);
   document.body.classList.remove("unchecked");
-  fillNames();
-  offerCopy();
+  prepare();
   if (focus.isConnected) return;
-  const signing = document.getElementById("signing");
-  // After a sign-off there is no box left, and J goes on to the next row.
-  ((name === "edit" && signing.querySelector("input")) || signing).focus({ preventScroll: true });
+  // Only someone who was typing is put back in a box. For anyone else, J must go on to the next row.
+  const isSame = (other) => other.dataset.act === form.dataset.act && other.dataset.keep === form.dataset.keep;
+  const box = focus.matches("input") && [...document.forms].find(isSame)?.elements[focus.name];
+  if (!box) return focusSigning();
+  box.focus({ preventScroll: true });
+  box.setSelectionRange(selectionStart, selectionEnd);
 }
 
-async function save() {
-  try {
-    while (unsaved()) {
-      await act("edit", { text: typed() });
-      if (!unsaved()) saving.textContent = saving.dataset.saved;
-    }
-  } catch (error) {
-    saving.textContent = saving.dataset.failed;
-    throw error;
-  }
+function prepare() {
+  restore();
+  for (const box of document.querySelectorAll("[name=reviewer]")) box.value = localStorage.getItem(NAME) ?? box.value;
+  for (const form of document.querySelectorAll("[data-act=waive]")) if (form.reason.value) unfold(form, true);
+  // A text that is not accepted is not handed on.
+  copy.disabled = !("publishable" in document.getElementById("standing").dataset);
 }
 
-function edited(box) {
-  follow(box);
+function unfold(form, isOpen) {
+  form.hidden = !isOpen;
+  form.previousElementSibling.setAttribute("aria-expanded", isOpen);
+}
+
+function edited() {
+  boxes.forEach(follow);
   dim();
   document.body.classList.add("unchecked");
-  saving.textContent = saving.dataset.busy;
+  status.textContent = status.dataset.busy;
   copy.disabled = true;
-  saved = null; // Even a change that was undone has moved the marks.
+  outcome.replaceChildren();
+  touch();
   clearTimeout(timer);
   timer = setTimeout(flush, PAUSE_MS);
 }
 
 function flush() {
-  if (unsaved()) inTurn(save).catch(complain);
+  if (unsaved()) inTurn().catch(report);
 }
 
-/** A text that is not accepted is not handed on. */
-function offerCopy() {
-  copy.disabled = !("publishable" in document.getElementById("standing").dataset);
-}
-
-/** Unlike setting the value, this can be undone. */
+/** Unlike setting the value, this can be undone. The focus leaves the text, so that the keys go on working. */
 function type(textFor) {
-  for (const box of boxes) {
-    box.focus();
+  for (const [index, box] of boxes.entries()) {
+    box.focus({ preventScroll: true });
     box.select();
-    document.execCommand("insertText", false, textFor(box));
+    document.execCommand("insertText", false, textFor(box, index));
   }
+  focusSigning();
 }
 
-function fillNames() {
-  for (const box of document.querySelectorAll("[name=reviewer]")) box.value = localStorage.getItem(NAME) ?? "";
+/** The text can be edited while the model works, so the job takes no turn. */
+function attend(job) {
+  return busy(document.getElementById("asking"), async () => {
+    const tell = (html) => outcome.replaceChildren(parse(html));
+    try {
+      if ((await job(tell)) === false) return;
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      // The job goes on without its reader, who finds it again once the server answers.
+      await inTurn(refresh).catch(report);
+      await resume(tell);
+    }
+    await inTurn(refresh).catch(report);
+    document.querySelector("#mending:not([hidden])")?.scrollIntoView({ block: "nearest" });
+  });
 }
 
+/** The finding stays at the foot of the window while the page moves to its words. */
+function visit(finding) {
+  document.querySelector(".findings .pinned")?.classList.remove("pinned");
+  const mark = document.querySelector(`.mirror [data-marks~="${finding.dataset.marks}"]`);
+  if (!mark) return;
+  finding.classList.add("pinned");
+  // A phone's keyboard would hide the one or the other.
+  if (!matchMedia("(hover: none)").matches) select(finding.dataset.marks);
+  mark.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("review:parts", ({ detail }) => show(detail));
 on("input", ".editor textarea", edited);
 on("focusout", ".editor textarea", flush);
 on("input", "[name=reviewer]", (box) => localStorage.setItem(NAME, box.value));
 on("submit", "[data-act]", (form) => {
   const values = valuesOf(form);
-  busy(form.querySelector("button"), () => inTurn(() => save().then(() => act(form.dataset.act, values))));
+  focusSigning(); // A key pressed before the reply is not typed into the name.
+  busy(form.querySelector("button:not([type])"), () => inTurn(() => act(form.dataset.act, values)).then(() => forget(form), report));
 });
-on("click", "[aria-controls]", (button) => {
-  const form = document.getElementById(button.getAttribute("aria-controls"));
-  form.hidden = !form.hidden;
-  button.setAttribute("aria-expanded", !form.hidden);
+on("click", ".findings [aria-controls]", (button) => {
+  const form = button.nextElementSibling;
+  unfold(form, form.hidden);
   form.reason.focus();
 });
-on("click", ".findings .what", (what) => select(what.parentElement.dataset.marks));
-on("keydown", ".mirror mark", (mark, event) => {
-  if (event.key !== "Enter") return;
+on("click", ".findings .what", (what) => visit(what.parentElement));
+on("keydown", ".findings li, .mirror [data-marks]", (element, event) => {
+  if (event.key !== "Enter" || element !== event.target) return;
   event.preventDefault();
-  select(mark.dataset.marks.split(" ")[0]);
+  if (element.matches("li")) visit(element);
+  else select(element.dataset.marks.split(" ")[0]);
 });
+on("keydown", "body", (_, { key }) => key === "Escape" && document.querySelector(".findings .pinned")?.classList.remove("pinned"));
 on("click", "#restore", () => type((box) => box.dataset.original));
-on("click", "#take", (button) => {
+on("click", "[data-offer]", (button) => {
   const offer = JSON.parse(button.dataset.offer);
-  type((box) => (box.name ? offer[box.name] : offer));
+  inTurn(() => type((box) => (box.name ? offer[box.name] : offer))).catch(report);
+});
+on("click", "#conflict button", (button) => {
+  const theirs = acknowledge();
+  if (button.id === "theirs") type((_, index) => theirs[index]);
+  edited();
+});
+on("click", "[data-job]", (button) => {
+  const start = (tell) => watch(`${location.pathname}/${button.dataset.job}`, { seen }, tell);
+  outcome.replaceChildren();
+  attend((tell) => inTurn(refresh).then(() => start(tell), (error) => (report(error), false)));
 });
 on("click", "#copy", async (button) => {
   await navigator.clipboard.writeText(boxes.map((box) => box.value).join("\n\n"));
-  saving.textContent = button.dataset.done;
+  status.textContent = button.dataset.done;
 });
 on("click", "a[href]", (link, event) => {
-  if (!unsaved()) return;
+  if (!unsettled()) return;
   event.preventDefault();
-  inTurn(save).then(() => location.assign(link.href), complain);
+  inTurn().then(() => location.assign(link.href), report);
 });
 addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
 
@@ -128,5 +151,7 @@ onKeys({
   s: () => document.querySelector("#signing input")?.focus(),
 });
 copy.hidden = !navigator.clipboard;
-offerCopy();
-fillNames();
+prepare();
+recall();
+if (unsaved()) edited();
+attend(resume);
