@@ -53,11 +53,9 @@ class Page:
         return choose(role, settings.model, settings.writer_model).name != BUILTIN
 
     def html(self, template: str, /, **values: object) -> str:
-        text = (
-            _environment(self.language)
-            .get_template(template)
-            .render(values, url=self._request.url, has_model=self.has_model)
-        )
+        values["has_token"] = bool(self._request.app.state.settings.token)
+        values["has_model"] = self.has_model
+        text = _environment(self.language).get_template(template).render(values, url=self._request.url)
         # Half of a surrogate pair cannot be sent. One character replaces one, so that marks stay in place.
         return text.encode(errors="replace").decode()
 
