@@ -83,14 +83,17 @@ def doubts(change: Change | None, language: str) -> tuple[str, ...]:
 
 
 def keep_review(database: Connection, row: BatchRow, result: Result) -> None:
+    if row.key and row.change and result.text:
+        carry_over_run(database, row.key, row.change, result)
+
+
+def carry_over_run(database: Connection, key: str, change: Change, result: Result) -> None:
     """Lay a person's fields over a new result, or let their sign-off stand if the text has come out the same."""
-    if not (row.key and row.change and result.text):
-        return
     draft = verdicts.draft_of(result)
-    if row.change.kind == "new" and row.change.draft and reviews.notes(database, row.key).edit is None:
-        reviews.save(database, row.key, _with(draft, fields_of(row.change.draft)))
-    elif result.status == "accepted" and reviews.notes(database, row.change.previous).edit == draft:
-        results.copy_review(database, row.change.previous, row.key)
+    if change.kind == "new" and change.draft and reviews.notes(database, key).edit is None:
+        reviews.save(database, key, _with(draft, fields_of(change.draft)))
+    elif result.status == "accepted" and reviews.notes(database, change.previous).edit == draft:
+        results.copy_review(database, change.previous, key)
 
 
 def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: SheetInfo) -> Outcome:
@@ -98,7 +101,8 @@ def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: S
     result = read_result(database, link.previous)
     if result is None:
         return Outcome(Change("new", link.previous, link.previous))
-    step = _Step(database, link, brief, result)
+    last = load(Change, stored) if (stored := items.change(database, link.previous)) else None
+    step = Step(database, link, brief, result, last, read_result(database, link.known) if link.known else None)
     if step.before.fields.keys() != brief.fields.keys():
         return step.reshaped()
     if step.edit is not None:
@@ -106,7 +110,7 @@ def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: S
     is_touched = reviews.is_touched(database, link.previous)
     if not result.text or (link.is_narrowed and not is_touched and keys.is_spoilt(result, row, step.before)):
         return step.anew()
-    return step.by_itself(layout)
+    return step.by_itself(writes=layout.writes)
 
 
 def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
@@ -114,6 +118,13 @@ def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
         return False
     if outcome.result:
         save_result(database, key, outcome.result, basis)
+    carry(database, key, outcome)
+    return True
+
+
+def carry(database: Connection, key: str, outcome: Outcome) -> None:
+    """File under the new text's key what people did that still holds."""
+    if outcome.result:
         results.copy_review(database, outcome.change.previous, key, outcome.carried)
     if outcome.edit is not None:
         reviews.save(database, key, outcome.edit)
@@ -122,14 +133,24 @@ def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
         shown = reviews.notes(database, key).edit or verdicts.draft_of(outcome.result)
         if any(one.text == shown for one in reviews.notes(database, outcome.known).sign_offs):
             results.copy_review(database, outcome.known, key)
-    return True
 
 
-class _Step:
+class Step:
     """One item, from its last text to its next."""
 
-    def __init__(self, database: Connection, link: Link, after: Brief, result: Result) -> None:
-        self._database, self._link, self._after = database, link, after
+    def __init__(
+        self,
+        database: Connection,
+        link: Link,
+        after: Brief,
+        result: Result,
+        last: Change | None,
+        known: Result | None,
+        *,
+        is_own: bool = False,
+    ) -> None:
+        """`last` is how that text came about, `known` is under `link.known`, and `is_own` says a person wrote it."""
+        self._link, self._after, self._last, self._known_result = link, after, last, known
         self.before = Brief(**link.before)
         notes = reviews.notes(database, link.previous)
         if result.status == "rejected":
@@ -138,26 +159,25 @@ class _Step:
         self._shown = self._written if notes.edit is None else notes.edit
         signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown)]
         self._signed_by = signed[-1] if signed else None
-        self._last = load(Change, stored) if (stored := items.change(database, link.previous)) else None
         # Whoever signed a text that was refused has taken it for their own.
-        is_theirs = self._shown != self._written or (signed and result.status != "accepted")
+        is_theirs = is_own or self._shown != self._written or (signed and result.status != "accepted")
         self.edit = self._shown if is_theirs else None
         self._typed = _with(self._shown, link.typed) if link.typed else None
         if self._typed and not link.is_conflict:
             self.edit = self._typed
         self._events: list[Event] = []
 
-    def by_itself(self, layout: SheetInfo) -> Outcome:
+    def by_itself(self, *, writes: bool) -> Outcome:
         update, run = self._update(self._written, by_hand=False)
         result = self._result
         if result.status == "accepted":
             needs_reading = update.kind == "reread"
         else:  # A refusal stands under new figures, unless they were its cause.
             needs_reading = update.verdict.passed and not Verdict(_own_findings(result)).passed
-        is_redone = (result.status != "accepted" and update.reworded) or (not layout.writes and update.kind != "kept")
+        is_redone = (result.status != "accepted" and update.reworded) or (not writes and update.kind != "kept")
         # A draft may hold what has since been kept back, and the built-in writer mends none.
         is_unfit = keys.is_by_rules(result.models) or self._link.is_narrowed or withheld(self._after)
-        if is_redone or (needs_reading and (is_unfit or not layout.writes)):
+        if is_redone or (needs_reading and (is_unfit or not writes)):
             return self._known() or self.anew()
         if needs_reading:
             doubted = tuple(sentence.text for sentence in update.doubted)
@@ -205,7 +225,7 @@ class _Step:
 
     def _known(self) -> Outcome | None:
         """Return the text that the item had when it last had these very facts, if it still passes."""
-        result = read_result(self._database, self._link.known) if self._link.known else None
+        result = self._known_result
         judged = result and verdicts.judge_again(self._after, result, touched=True)
         if not judged or judged.status != "accepted":
             return None

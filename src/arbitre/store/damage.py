@@ -19,7 +19,7 @@ _RECORDS = {
     "variant_rows": (("cells",), "No text is lost: run their batch again"),
     "versions": (("terms", "live", "brief"), "Those items will start from an earlier text, or be paid for again"),
     "changes": (("link", "change"), "No text is lost, but those rows no longer show what changed"),
-    "texts": (("brief", "draft", "result"), "Those texts, made on the review page, are lost"),
+    "texts": (("brief", "draft", "result", "change"), "Those texts, made on the review page, are lost"),
     "reviews": (("edit",), "Those edits are lost, and the texts go back to what they were"),
     "sign_offs": (("text",), "Those sign-offs are lost, and must be given again"),
     "approvals": (("arguments", "setup", "conversation"), "Those calls can no longer be approved: ask for them again"),

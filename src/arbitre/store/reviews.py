@@ -5,13 +5,16 @@ A subject names the text under review: one kept in `texts`, by its id, or a batc
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
+from functools import partial
 from sqlite3 import Connection, Row
 
 from arbitre.brief import Brief, saved
+from arbitre.brief.facts import FactsText
 from arbitre.serialize import dumps
 from arbitre.store import damage
 from arbitre.store.database import now
+from arbitre.text.normalize import bare
 from arbitre.verdict import with_rules
 
 Draft = str | Mapping[str, str]
@@ -30,6 +33,13 @@ class Text:
     result: str | None = None
     """The workshop's result as JSON; None for a pasted text."""
     made_at: str = field(default_factory=now)
+    root: str = ""
+    """The id of its first version. Each brief that it has had makes one."""
+    name: str = ""
+    change: str | None = None
+    """How it follows from the version before, as JSON."""
+    is_own: bool = False
+    """Whether a person wrote the draft."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +85,8 @@ class ReviewedRow:
 
 def keep_text(database: Connection, text: Text) -> None:
     database.execute(
-        "INSERT INTO texts (id, brief, draft, status, basis, result, made_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (text.id, dumps(saved(text.brief)), dumps(text.draft), text.status, text.basis, text.result, text.made_at),
+        f"INSERT INTO texts ({', '.join(vars(text))}) VALUES (:{', :'.join(vars(text))})",
+        vars(text) | {"brief": dumps(saved(text.brief)), "draft": dumps(text.draft), "root": text.root or text.id},
     )
 
 
@@ -91,9 +101,34 @@ def find_text(database: Connection, text_id: str) -> Text | None:
     return _text(row) if row else None
 
 
-def latest_texts(database: Connection, *, limit: int, offset: int = 0) -> list[Text]:
-    rows = database.execute("SELECT * FROM texts ORDER BY rowid DESC LIMIT ? OFFSET ?", (limit, offset))
+def latest_texts(database: Connection, *, limit: int, offset: int = 0, sought: str = "") -> list[Text]:
+    """Return the last version of each text that has every word `sought` in its name, task, facts or text."""
+    database.create_function("holds", 3, partial(_holds, _folded(sought).split()))
+    rows = database.execute(
+        "SELECT texts.* FROM texts LEFT JOIN reviews ON subject = id "
+        "WHERE texts.rowid = (SELECT max(rowid) FROM texts AS other WHERE other.root = texts.root) "
+        "AND holds(name, brief, coalesce(edit, draft)) ORDER BY texts.rowid DESC LIMIT ? OFFSET ?",
+        (limit, offset),
+    )
     return [_text(row) for row in rows]
+
+
+def versions(database: Connection, text_id: str) -> list[Text]:
+    """Return all the versions of a text, given any of them, the oldest first."""
+    query = "SELECT * FROM texts WHERE root = (SELECT root FROM texts WHERE id = ?) ORDER BY rowid"
+    return [_text(row) for row in database.execute(query, (text_id,))]
+
+
+def rename_text(database: Connection, root: str, name: str) -> None:
+    database.execute("UPDATE texts SET name = ? WHERE root = ?", (name, root))
+
+
+def delete_text(database: Connection, root: str) -> None:
+    """Delete every version of a text, and whatever any table has filed under one."""
+    query = "SELECT t.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE c.name = 'subject'"
+    for (table,) in database.execute(query).fetchall():
+        database.execute(f"DELETE FROM {table} WHERE subject IN (SELECT id FROM texts WHERE root = ?)", (root,))
+    database.execute("DELETE FROM texts WHERE root = ?", (root,))
 
 
 def notes(database: Connection, subject: str) -> Notes:
@@ -180,4 +215,19 @@ def _sign_off(row: Row) -> SignOff:
 def _text(row: Row) -> Text:
     with damage.reading(row["brief"]):
         brief = Brief(**json.loads(row["brief"]))
-    return Text(row["id"], brief, json.loads(row["draft"]), row["status"], row["basis"], row["result"], row["made_at"])
+    is_own = bool(row["is_own"]) or row["result"] is None
+    return replace(Text(**dict(row)), brief=brief, draft=json.loads(row["draft"]), is_own=is_own)
+
+
+def _holds(words: list[str], name: str, brief: str, draft: str) -> bool:
+    if not words:
+        return True
+    keys, shown = json.loads(brief), json.loads(draft)
+    texts = [shown] if isinstance(shown, str) else shown.values()
+    text = _folded(" ".join((name, keys.get("task", ""), FactsText(keys["facts"]).text, *texts)))
+    return all(word in text for word in words)
+
+
+def _folded(text: str) -> str:
+    # Word by word, as `bare` remembers those.
+    return " ".join(map(bare, text.split()))

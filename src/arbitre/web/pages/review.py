@@ -9,6 +9,7 @@ from pydantic import Field
 from arbitre.review import texts
 from arbitre.review.actions import Actions
 from arbitre.review.state import Review
+from arbitre.store import reviews
 from arbitre.store.database import connect
 from arbitre.web.bodies import Body
 from arbitre.web.pages.render import Page, PageDep, Refusal
@@ -52,16 +53,13 @@ def _text_actions(text_id: str, settings: SettingsDep) -> Actions:
     return Actions(subject, settings.store, settings.trace)
 
 
-@router.get("/texts")
-def latest(page: PageDep, settings: SettingsDep, number: PageNumber = 1) -> Response:
-    with connect(settings.store) as database:
-        found = list(texts.latest(database, settings.trace, limit=PER_PAGE + 1, offset=(number - 1) * PER_PAGE))
-    return page.show("texts.html", texts=found[:PER_PAGE], number=number, more=len(found) > PER_PAGE)
-
-
 @router.get("/texts/{text_id}")
-def text(page: PageDep, actions: Annotated[Actions, Depends(_text_actions)]) -> Response:
-    return page.show("review.html", review=actions.read(), place=None)
+def text(
+    text_id: str, page: PageDep, settings: SettingsDep, actions: Annotated[Actions, Depends(_text_actions)]
+) -> Response:
+    with connect(settings.store) as database:
+        versions = reviews.versions(database, text_id)
+    return page.show("review.html", review=actions.read(), place=None, versions=versions)
 
 
 def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:

@@ -1,58 +1,85 @@
-"""The Write screen: a brief from a form, and its rounds as they are judged."""
+"""The Write screen: a brief from a form, new or a text's own, and its rounds as they are judged."""
 
-from functools import partial
+from contextlib import suppress
 
 from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
-from arbitre import checks, languages
-from arbitre.brief import Brief
+from arbitre import languages
+from arbitre.batch.verdicts import draft_of
+from arbitre.brief import Brief, withheld
 from arbitre.checks.feasibility import require_feasible
+from arbitre.errors import ArbitreError
 from arbitre.models.specs import BUILTIN, choose
-from arbitre.serialize import dumps
+from arbitre.review import texts, versions
+from arbitre.review.state import Review
 from arbitre.store import reviews
 from arbitre.store.database import connect, transaction
 from arbitre.store.reviews import Text
-from arbitre.trace.events import new_id
-from arbitre.web.bodies import reply
+from arbitre.web.bodies import Body, reply
 from arbitre.web.jobs import JobsDep
 from arbitre.web.pages import streams
-from arbitre.web.pages.forms import BriefForm
+from arbitre.web.pages.forms import TextForm
 from arbitre.web.pages.render import PageDep, Refusal
+from arbitre.web.pages.texts import TextDep, stored
 from arbitre.web.security import PAGE
 from arbitre.web.settings import Settings, SettingsDep
 from arbitre.workshop.drafts import Draft
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, Round
+
+_MOST_EARLIER = 12
 
 router = APIRouter()
 
 
-class TextForm(BriefForm):
+class Terms(Body):
+    must_include: str = ""
+    must_avoid: str = ""
     facts: str = ""
-    text: str = ""
+    facts_are_data: str = ""
 
-    def brief(self) -> Brief:
-        if not self.facts.strip():
-            raise Refusal(422, "no_facts")
-        return Brief(**self.keys() | {"facts": self.facts})
+
+class Rebriefing(TextForm):
+    mend: str = ""
+    """Set when a person asks for their own text to be mended."""
 
 
 @router.get("/write")
-def form(page: PageDep, settings: SettingsDep, example: str = "") -> Response:
+def form(page: PageDep, settings: SettingsDep, example: str = "", like: str = "") -> Response:
     examples = languages.load(page.language, "page")["examples"]
-    filled = examples[example]["form"] if example in examples else {}
-    return page.show("write.html", form=TextForm(**filled), example=example, writer=writer_of(settings))
+    filled = TextForm(**examples[example]["form"] if example in examples else {})
+    if like:
+        filled = TextForm.of(stored(like, settings).brief)
+    with connect(settings.store) as database:
+        earlier = reviews.latest_texts(database, limit=_MOST_EARLIER)
+    return page.show("write.html", form=filled, example=example, earlier=earlier, writer=writer_of(settings))
+
+
+@router.post("/terms")
+def terms(body: Terms, page: PageDep) -> Response:
+    """Show how the boxes are read while they are typed. A fault is told once the form is sent."""
+    typed, read, secret = TextForm(**body.model_dump()), {}, 0
+    with suppress(ArbitreError, Refusal):
+        read = typed.terms()
+        secret = withheld(typed.brief())
+    return page.show("brief_read.html", read=read, secret=secret)
 
 
 @router.post("/write")
 def write(body: TextForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    """What was paid for is kept, even if the reader has left."""
+    """A pasted text is mended, and no other is written. What was paid for is kept, even if the reader has left."""
     brief = body.brief()
-    require_feasible(brief)
+    given = body.draft(brief) if body.text.strip() else ""
+    if not given or writer_of(settings):
+        require_feasible(brief)
 
     async def work(stream: streams.Stream) -> None:
-        tell = partial(stream.tell, "write_update.html", brief=brief)
-        result = await stream.run(brief, on_round=lambda judged: tell(judged=judged))
-        tell(result=result, kept=_keep_result(settings, brief, result))
+        if given and not writer_of(settings):
+            stream.tell("write_update.html", done=_keep(settings, texts.pasted(brief, given)))
+            return
+        result = await _run(stream, brief, given)
+        kept = _keep(settings, texts.written(brief, result, given)) if _is_worth_keeping(result, given) else None
+        stream.tell("write_update.html", result=result, kept=kept, cancelled=stream.is_cancelled)
 
     return streams.start(page, settings, jobs, work)
 
@@ -63,14 +90,44 @@ def paste(body: TextForm, settings: SettingsDep) -> Response:
     brief = body.brief()
     if not body.text.strip():
         raise Refusal(422, "no_text")
-    draft: Draft = body.text.strip()
-    if brief.fields:
-        paragraphs = body.text.strip().split("\n\n", len(brief.fields) - 1)
-        draft = dict.fromkeys(brief.fields, "") | dict(zip(brief.fields, paragraphs, strict=False))
-    text = Text(new_id(), brief, draft, "accepted" if checks.check(draft, brief).passed else "rejected", checks.VERSION)
-    with connect(settings.store) as database, transaction(database):
-        reviews.keep_text(database, text)
-    return reply({"next": f"{PAGE}/texts/{text.id}"})
+    return reply({"next": f"{PAGE}/texts/{_keep(settings, texts.pasted(brief, body.draft(brief))).id}"})
+
+
+@router.get("/texts/{text_id}/brief")
+def own_form(text: TextDep, page: PageDep, settings: SettingsDep) -> Response:
+    with connect(settings.store) as database:
+        last = reviews.versions(database, text.root)[-1]
+        if last.id != text.id:
+            return RedirectResponse(f"{PAGE}/texts/{last.id}/brief", 303)
+        review = Review(texts.subject_of(text), reviews.notes(database, text.id))
+        shown = {"text": text, "review": review, "is_theirs": versions.is_theirs(database, text)}
+    return page.show("write_again.html", form=TextForm.of(text.brief), writer=writer_of(settings), **shown)
+
+
+@router.post("/texts/{text_id}/brief")
+def rebrief(text: TextDep, body: Rebriefing, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+    brief = body.brief()
+    with connect(settings.store) as database:
+        if reviews.versions(database, text.root)[-1].id != text.id:
+            raise Refusal(409, "stale")
+        planned = versions.plan(database, text, brief, has_model=bool(writer_of(settings)), may_mend=bool(body.mend))
+    if planned and not planned.outcome.result:
+        require_feasible(brief)
+
+    async def work(stream: streams.Stream) -> None:
+        ran, kept = None, text
+        if planned and not planned.outcome.result:
+            given = planned.outcome.change.draft
+            ran = await _run(stream, brief, given, planned.doubts)
+            if not _is_worth_keeping(ran, given):
+                stream.tell("write_update.html", result=ran, kept=None, cancelled=stream.is_cancelled, stays=True)
+                return
+        if planned:
+            with connect(settings.store) as database:
+                kept = versions.keep(database, planned, ran, settings.trace)
+        stream.tell("write_update.html", done=kept)
+
+    return streams.start(page, settings, jobs, work)
 
 
 def writer_of(settings: Settings) -> str | None:
@@ -79,10 +136,19 @@ def writer_of(settings: Settings) -> str | None:
     return None if name == BUILTIN else name
 
 
-def _keep_result(settings: Settings, brief: Brief, result: Result) -> bool:
-    if not result.text:
-        return False
-    text = Text(result.run, brief, result.fields or result.text, result.status, checks.VERSION, dumps(result))
+async def _run(stream: streams.Stream, brief: Brief, given: Draft, doubts: tuple[str, ...] = ()) -> Result:
+    def tell(judged: Round) -> None:
+        stream.tell("write_update.html", brief=brief, judged=judged)
+
+    return await stream.run(brief, "mend" if given else "write", draft=given, doubts=doubts, on_round=tell)
+
+
+def _is_worth_keeping(result: Result, given: Draft) -> bool:
+    """Return whether a run gave a text, or a verdict on the one that it was given."""
+    return bool(result.text) and (result.status != "failed" or draft_of(result) != given)
+
+
+def _keep(settings: Settings, text: Text) -> Text:
     with connect(settings.store) as database, transaction(database):
         reviews.keep_text(database, text)
-    return True
+    return text
