@@ -8,6 +8,8 @@ from typing import Self
 import yaml
 
 from arbitre.brief import Brief, saved, validation
+from arbitre.brief.brief import KEYS
+from arbitre.brief.facts import FactsText
 from arbitre.brief.loader import parse_keys
 from arbitre.errors import FileError
 from arbitre.files.structured import parse_yaml
@@ -74,23 +76,38 @@ class TextForm(BriefForm):
 
     @classmethod
     def of(cls, brief: Brief) -> Self:
-        """Return the form that gives this very brief. What a box would not give back goes under `more`."""
-        more: dict[str, object] = {key: value for key, value in saved(brief).items() if value != _UNSAID.get(key)}
-        facts = more.pop("facts")
-        boxes = {"facts": facts} if isinstance(facts, str) else {"facts": _yaml(facts), "facts_are_data": "on"}
-        if brief.fields:
-            more["fields"] = {name: _filled(vars(field)) for name, field in brief.fields.items()}
-        if brief.words:
-            boxes["min_words"], boxes["max_words"] = map(str, brief.words)
-        boxes |= {key: text for key in ("task", "voice") if len((text := getattr(brief, key)).splitlines()) == 1}
-        for key in ("must_include", "must_avoid"):
-            lines = "\n".join(map(str, getattr(brief, key)))
-            if BriefForm(**{key: lines}).terms()[key] == getattr(brief, key):
-                boxes[key] = lines
-        rest = {key: value for key, value in more.items() if key not in (*boxes, "words", "language")}
-        form = cls(**boxes, more=_yaml(rest) if rest else "")
+        """Return the form that gives this very brief."""
+        fields = {name: _filled(vars(field)) for name, field in brief.fields.items()}
+        is_data = not isinstance(brief.facts, str)
+        form = cls._of_keys(
+            saved(brief) | {"fields": fields, "language": ""},
+            facts=_yaml(brief.facts) if is_data else str(brief.facts),
+            facts_are_data="on" if is_data else "",
+        )
         is_detected = brief.language_guessed and form.brief().language == brief.language
         return form if is_detected else form.model_copy(update={"language": brief.language})
+
+    @classmethod
+    def of_template(cls, keys: Mapping[str, object]) -> Self:
+        """Return the form for a saved template, without what only concerns a sheet."""
+        own = {key: value for key, value in keys.items() if key in KEYS}
+        return cls._of_keys(own, facts=FactsText(keys.get("facts", "")).text)
+
+    @classmethod
+    def _of_keys(cls, keys: Mapping[str, object], **boxes: str) -> Self:
+        """Return a form in which what a box would not give back goes under `more`."""
+        more = {key: value for key, value in _filled(keys).items() if value != _UNSAID.get(key)}
+        if words := validation.limits(more.pop("words", None), "words"):
+            boxes["min_words"], boxes["max_words"] = map(str, words)
+        if language := more.get("language"):
+            boxes["language"] = validation.language(language, "language")
+        boxes |= {key: text for key in ("task", "voice") if len((text := str(more.get(key, ""))).splitlines()) == 1}
+        for key in ("must_include", "must_avoid"):
+            terms = tuple(validation.items(more.get(key, ()), key))
+            if BriefForm(**{key: (lines := "\n".join(map(str, terms)))}).terms()[key] == terms:
+                boxes[key] = lines
+        rest = {key: value for key, value in more.items() if key not in boxes}
+        return cls(**boxes, more=_yaml(rest) if rest else "")
 
     def brief(self) -> Brief:
         if not self.facts.strip():

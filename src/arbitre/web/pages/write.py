@@ -13,7 +13,7 @@ from arbitre.errors import ArbitreError
 from arbitre.models.specs import BUILTIN, choose
 from arbitre.review import texts, versions
 from arbitre.review.state import Review
-from arbitre.store import reviews
+from arbitre.store import reviews, templates
 from arbitre.store.database import connect, transaction
 from arbitre.store.reviews import Text
 from arbitre.web.bodies import Body, reply
@@ -21,6 +21,7 @@ from arbitre.web.jobs import JobsDep
 from arbitre.web.pages import streams
 from arbitre.web.pages.forms import TextForm
 from arbitre.web.pages.render import PageDep, Refusal
+from arbitre.web.pages.templates import keys_of
 from arbitre.web.pages.texts import TextDep, stored
 from arbitre.web.security import PAGE
 from arbitre.web.settings import Settings, SettingsDep
@@ -45,14 +46,16 @@ class Rebriefing(TextForm):
 
 
 @router.get("/write")
-def form(page: PageDep, settings: SettingsDep, example: str = "", like: str = "") -> Response:
+def form(page: PageDep, settings: SettingsDep, example: str = "", like: str = "", template: str = "") -> Response:
     examples = languages.load(page.language, "page")["examples"]
     filled = TextForm(**examples[example]["form"] if example in examples else {})
     if like:
         filled = TextForm.of(stored(like, settings).brief)
+    elif template:
+        filled = TextForm.of_template(keys_of(settings, template))
     with connect(settings.store) as database:
-        earlier = reviews.latest_texts(database, limit=_MOST_EARLIER)
-    return page.show("write.html", form=filled, example=example, earlier=earlier, writer=writer_of(settings))
+        starts = {"earlier": reviews.latest_texts(database, limit=_MOST_EARLIER), "saved": templates.names(database)}
+    return page.show("write.html", form=filled, example=example, writer=writer_of(settings), **starts)
 
 
 @router.post("/terms")

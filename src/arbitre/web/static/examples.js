@@ -1,6 +1,6 @@
-// An example or an earlier brief fills the form. What had been typed there is set aside, and can be brought back.
+// An example, a template or an earlier brief fills the form. What had been typed there is set aside, and can be brought back.
 
-import { on, valuesOf } from "./server.js";
+import { busy, on, send, valuesOf } from "./server.js";
 import { restore } from "./typed.js";
 
 const form = document.getElementById("brief");
@@ -20,13 +20,19 @@ function setAside(briefs) {
   notice.hidden = !briefs.length;
 }
 
-form.addEventListener("input", () => sessionStorage.setItem(TOUCHED, "1"));
+form.addEventListener("input", ({ target }) => target.form === form && sessionStorage.setItem(TOUCHED, "1"));
+
+on("submit", "#template", (saving, event) => busy(event.submitter, async () => {
+  const { facts, facts_are_data, text, ...asked } = valuesOf(form);
+  const response = await send(saving.dataset.url, { ...asked, ...valuesOf(saving) });
+  document.getElementById("saved").textContent = (await response.json()).said;
+}));
 
 // The form's own typing goes to the end of the queue, so that each brief comes round in turn.
 on("click", "#aside button", () => {
   const [values, ...older] = aside();
   setAside([...older, ...typed()]);
-  for (const box of form.querySelectorAll("[name]")) {
+  for (const box of form.querySelectorAll("[name]:not([form])")) {
     if (box.type === "checkbox") box.checked = box.name in values;
     else box.value = values[box.name] ?? "";
   }
@@ -36,11 +42,18 @@ on("click", "#aside button", () => {
   form.facts.focus();
 });
 
-const isFilled = /[?&](example|like)=/.test(location.search);
-setAside([...(isFilled ? typed() : []), ...aside()]);
-if (isFilled) {
+const source = /[?&](example|like|template)=/.exec(location.search)?.[1];
+const own = source ? typed() : [];
+setAside([...own, ...aside()]);
+if (source) {
   form.reset();
+  // A template says what is asked of a text, and the person's facts and text stay.
+  const stays = source === "template" && own[0];
+  if (stays) {
+    form.facts.value = stays.facts.includes(form.facts.value) ? stays.facts : `${stays.facts}\n${form.facts.value}`.trim();
+    [form.text.value, form.facts_are_data.checked] = [stays.text, "facts_are_data" in stays];
+  }
   changed();
-  sessionStorage.removeItem(TOUCHED);
+  if (!stays) sessionStorage.removeItem(TOUCHED);
   history.replaceState(null, "", location.pathname);
 }
