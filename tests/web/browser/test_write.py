@@ -85,7 +85,7 @@ def test_a_text_follows_its_edited_brief_and_is_renamed_found_and_deleted(visit)
 
     page.wait_for_load_state()
     press(page, "Rename")
-    page.get_by_label("Name of the text").fill("Théière")
+    page.get_by_role("textbox", name="Name of the text").fill("Théière")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Théière")
     page.get_by_role("link", name="Start from this brief").click()

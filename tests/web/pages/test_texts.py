@@ -116,7 +116,8 @@ def test_a_failure_of_the_model_leaves_the_text_as_it_was(client, provider, writ
 
 def test_an_edit_made_while_the_model_works_stays_in_the_list(client, provider, written):
     provider.answer = lambda _: written.edit(EDITED) or PASS
-    assert listed(client) + [rebrief(written, voice="Warm").address] == listed(client)[::-1]
+    after = rebrief(written, voice="Warm")
+    assert listed(client) == [after.address, written.address]
 
 
 def test_with_no_model_the_main_button_checks_a_pasted_text(serve, provider):

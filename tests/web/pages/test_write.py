@@ -54,8 +54,8 @@ def test_the_form_becomes_the_brief(client):
         ({"min_words": "90", "max_words": "10"}, "donnez un maximum"),
         ({"min_words": "90"}, "donnez un maximum"),
         ({"more": "a: ["}, "est illisible"),
-        ({"more": "model: openai:x"}, "unknown key 'model'"),
-        ({"must_include": "best", "must_avoid": "best"}, "Remove one"),
+        ({"more": "model: openai:x"}, "clé inconnue"),
+        ({"must_include": "best", "must_avoid": "best"}, "Retirez l'un des deux"),
     ],
 )
 def test_a_faulty_form_is_refused_before_anything_runs(client, form, said):
@@ -76,14 +76,14 @@ def test_each_example_is_accepted_with_no_key_and_its_faulty_text_is_not(client,
     form = languages.load(language, "page")["examples"][name]["form"]
     shown = client.get("/page/write", params={"example": name}, headers={"Accept-Language": language})
     assert " ".join(form["facts"].split()) in words(shown.text)
-    assert 'data-status="accepted"' in steps(client.post("/page/write", json=form))[-1]
+    assert 'data-status="accepted"' in steps(client.post("/page/write", json=form | {"text": ""}))[-1]
     if "text" in form:
         assert Screen.pasted(client, **form).standing == "rejected"
 
 
 def test_a_chosen_language_wins_over_the_browsers_and_leads_back_only_into_the_page(client):
-    chosen = client.get("/page/language/fr", params={"back": "/page/ask"}, headers={"Accept-Language": "en"})
-    assert (chosen.url.path, '<html lang="fr">' in chosen.text) == ("/page/ask", True)
+    chosen = client.get("/page/language/fr", params={"back": "/page/texts"}, headers={"Accept-Language": "en"})
+    assert (chosen.url.path, '<html lang="fr">' in chosen.text) == ("/page/texts", True)
     assert client.get("/page/language/fr?back=//shop.example", follow_redirects=False).headers["Location"] == "/"
 
 
