@@ -39,7 +39,7 @@ class Reading:
 
 def every(brief: Brief, result: Result | None, notes: Notes) -> list[Reading]:
     """Return the readings of a text, oldest first."""
-    asked = [load(Reading, one) for one in notes.readings]
+    asked = asked_for(notes)
     if not result:
         return asked
     kept, is_refused = best(result.history), result.status != "accepted"
@@ -51,9 +51,15 @@ def every(brief: Brief, result: Result | None, notes: Notes) -> list[Reading]:
     return [Reading(draft_of(result), _critics(result.findings), result.sentences, said, refuses, is_weak), *asked]
 
 
-def latest_account(result: Result, notes: Notes) -> tuple[Sentence, ...]:
-    """Return the sentences of the text that the critic read last, each with its status and its facts."""
-    return load(Reading, notes.readings[-1]).sentences if notes.readings else result.sentences
+def asked_for(notes: Notes) -> list[Reading]:
+    return [load(Reading, one) for one in notes.readings]
+
+
+def unread(doubted: Sequence[str], readings: Sequence[Reading], brief: Brief) -> tuple[str, ...]:
+    """Return the sentences in doubt that the critic has not accounted for under this very brief."""
+    own = [one for one in readings if doubted and one.brief == _stamp(brief)]
+    read = {sentence.text for one in own for sentence in one.sentences if sentence.status != "unread"}
+    return tuple(one for one in doubted if one not in read)
 
 
 def of_round(brief: Brief, result: Result, judged: Round, *, scored: bool) -> Reading | None:
@@ -65,11 +71,11 @@ def of_round(brief: Brief, result: Result, judged: Round, *, scored: bool) -> Re
     said = _objections(brief, replace(result, history=(judged,))) if is_weak else ()
     refuses = bool(said) or not Verdict(findings).passed
     return Reading(
-        draft_of(judged), findings, judged.sentences, said, refuses, is_weak, result.run, judged.number, stamp(brief)
+        draft_of(judged), findings, judged.sentences, said, refuses, is_weak, result.run, judged.number, _stamp(brief)
     )
 
 
-def stamp(brief: Brief) -> str:
+def _stamp(brief: Brief) -> str:
     return digest(identity(brief))[:32]
 
 

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import get_args
 
 from arbitre import checks, upkeep
-from arbitre.batch import jobs, keys, verdicts
+from arbitre.batch import jobs, keys, readings, verdicts
 from arbitre.batch.lineage import Link
 from arbitre.batch.records import Records, load, read_result, save_result
 from arbitre.batch.types import Batch, BatchRow, Change, ChangeKind, SheetInfo
@@ -24,7 +24,9 @@ from arbitre.workshop import account
 from arbitre.workshop.drafts import Draft, fields_of, joined, text_of
 from arbitre.workshop.result import Result
 
-_ALL = ("reviews", "waivers", "sign_offs")
+_LASTING = ("waivers", "readings", "replaced")
+"""What follows a text through a change of its words."""
+_ALL = (*_LASTING, "reviews", "sign_offs")
 _MOST_DOUBTS = 20
 
 
@@ -128,10 +130,16 @@ def carry(database: Connection, key: str, outcome: Outcome) -> None:
         results.copy_review(database, outcome.change.previous, key, outcome.carried)
     if outcome.edit is not None:
         reviews.save(database, key, outcome.edit)
-    # A text that was signed under these very facts, and has come back to them, is what was signed.
-    if outcome.known and outcome.result:
-        shown = reviews.notes(database, key).edit or verdicts.draft_of(outcome.result)
-        if any(one.text == shown for one in reviews.notes(database, outcome.known).sign_offs):
+    if not outcome.result:
+        return
+    notes = reviews.notes(database, key)
+    shown = verdicts.draft_of(outcome.result) if notes.edit is None else notes.edit
+    if notes.readings and notes.edit is None:  # Lists and exports look no further at a text that is not kept.
+        reviews.save(database, key, shown)
+    # A text that was signed or read under these very facts, and has come back to them, is what was signed or read.
+    if outcome.known:
+        known = reviews.notes(database, outcome.known)
+        if any(one.text == shown for one in known.sign_offs) or (known.readings and known.edit == shown):
             results.copy_review(database, outcome.known, key)
 
 
@@ -159,8 +167,10 @@ class Step:
         self._shown = self._written if notes.edit is None else notes.edit
         signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown)]
         self._signed_by = signed[-1] if signed else None
-        # Whoever signed a text that was refused has taken it for their own.
-        is_theirs = is_own or self._shown != self._written or (signed and result.status != "accepted")
+        self._readings = readings.asked_for(notes)
+        # Whoever signed a text that was refused, or had the critic clear it, has taken it for their own.
+        is_adopted = result.status != "accepted" and (signed or any(not one.refuses for one in self._readings))
+        is_theirs = is_own or self._shown != self._written or is_adopted
         self.edit = self._shown if is_theirs else None
         self._typed = _with(self._shown, link.typed) if link.typed else None
         if self._typed and not link.is_conflict:
@@ -184,7 +194,7 @@ class Step:
             return self._known() or self._outcome("reread", update, draft=update.draft, doubted=doubted)
         kind: ChangeKind = "figures" if update.swaps else "kept"
         outcome = self._outcome(kind, update)
-        return replace(outcome, result=_carried(result, update, run), carried=("waivers",) if update.swaps else _ALL)
+        return replace(outcome, result=_carried(result, update, run), carried=_LASTING if update.swaps else _ALL)
 
     def under_a_person(self) -> Outcome:
         """No model rewrites a person's text, and Python only offers them the new figures."""
@@ -197,7 +207,8 @@ class Step:
         now = update.verdict.sentences
         # A doubt follows its sentence into the offer, so that taking a figure does not clear it.
         doubts = {one.text for one in update.doubted}
-        doubts |= {new.text for old, new in zip(then, now, strict=False) if last and old.text in last.doubted}
+        earlier = readings.unread(last.doubted, () if last.is_conflict else self._readings, self.before) if last else ()
+        doubts |= {new.text for old, new in zip(then, now, strict=False) if old.text in earlier}
         kept = set() if self._link.is_conflict else {one.text for one in now}
         doubted = tuple(dict.fromkeys([*(one.text for one in own if one.text not in kept), *sorted(doubts)]))
         offer = self._typed if self._typed and self._link.is_conflict else update.draft
@@ -209,7 +220,7 @@ class Step:
             return replace(self._outcome("kept", update), result=result, carried=_ALL)
         outcome = self._outcome("edited", update, draft=offer if offer != self.edit else "", doubted=doubted)
         change = replace(outcome.change, before=self.edit, is_conflict=self._link.is_conflict)
-        return replace(outcome, change=change, result=result, edit=self.edit, carried=("waivers",))
+        return replace(outcome, change=change, result=result, edit=self.edit, carried=_LASTING)
 
     def reshaped(self) -> Outcome:
         """The item is written for its new fields, and what a person wrote is then laid over the one that it was."""
@@ -246,8 +257,12 @@ class Step:
 
     def _account(self) -> tuple[Sentence, ...]:
         """Return the critic's account, tied to the facts as `before` lays them out."""
-        unread = [replace(one, status="unread", facts=()) for one in self._result.sentences]
-        return account.carried(self._result.sentences, unread, self.before)
+        asked = (sentence for one in self._readings for sentence in one.sentences)
+        # What an earlier week's reading said of a sentence has since been moved onto other facts.
+        read = (*asked, *(one for one in self._result.sentences if one.status != "unread"))
+        latest = {(one.field, one.text): one for one in (*read, *self._result.sentences)}
+        unread = [replace(one, status="unread", facts=()) for one in latest.values()]
+        return account.carried(read, unread, self.before)
 
     def _update(self, draft: Draft, *, by_hand: bool) -> tuple[upkeep.Update, str]:
         """Return the update, and the id of a run from which an audit can reach it again."""

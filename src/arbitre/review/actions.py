@@ -16,7 +16,6 @@ from arbitre.store import reviews
 from arbitre.store.database import StorePath, connect, transaction
 from arbitre.store.reviews import SignOff, Waiver
 from arbitre.trace import Event, Run, TracePath, sink_for
-from arbitre.workshop.decision import best
 from arbitre.workshop.drafts import Draft, joined, reworded
 from arbitre.workshop.result import Result
 
@@ -105,8 +104,7 @@ class Actions:
 
     def keep_run(self, sent: Review, result: Result) -> Review:
         """Keep the critic's reading of the text that was `sent`, and offer any other text that came of the run."""
-        brief, kept = sent.brief, best(result.history)
-        assert kept is not None
+        brief, mended = sent.brief, draft_of(result)
         # A reading goes by the facts alone, unless it is to lift a refusal for low scores.
         scored = bool(sent.reading and sent.reading.is_weak)
         reading = readings.of_round(brief, result, result.history[0], scored=scored)
@@ -116,9 +114,11 @@ class Actions:
                 faults = critic.findings([reading], now.draft, now.verdict.sentences)
                 reading = replace(reading, is_late=all(finding.severity != "error" for finding in faults))
             self._keep(database, reading)
-            if draft_of(kept) not in (sent.draft, now.draft):
-                its_own = readings.of_round(brief, result, kept, scored=True)
-                mending = Mending(draft_of(kept), result.status == "accepted", its_own)
+            if mended not in (sent.draft, now.draft):
+                # A run that was cancelled may end on a draft that was paid for and not yet read.
+                judged = next((one for one in reversed(result.history) if draft_of(one) == mended), None)
+                its_own = judged and readings.of_round(brief, result, judged, scored=True)
+                mending = Mending(mended, result.status == "accepted", its_own)
                 reviews.offer_mending(database, self._subject.id, dumps(mending))
             return _saved(database, self._review(database))
 

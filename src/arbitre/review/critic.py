@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from arbitre.batch.readings import Reading, stamp
-from arbitre.brief import Brief
+from arbitre.batch.readings import Reading
 from arbitre.verdict import Finding, Sentence
 from arbitre.workshop import account
 from arbitre.workshop.drafts import Draft, joined, reworded, text_of
@@ -36,13 +35,6 @@ def findings(readings: Sequence[Reading], draft: Draft, sentences: Sequence[Sent
             placed = _placed(finding, reading, draft, sentences)
             if placed and not any(_placed(finding, reading, one.draft, one.sentences) for one in readings[index + 1 :]):
                 yield placed
-
-
-def unread(doubted: Sequence[str], readings: Sequence[Reading], brief: Brief) -> tuple[str, ...]:
-    """Return the sentences in doubt that the critic has not accounted for under this very brief."""
-    own = [one for one in readings if doubted and one.brief == stamp(brief)]
-    read = {sentence.text for one in own for sentence in one.sentences if sentence.status != "unread"}
-    return tuple(one for one in doubted if one not in read)
 
 
 def _placed(finding: Finding, reading: Reading, draft: Draft, sentences: Sequence[Sentence]) -> Finding | None:

@@ -16,7 +16,7 @@ from arbitre.batch.runner import statuses_to_run
 from arbitre.diff import in_short
 from arbitre.languages import quoted, say
 from arbitre.review import critic, standings
-from arbitre.review.state import PUBLISHABLE, Point, Review, Subject
+from arbitre.review.state import PUBLISHABLE, Point, Review, Subject, reason_of
 from arbitre.store import results, reviews
 from arbitre.store.database import StorePath, connect
 from arbitre.trace import TracePath, sink_for
@@ -132,7 +132,7 @@ class ReviewedBatch:
             return RowSummary(number, title, draft, reviewed.standing, reviewed.codes, None, said, notice, reopened)
         codes = with_rules(finding.code for finding in row.result.findings)
         said = objections(subject.brief, row.result)
-        return RowSummary(number, title, row.result.text, row.status, codes, row.result.reason, said, notice)
+        return RowSummary(number, title, row.result.text, row.status, codes, reason_of(row.result), said, notice)
 
     def findings(self, number: int) -> tuple[Finding, ...]:
         row = self._records.row(self.batch.id, number)

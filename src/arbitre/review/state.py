@@ -8,6 +8,7 @@ from arbitre.batch.records import load
 from arbitre.batch.types import Change
 from arbitre.brief import Brief, identity
 from arbitre.checks import check
+from arbitre.languages.messages import message
 from arbitre.review import critic, waivers
 from arbitre.serialize import digest
 from arbitre.store import format_1
@@ -56,6 +57,13 @@ class Mending:
     reading: Reading | None
 
 
+def reason_of(result: Result) -> str | None:
+    """Return why a run ended as it did. A failure was worded for whoever ran it, so it is told again for this reader."""
+    if result.status == "failed" and result.failure:
+        return message("models.had_failed", problem=message(f"models.failures.{result.failure.kind}", detail=""))
+    return result.reason
+
+
 class Review:
     def __init__(self, subject: Subject, notes: Notes) -> None:
         self.subject = subject
@@ -89,7 +97,7 @@ class Review:
         change = None if self.sign_off else subject.change
         doubted = change.doubted if change and change.kind == "edited" else ()
         if change and not change.is_conflict:  # No critic chooses between two people's texts.
-            doubted = critic.unread(doubted, self.readings, self.brief)
+            doubted = readings.unread(doubted, self.readings, self.brief)
         self.outdated = tuple(one.text for one in self.verdict.sentences if one.text in doubted)
         """The sentences of a person's text that new facts may have made false."""
         self.offer = change.draft or None if change and self.outdated and change.before == self.draft else None
@@ -138,6 +146,14 @@ class Review:
         """Return what the result says of a text that it accepted, for as long as that is the text."""
         result = self.subject.result
         return result.reason if result and result.status == "accepted" and self.is_as_run else None
+
+    @property
+    def reason(self) -> str | None:
+        """Return why the run did not accept this text, unless its findings say so or a person has answered it."""
+        result = self.subject.result
+        if not result or not self.is_as_run or self.sign_off or (result.status == "rejected" and self.findings):
+            return None
+        return reason_of(result)
 
     @property
     def is_as_run(self) -> bool:

@@ -29,6 +29,7 @@ _REVIEWED = {
     "reviews": "edit, changed_at",
     "waivers": "finding, reason, reviewer, run, at",
     "readings": "run, round, reading",
+    "replaced": "draft",
     "sign_offs": "digest, reviewer, run, at, text, waivers",
 }
 _STAGED = {
@@ -252,7 +253,7 @@ def copy(database: sqlite3.Connection, old: str, new: str) -> None:
 
 
 def copy_review(database: sqlite3.Connection, old: str, new: str, tables: Iterable[str] = tuple(_REVIEWED)) -> None:
-    """File what people did to one text under another key too: its `reviews`, `waivers`, `readings`, `sign_offs`."""
+    """File what people did to one text under another key too, from each of those tables."""
     for table in tables:
         query = f"INSERT OR IGNORE INTO {table} SELECT ?, {_REVIEWED[table]} FROM {table} WHERE subject = ?"
         database.execute(query, (new, old))

@@ -141,14 +141,13 @@ def notes(database: Connection, subject: str) -> Notes:
     def select(columns: str, table: str) -> list[Row]:
         return database.execute(f"SELECT {columns} FROM {table} WHERE subject = ? ORDER BY rowid", [subject]).fetchall()
 
-    mendings = select("mending, replaced", "mendings")
     return Notes(
         next((json.loads(row["edit"]) for row in select("edit", "reviews")), None),
         {row["finding"]: Waiver(*row) for row in select("finding, reason, reviewer, run, at", "waivers")},
         tuple(map(_sign_off, select("*", "sign_offs"))),
         tuple(row["reading"] for row in select("reading", "readings")),
-        next((row["mending"] for row in mendings if row["replaced"] is None), None),
-        tuple(json.loads(row["replaced"]) for row in mendings if row["replaced"]),
+        next((row["mending"] for row in select("mending", "mendings")), None),
+        tuple(json.loads(row["draft"]) for row in select("draft", "replaced")),
     )
 
 
@@ -215,14 +214,14 @@ def add_reading(database: Connection, subject: str, run: str, number: int, readi
 
 def offer_mending(database: Connection, subject: str, mending: str | None) -> None:
     """Put a mending in the place of the one on offer, or only drop that one if None."""
-    database.execute("DELETE FROM mendings WHERE subject = ? AND replaced IS NULL", (subject,))
+    database.execute("DELETE FROM mendings WHERE subject = ?", (subject,))
     if mending:
-        database.execute("INSERT INTO mendings VALUES (?, ?, NULL)", (subject, mending))
+        database.execute("INSERT INTO mendings VALUES (?, ?)", (subject, mending))
 
 
 def take_mending(database: Connection, subject: str, replaced: Draft) -> None:
-    query = "UPDATE mendings SET replaced = ? WHERE subject = ? AND replaced IS NULL"
-    database.execute(query, (dumps(replaced), subject))
+    offer_mending(database, subject, None)
+    database.execute("INSERT OR REPLACE INTO replaced VALUES (?, ?)", (subject, dumps(replaced)))
 
 
 def add_sign_off(database: Connection, subject: str, sign_off: SignOff) -> None:

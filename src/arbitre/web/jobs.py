@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
+from weakref import WeakValueDictionary
 
 from fastapi import Depends, HTTPException, Request
 
@@ -47,6 +48,8 @@ class Jobs:
         self.catalogue = open_catalogue(settings.catalogue, settings.encoding)
         self.tools = tuple(equip(self.catalogue, settings.tools, None)[0])
         self.streams: dict[str, Stream] = {}
+        self.readings: WeakValueDictionary[tuple[str, ...], Stream] = WeakValueDictionary()
+        """The streams in which a model has a text under review, so that asking twice pays once."""
         self._free = threading.BoundedSemaphore(settings.max_jobs)
 
     def __enter__(self) -> Self:

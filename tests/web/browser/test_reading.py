@@ -1,10 +1,13 @@
 """The critic's account, and what the Review screen does when replies are slow or lost, in a browser."""
 
 import json
+import threading
 
 import pytest
 
 from tests.batch import owner
+from tests.batch.shop import start
+from tests.provider import Say
 from tests.web.visitor import FACTS, GOOD, SHEET, WRONG
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -104,7 +107,9 @@ def test_lost_replies_are_recovered_from_with_nothing_lost_or_done_twice(visit):
     expect(page.locator("#saving")).to_have_text("Not saved")
     page.fill(EDITOR, WRONG)
     page.get_by_role("button", name="Waive…").click()
-    page.keyboard.type("Agreed\tAda\n")
+    page.keyboard.type("Agreed")
+    page.keyboard.press("Tab")
+    page.keyboard.type("Ada\n")
     page.get_by_role("button", name="Sign off").click()
     expect(page.locator("#standing")).to_have_text("Signed off")
     expect(page.locator("#problem")).to_be_hidden()
@@ -141,12 +146,11 @@ def test_a_conflict_shows_both_texts_until_one_is_chosen(visit, choice, kept):
 
 def test_j_goes_to_the_next_row_even_before_the_sign_off_is_answered(visit):
     page = open_row(visit("/"))
-    page.evaluate("addEventListener('review:acted', ({ detail }) => (localStorage.acted = detail.act), true)")
     signing = hold(page, "**/sign-off", lambda: page.keyboard.type("sAda\nj"))
     expect(page.locator("#signing input")).to_have_value("Ada")
     signing.continue_()
     page.wait_for_url("**/rows/3?*")
-    assert (owner.actions(2).read().sign_off.reviewer, page.evaluate("localStorage.acted")) == ("Ada", "sign-off")
+    assert owner.actions(2).read().sign_off.reviewer == "Ada"
 
 
 def test_a_key_pressed_before_the_script_arrives_counts(visit):
@@ -156,3 +160,50 @@ def test_a_key_pressed_before_the_script_arrives_counts(visit):
     page.keyboard.press("j")
     script.continue_()
     page.wait_for_url("**/rows/3?*")
+
+
+def test_a_reason_and_a_name_outlive_a_change_of_language(visit):
+    page = open_text(visit("/"), WRONG)
+    page.get_by_role("button", name="Waive…").click()
+    page.fill("[name=reason]", "New price")
+    page.fill(".findings [name=reviewer]", "Ada")
+    page.click(".languages [lang=fr]")
+    expect(page.locator("html")).to_have_attribute("lang", "fr")
+    expect(page.locator("[name=reason]:visible")).to_have_value("New price")
+    for box in (".findings [name=reviewer]", "#signing input"):
+        expect(page.locator(box)).to_have_value("Ada")
+
+
+@on_one_client
+def test_a_reading_that_hangs_is_paid_once_found_after_a_reload_and_cancelled(visit, provider):
+    released = threading.Event()
+    provider.answer = lambda seen: released.wait(60) and owner.reading(seen)
+    page = open_text(visit("/", model=provider.spec), GOOD)
+    other = page.context.new_page()
+    other.goto(page.url)
+    for tab in (page, other):
+        tab.get_by_role("button", name="Have it read").click()
+        expect(tab.locator("#working")).to_contain_text("the critic")
+    page.reload()
+    page.get_by_role("button", name="Cancel").click()
+    for tab in (page, other):
+        expect(tab.locator("#outcome")).to_contain_text("Cancelled")
+        expect(tab.get_by_role("button", name="Have it read")).to_be_enabled()
+    expect(page.locator(".sentence.unread")).to_have_count(2)
+    assert len(provider.requests) == 1
+    released.set()
+
+
+@on_one_client
+def test_a_failure_is_told_in_french_with_no_option_even_if_a_command_met_it(visit, provider):
+    provider.answer = lambda seen: Say(status=400) if owner.role(seen) == "critic" else "A kettle for £89."
+    owner.save("shop.csv", [{"product": "Kettle", "price": "£89"}])
+    said, _ = start("batch", "shop.csv", "--model", provider.spec, "-o", "out.csv").communicate()
+    assert "--call" in owner.table("out.csv")[0]["findings"], said
+    page = visit("/page/batches", context={"locale": "fr-FR"}, model=provider.spec)
+    page.get_by_role("link", name="shop.csv").click()
+    page.click("#row-2")
+    expect(page.locator("#findings")).to_contain_text("Le modèle a échoué : la requête a été refusée. Demandez")
+    page.get_by_role("button", name="Faire relire").click()
+    expect(page.locator("#outcome")).to_contain_text("comme relecteur : la requête a été refusée")
+    expect(page.locator("#text")).not_to_contain_text("--")

@@ -3,15 +3,15 @@
 import html
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 import arbitre
-from arbitre.batch import readings
-from arbitre.store import reviews
-from arbitre.store.database import connect
+from arbitre.batch import open_records
 from tests.batch import owner
 from tests.offer import PASS, WEAK, events, script
+from tests.provider import Say
 from tests.web.visitor import FACTS, GOOD, WRONG, Screen, downloaded, finished, listed, upload, words
 
 pytestmark = pytest.mark.parametrize("provider", ["openai"], indirect=True)
@@ -102,9 +102,7 @@ def test_a_rows_reading_blocks_is_listed_downloaded_and_traced_until_a_clean_one
     screen.sign()
     runs = [one["run"] for one in events() if one.get("purpose") == "proofread"]
     assert (events()[-4]["readings"], len(runs), arbitre.audit("trace.jsonl").ok) == (runs, 2, True)
-    subject = owner.actions(2).read().subject
-    with connect() as database:
-        [sentence] = readings.latest_account(subject.result, reviews.notes(database, subject.id))
+    [sentence] = owner.actions(2).read().sentences
     assert (sentence.status, [fact.quote for fact in sentence.facts]) == ("supported", ["price: £89"])
 
 
@@ -176,3 +174,69 @@ def test_an_act_that_comes_twice_is_done_once(client):
     twice("sign-off", reviewer="Ada")
     ends = [one["status"] for one in events() if one["event"] == "end"]
     assert ends == ["waived", "withdrawn", "waived", "signed_off"]
+
+
+def sheet_of_week(cli, provider, price, stock):
+    """Run a version of a sheet, and return the text that goes back to the shop."""
+    owner.save("s.csv", [{"sku": "A1", "name": "Kettle", "price": price, "stock": stock, "copy": ""}])
+    Path("t.yaml").write_text("language: en\nhide: [sku]\ncolumn: copy\n", encoding="utf-8")
+    cli("batch", "s.csv", "--brief", "t.yaml", "-o", "out.csv", "--export", "back.csv", "--model", provider.spec)
+    assert arbitre.audit(owner.TRACE).problems == ()
+    return owner.table("out.csv")[0]["text"]
+
+
+def latest_row(client):
+    with open_records() as records:
+        return Screen(client, f"/page/batches/{records.batches()[0].id}/rows/2")
+
+
+@pytest.mark.parametrize(("price", "stock"), [("£89", "3"), ("£79", "7")])
+def test_a_refusal_follows_its_text_into_next_week(client, cli, provider, price, stock):
+    provider.answer = lambda seen: PASS if owner.role(seen) == "critic" else "A kettle for £89. It is hand-thrown."
+    assert sheet_of_week(cli, provider, "£89", "7")
+    provider.answer = lambda seen: owner.reading(seen) if owner.role(seen) == "critic" else Say(status=400)
+    hand_over(latest_row(client), "proofread")
+    assert sheet_of_week(cli, provider, price, stock) == ""
+    assert "hand-thrown" not in Path("back.csv").read_text(encoding="utf-8")
+    assert latest_row(client).standing == "rejected"
+
+
+def test_a_clean_reading_and_the_text_that_a_mending_replaced_follow_too(client, cli, provider):
+    provider.answer = owner.model(lambda _: "A kettle for £89.")
+    sheet_of_week(cli, provider, "£89", "7")
+    screen = latest_row(client)
+    screen.edit(mine := "Our kettle is £89. It is hand-thrown.")
+    provider.answer = owner.model(lambda _: "Our kettle is £89.")
+    screen, _ = hand_over(screen, "mend")
+    screen.edit(offers(screen)[0])
+    provider.requests.clear()
+    assert sheet_of_week(cli, provider, "£89", "3") == "Our kettle is £89."
+    screen = latest_row(client)
+    assert (screen.standing, offers(screen), provider.requests) == ("corrected", [mine], [])
+
+
+def test_a_refusal_follows_a_single_text_under_a_new_brief(client):
+    screen, _ = hand_over(Screen.pasted(client, FALSE), "proofread")
+    screen.edit(GOOD)
+    told = client.post(f"{screen.address}/brief", json={"facts": f"{FACTS} It weighs 3 kg."}).text
+    assert Screen(client, re.search(r"/page/texts/\w+", told)[0]).standing == "rejected"
+
+
+def test_a_rejected_row_with_one_more_character_stays_out_of_counts_and_exports(client, cli, provider):
+    provider.answer = lambda seen: WEAK if owner.role(seen) == "critic" else "A kettle for £89."
+    sheet_of_week(cli, provider, "£89", "7")
+    screen = latest_row(client)
+    screen.edit("A kettle for £89.x")
+    address = screen.address.removesuffix("/rows/2")
+    assert [listed(client, address, status=one) for one in ("rejected", "corrected")] == [[2], []]
+    for stock in ("7", "3"):
+        assert sheet_of_week(cli, provider, "£89", stock) == ""
+        assert "A kettle" not in Path("back.csv").read_text(encoding="utf-8")
+    latest_row(client).sign()
+    assert sheet_of_week(cli, provider, "£89", "3") == "A kettle for £89.x"
+
+
+def test_a_mending_that_the_critic_could_not_read_is_still_offered(client, provider):
+    provider.answer = lambda seen: Say(status=400) if owner.role(seen) == "critic" else GOOD
+    screen, _ = hand_over(Screen.pasted(client, WRONG), "mend")
+    assert (offers(screen), "has not approved this version" in screen.html) == ([GOOD], True)

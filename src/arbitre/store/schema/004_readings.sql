@@ -7,13 +7,18 @@ CREATE TABLE readings (
     UNIQUE (subject, run, round)
 );
 
--- A model's version of a text under review. Once a person has taken it, this holds the text that it replaced.
+-- A model's version of a text under review, until a person takes it or declines it.
 CREATE TABLE mendings (
-    subject TEXT NOT NULL,
-    mending TEXT NOT NULL,
-    replaced TEXT
+    subject TEXT PRIMARY KEY,
+    mending TEXT NOT NULL
 );
-CREATE INDEX mendings_by_subject ON mendings (subject);
+
+-- The texts that such versions took the place of, which a person can have back.
+CREATE TABLE replaced (
+    subject TEXT NOT NULL,
+    draft TEXT NOT NULL,
+    UNIQUE (subject, draft)
+);
 
 -- An edit alone no longer lifts the critic's refusal.
 DELETE FROM standings;

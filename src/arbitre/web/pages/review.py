@@ -12,6 +12,7 @@ from arbitre.checks.feasibility import require_feasible
 from arbitre.review import texts
 from arbitre.review.actions import Actions
 from arbitre.review.state import Review
+from arbitre.serialize import digest
 from arbitre.store import reviews
 from arbitre.store.database import connect
 from arbitre.web.bodies import Body
@@ -119,8 +120,12 @@ def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:
             require_feasible(sent.brief)
         elif not sent.verdict.passed:
             raise Refusal(409, "to_correct")
+        asked = (sent.subject.id, job, digest(sent.draft))
+        if (running := jobs.readings.get(asked)) and not running.has_ended:
+            return running.response(page)
 
         async def work(stream: streams.Stream) -> None:
+            jobs.readings[asked] = stream
             result = await stream.run(sent.brief, job, draft=sent.draft)
             now = await asyncio.to_thread(actions.keep_run, sent, result) if result.history else sent
             problem = result.reason if result.status in ("failed", "impossible") else None

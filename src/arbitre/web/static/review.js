@@ -80,7 +80,7 @@ function attend(job) {
       if (error instanceof Refusal) throw error;
       // The job goes on without its reader, who finds it again once the server answers.
       await inTurn(refresh).catch(report);
-      await resume(tell);
+      if (!(await resume(tell))) throw error;
     }
     await inTurn(refresh).catch(report);
     document.querySelector("#mending:not([hidden])")?.scrollIntoView({ block: "nearest" });

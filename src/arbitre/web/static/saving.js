@@ -118,7 +118,6 @@ export async function act(name, values) {
   }
   if (text || textIn(parts) === saved) adopt(parts, text ?? saved);
   else await refresh();
-  document.dispatchEvent(new CustomEvent("review:acted", { detail: { act: name } }));
 }
 
 async function save() {
