@@ -60,6 +60,13 @@ def test_the_page_rewords_only_messages_that_exist_and_names_no_option():
     assert [code for code in languages.CODES if "--" in str(languages.load(code, "messages/page"))] == []
 
 
+@pytest.mark.parametrize("code", languages.CODES)
+def test_no_failure_of_a_model_names_an_option_or_a_variable_on_the_page(code):
+    with read_in(code, on_page=True):
+        said = [message(key, detail="") for key in ENGLISH if key.startswith("models.failures.")]
+    assert [one for one in said if "--" in one or "_KEY" in one] == []
+
+
 def test_no_message_is_unused():
     named = {node.value for _, node in NODES if isinstance(node, ast.Constant)}
     # A key that is computed starts with its table, as in f"models.roles.{role}".

@@ -5,7 +5,7 @@ The wording is in `<code>/messages/`, one file a subject. Findings are not here:
 
 import errno
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from string import Formatter
@@ -59,8 +59,9 @@ def message(key: str, /, **values: object) -> str:
     """Return the message at `subject.name`. In it, `!r` quotes a name and a format writes a number the reader's way."""
     current = _READER.get()
     # Where a message names an option of the command, the page has a wording of its own.
-    if current.on_page and key.partition(".")[2] in load(current.language, "messages/page").get(key.split(".")[0], ()):
-        key = f"page.{key}"
+    if current.on_page:
+        with suppress(KeyError):
+            return _NOTATION.format(wording(current.language, f"messages/page.{key}", values.get("count")), **values)
     return _NOTATION.format(wording(current.language, f"messages/{key}", values.get("count")), **values)
 
 

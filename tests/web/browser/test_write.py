@@ -34,6 +34,30 @@ def test_a_model_that_hangs_is_cancelled_even_after_a_reload_and_its_draft_is_ke
     assert page.request.post("/page/write", data={"facts": FACTS}).status == 200
 
 
+@pytest.mark.parametrize("provider", ["openai"], indirect=True)
+def test_a_writing_whose_connection_was_lost_is_not_paid_for_again(visit, provider, held):
+    provider.answer = lambda seen: GOOD if len(provider.requests) == 1 else held(seen)
+    page = visit("/page/write", model=provider.spec)
+    page.fill("[name=facts]", FACTS)
+    press(page, "Write")
+    expect(page.locator("#working")).to_contain_text("the critic")
+    assert held.asked.wait(30)
+    page.evaluate("window.stop()")
+    expect(page.locator("#problem")).to_be_visible()
+    press(page, "Write")
+    press(page, "Cancel")
+    expect(page.locator("[data-end]")).to_contain_text("Cancelled")
+    assert len(provider.requests) == 2
+
+
+@pytest.mark.parametrize("provider", ["openai"], indirect=True)
+def test_a_model_that_is_too_slow_is_told_in_french_with_no_option(visit, provider, held):
+    page = visit("/page/write", context={"locale": "fr-FR"}, model=provider.spec, timeout=0.05)
+    page.fill("[name=facts]", FACTS)
+    press(page, "Rédiger")
+    expect(page.locator("[data-end]")).to_contain_text("Réessayez, ou demandez un texte plus court.")
+
+
 def test_a_typed_brief_outlives_a_reload_another_language_examples_and_the_back_button(visit):
     page = visit("/page/write")
     facts = page.locator("[name=facts]")

@@ -68,7 +68,7 @@ def test_a_failed_run_says_why_and_leaves_nothing_to_review(serve, provider):
     provider.says(Say(status=401))
     client = serve(model=provider.spec)
     (end,) = steps(client.post("/page/write", json={"facts": FACTS}))
-    assert ("Failed" in end, "OPENAI_API_KEY" in end, 'href="/page/texts' in end) == (True, True, False)
+    assert ("Failed" in end, "whoever runs this server" in end, 'href="/page/texts' in end) == (True, True, False)
 
 
 @pytest.mark.parametrize(("language", "name"), EXAMPLES)

@@ -29,7 +29,8 @@ async function run(watching) {
 
 on("submit", "#brief", () => {
   rounds.replaceChildren();
-  busy(button, () => run((show) => watch(location.pathname, valuesOf(form), show)));
+  // A job whose connection was lost is found again, and not paid for twice.
+  busy(button, () => run(async (show) => (await resume(show)) || watch(location.pathname, valuesOf(form), show)));
 });
 busy(button, () => run(resume));
 
