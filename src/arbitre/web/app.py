@@ -54,9 +54,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings, app.state.jobs = settings, jobs
     app.include_router(api.router)
-    for screen in (write, review, batches, upload, templates, ask, login):
-        app.include_router(screen.router, prefix=PAGE, include_in_schema=False)
-    for screen in (streams, texts):
+    for screen in (write, streams, texts, review, batches, upload, templates, ask, login):
         app.include_router(screen.router, prefix=PAGE, include_in_schema=False)
     app.add_api_route("/", lambda: RedirectResponse(f"{PAGE}/write"), include_in_schema=False)
     app.mount(STATIC, StaticFiles(directory=Path(__file__).parent / "static"))

@@ -5,6 +5,7 @@ from arbitre.brief import identity
 from arbitre.web.pages.forms import BriefForm, TextForm
 from tests.offer import EXAMPLES
 
+FILES = [EXAMPLES / name / "brief.yaml" for name in ("offer", "product")]
 AWKWARD = [
     {"facts": {"Prix\u00a0: TTC": 4.8, "n": 7, "code": "007", "v": "4.80", "bio": True, "no": "no", "tiny": 1e-7}},
     {"facts": [{"Suite": "Suite #4", "note": "a:\n  b\u00a0: c", "null": "null"}, ["🫖", "~"]], "language": "en"},
@@ -24,7 +25,7 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.parametrize("brief", [*(Brief(**keys) for keys in AWKWARD), *map(Brief.load, EXAMPLES.glob("*.yaml"))])
+@pytest.mark.parametrize("brief", [*(Brief(**keys) for keys in AWKWARD), *map(Brief.load, FILES)])
 def test_a_brief_comes_back_from_its_form_unchanged(brief):
     assert identity(TextForm.of(brief).brief()) == identity(brief)
 
@@ -32,3 +33,11 @@ def test_a_brief_comes_back_from_its_form_unchanged(brief):
 def test_terms_to_avoid_are_split_as_in_a_file_and_a_mention_keeps_its_comma():
     form = BriefForm(must_avoid="pas cher, discount\n1,5 L", must_include="Paris, France", more="must_avoid: a, b")
     assert form.keys() == {"must_avoid": ["pas cher", "discount", "1,5 L", "a", "b"], "must_include": ["Paris, France"]}
+
+
+def test_a_sheets_template_gives_its_presets_fields_and_no_term_that_names_a_column():
+    keys = {"extends": "shopify", "hide": ["Vendor"], "must_include": ["{Title}", "tea"], "must_avoid": "best, cheap"}
+    form = TextForm.of_template(keys | {"facts": {"Delivery": "free"}, "words": [5, "{Most}"]})
+    brief = form.brief()
+    assert (brief.must_include, brief.must_avoid, brief.words) == (("tea",), ("best", "cheap"), None)
+    assert (form.facts, brief.fields["seo_title"].characters) == ("Delivery: free", (0, 70))

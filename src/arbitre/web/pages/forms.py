@@ -7,8 +7,8 @@ from typing import Self
 
 import yaml
 
+from arbitre.batch.template import Template, as_mapping, placeholders, without_placeholders
 from arbitre.brief import Brief, saved, validation
-from arbitre.brief.brief import KEYS
 from arbitre.brief.facts import FactsText
 from arbitre.brief.loader import parse_keys
 from arbitre.errors import FileError
@@ -89,9 +89,13 @@ class TextForm(BriefForm):
 
     @classmethod
     def of_template(cls, keys: Mapping[str, object]) -> Self:
-        """Return the form for a saved template, without what only concerns a sheet."""
-        own = {key: value for key, value in keys.items() if key in KEYS}
-        return cls._of_keys(own, facts=FactsText(keys.get("facts", "")).text)
+        """Return the form for a saved template, with its preset's keys and without what needs a sheet's columns."""
+        asked = Template.of(keys).keys
+        lists = {key: validation.items(asked.get(key) or [], key) for key in ("must_include", "must_state")}
+        lists["must_avoid"] = list(validation.avoided(asked.get("must_avoid"), "must_avoid"))
+        own = as_mapping(without_placeholders(asked))
+        own |= {key: [term for term in terms if not any(placeholders(term))] for key, terms in lists.items()}
+        return cls._of_keys(own, facts=FactsText(own.get("facts") or "").text)
 
     @classmethod
     def _of_keys(cls, keys: Mapping[str, object], **boxes: str) -> Self:

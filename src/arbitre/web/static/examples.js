@@ -1,7 +1,7 @@
 // An example, a template or an earlier brief fills the form. What had been typed there is set aside, and can be brought back.
 
 import { busy, on, send, valuesOf } from "./server.js";
-import { restore } from "./typed.js";
+import { forget, restore } from "./typed.js";
 
 const form = document.getElementById("brief");
 const notice = document.getElementById("aside");
@@ -26,6 +26,8 @@ on("submit", "#template", (saving, event) => busy(event.submitter, async () => {
   const { facts, facts_are_data, text, ...asked } = valuesOf(form);
   const response = await send(saving.dataset.url, { ...asked, ...valuesOf(saving) });
   document.getElementById("saved").textContent = (await response.json()).said;
+  saving.reset();
+  forget(saving);
 }));
 
 // The form's own typing goes to the end of the queue, so that each brief comes round in turn.
