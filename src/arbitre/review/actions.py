@@ -117,7 +117,7 @@ class Actions:
             if mended not in (sent.draft, now.draft):
                 # A run that was cancelled may end on a draft that was paid for and not yet read.
                 judged = next((one for one in reversed(result.history) if draft_of(one) == mended), None)
-                its_own = judged and readings.of_round(brief, result, judged, scored=True)
+                its_own = readings.of_round(brief, result, judged, scored=True) if judged else None
                 mending = Mending(mended, result.status == "accepted", its_own)
                 reviews.offer_mending(database, self._subject.id, dumps(mending))
             return _saved(database, self._review(database))

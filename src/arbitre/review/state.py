@@ -58,7 +58,7 @@ class Mending:
 
 
 def reason_of(result: Result) -> str | None:
-    """Return why a run ended as it did. A failure was worded for whoever ran it, so it is told again for this reader."""
+    """Return why a run ended as it did. A failure was worded for whoever ran it, so it is told anew."""
     if result.status == "failed" and result.failure:
         return message("models.had_failed", problem=message(f"models.failures.{result.failure.kind}", detail=""))
     return result.reason

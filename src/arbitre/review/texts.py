@@ -10,14 +10,14 @@ from arbitre.batch.records import load
 from arbitre.batch.types import Change
 from arbitre.brief import Brief
 from arbitre.review import standings
-from arbitre.review.state import Review, Subject, reworded
+from arbitre.review.state import Review, Subject
 from arbitre.serialize import dumps
 from arbitre.store import reviews
 from arbitre.store.database import transaction
 from arbitre.store.reviews import Text
 from arbitre.trace import TracePath, sink_for
 from arbitre.trace.events import new_id
-from arbitre.workshop.drafts import Draft
+from arbitre.workshop.drafts import Draft, reworded
 from arbitre.workshop.result import Result
 
 

@@ -16,16 +16,17 @@ from arbitre.serialize import digest
 from arbitre.store import reviews
 from arbitre.store.database import connect
 from arbitre.web.bodies import Body
-from arbitre.web.jobs import JobsDep
+from arbitre.web.jobs import Jobs, JobsDep
 from arbitre.web.pages import streams
 from arbitre.web.pages.render import Page, PageDep, Refusal
-from arbitre.web.settings import SettingsDep
+from arbitre.web.settings import Settings, SettingsDep
 from arbitre.workshop.drafts import reworded
 from arbitre.workshop.result import Result
 
 PER_PAGE = 50
 PageNumber = Annotated[int, Query(alias="page", ge=1, le=1_000_000)]
 
+_Job = Literal["proofread", "mend"]
 _Name = Annotated[str, Field(max_length=100)]
 
 router = APIRouter()
@@ -106,37 +107,41 @@ def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:
 
     @routes.post("/model/{job}")
     def hand_over(
-        job: Literal["proofread", "mend"],
+        job: _Job,
         body: Act,
         page: PageDep,
         settings: SettingsDep,
         jobs: JobsDep,
         actions: Annotated[Actions, opened],
     ) -> Response:
-        sent = actions.to_send(body.seen)
-        if not page.has_model("reviser" if job == "mend" else "critic"):
-            raise Refusal(409, "no_model")
-        if job == "mend":
-            require_feasible(sent.brief)
-        elif not sent.verdict.passed:
-            raise Refusal(409, "to_correct")
-        asked = (sent.subject.id, job, digest(sent.draft))
-        if (running := jobs.readings.get(asked)) and not running.has_ended:
-            return running.response(page)
-
-        async def work(stream: streams.Stream) -> None:
-            jobs.readings[asked] = stream
-            result = await stream.run(sent.brief, job, draft=sent.draft)
-            now = await asyncio.to_thread(actions.keep_run, sent, result) if result.history else sent
-            problem = result.reason if result.status in ("failed", "impossible") else None
-            stream.tell("review_outcome.html", problem=problem, said=_outcome(job, sent, result, now))
-
-        return streams.start(page, settings, jobs, work)
+        return _hand_over(job, body.seen, page, settings, jobs, actions)
 
     return routes
 
 
-def _outcome(job: str, sent: Review, result: Result, now: Review) -> str | None:
+def _hand_over(job: _Job, seen: str, page: Page, settings: Settings, jobs: Jobs, actions: Actions) -> Response:
+    sent = actions.to_send(seen)
+    if not page.has_model("reviser" if job == "mend" else "critic"):
+        raise Refusal(409, "no_model")
+    if job == "mend":
+        require_feasible(sent.brief)
+    elif not sent.verdict.passed:
+        raise Refusal(409, "to_correct")
+    asked = (sent.subject.id, job, digest(sent.draft))
+    if (running := jobs.readings.get(asked)) and not running.has_ended:
+        return running.response(page)
+
+    async def work(stream: streams.Stream) -> None:
+        jobs.readings[asked] = stream
+        result = await stream.run(sent.brief, job, draft=sent.draft)
+        now = await asyncio.to_thread(actions.keep_run, sent, result) if result.history else sent
+        problem = result.reason if result.status in ("failed", "impossible") else None
+        stream.tell("review_outcome.html", problem=problem, said=_outcome(job, sent, result, now))
+
+    return streams.start(page, settings, jobs, work)
+
+
+def _outcome(job: _Job, sent: Review, result: Result, now: Review) -> str | None:
     """Return what to say of a run, as a key under `review.outcome`. A mending that is offered speaks for itself."""
     if job == "proofread":
         return "late" if reworded(sent.draft, now.draft) else "refused" if now.refused else "cleared"
