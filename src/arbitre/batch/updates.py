@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from typing import get_args
 
 from arbitre import checks, upkeep
-from arbitre.batch import jobs, keys, verdicts
+from arbitre.batch import jobs, keys, readings, verdicts
 from arbitre.batch.lineage import Link
 from arbitre.batch.records import Records, load, read_result, save_result
 from arbitre.batch.types import Batch, BatchRow, Change, ChangeKind, SheetInfo
@@ -24,7 +24,9 @@ from arbitre.workshop import account
 from arbitre.workshop.drafts import Draft, fields_of, joined, text_of
 from arbitre.workshop.result import Result
 
-_ALL = ("reviews", "waivers", "sign_offs")
+_LASTING = ("waivers", "readings", "replaced")
+"""What follows a text through a change of its words."""
+_ALL = (*_LASTING, "reviews", "sign_offs")
 _MOST_DOUBTS = 20
 
 
@@ -83,14 +85,17 @@ def doubts(change: Change | None, language: str) -> tuple[str, ...]:
 
 
 def keep_review(database: Connection, row: BatchRow, result: Result) -> None:
+    if row.key and row.change and result.text:
+        carry_over_run(database, row.key, row.change, result)
+
+
+def carry_over_run(database: Connection, key: str, change: Change, result: Result) -> None:
     """Lay a person's fields over a new result, or let their sign-off stand if the text has come out the same."""
-    if not (row.key and row.change and result.text):
-        return
     draft = verdicts.draft_of(result)
-    if row.change.kind == "new" and row.change.draft and reviews.notes(database, row.key).edit is None:
-        reviews.save(database, row.key, _with(draft, fields_of(row.change.draft)))
-    elif result.status == "accepted" and reviews.notes(database, row.change.previous).edit == draft:
-        results.copy_review(database, row.change.previous, row.key)
+    if change.kind == "new" and change.draft and reviews.notes(database, key).edit is None:
+        reviews.save(database, key, _with(draft, fields_of(change.draft)))
+    elif result.status == "accepted" and reviews.notes(database, change.previous).edit == draft:
+        results.copy_review(database, change.previous, key)
 
 
 def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: SheetInfo) -> Outcome:
@@ -98,7 +103,8 @@ def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: S
     result = read_result(database, link.previous)
     if result is None:
         return Outcome(Change("new", link.previous, link.previous))
-    step = _Step(database, link, brief, result)
+    last = load(Change, stored) if (stored := items.change(database, link.previous)) else None
+    step = Step(database, link, brief, result, last, read_result(database, link.known) if link.known else None)
     if step.before.fields.keys() != brief.fields.keys():
         return step.reshaped()
     if step.edit is not None:
@@ -106,7 +112,7 @@ def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: S
     is_touched = reviews.is_touched(database, link.previous)
     if not result.text or (link.is_narrowed and not is_touched and keys.is_spoilt(result, row, step.before)):
         return step.anew()
-    return step.by_itself(layout)
+    return step.by_itself(writes=layout.writes)
 
 
 def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
@@ -114,22 +120,45 @@ def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
         return False
     if outcome.result:
         save_result(database, key, outcome.result, basis)
-        results.copy_review(database, outcome.change.previous, key, outcome.carried)
-    if outcome.edit is not None:
-        reviews.save(database, key, outcome.edit)
-    # A text that was signed under these very facts, and has come back to them, is what was signed.
-    if outcome.known and outcome.result:
-        shown = reviews.notes(database, key).edit or verdicts.draft_of(outcome.result)
-        if any(one.text == shown for one in reviews.notes(database, outcome.known).sign_offs):
-            results.copy_review(database, outcome.known, key)
+    carry(database, key, outcome)
     return True
 
 
-class _Step:
+def carry(database: Connection, key: str, outcome: Outcome) -> None:
+    """File under the new text's key what people did that still holds."""
+    if outcome.result:
+        results.copy_review(database, outcome.change.previous, key, outcome.carried)
+    if outcome.edit is not None:
+        reviews.save(database, key, outcome.edit)
+    if not outcome.result:
+        return
+    notes = reviews.notes(database, key)
+    shown = verdicts.draft_of(outcome.result) if notes.edit is None else notes.edit
+    if notes.readings and notes.edit is None:  # Lists and exports look no further at a text that is not kept.
+        reviews.save(database, key, shown)
+    # A text that was signed or read under these very facts, and has come back to them, is what was signed or read.
+    if outcome.known:
+        known = reviews.notes(database, outcome.known)
+        if any(one.text == shown for one in known.sign_offs) or (known.readings and known.edit == shown):
+            results.copy_review(database, outcome.known, key)
+
+
+class Step:
     """One item, from its last text to its next."""
 
-    def __init__(self, database: Connection, link: Link, after: Brief, result: Result) -> None:
-        self._database, self._link, self._after = database, link, after
+    def __init__(
+        self,
+        database: Connection,
+        link: Link,
+        after: Brief,
+        result: Result,
+        last: Change | None,
+        known: Result | None,
+        *,
+        is_own: bool = False,
+    ) -> None:
+        """`last` is how that text came about, `known` is under `link.known`, and `is_own` says a person wrote it."""
+        self._link, self._after, self._last, self._known_result = link, after, last, known
         self.before = Brief(**link.before)
         notes = reviews.notes(database, link.previous)
         if result.status == "rejected":
@@ -138,33 +167,34 @@ class _Step:
         self._shown = self._written if notes.edit is None else notes.edit
         signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown)]
         self._signed_by = signed[-1] if signed else None
-        self._last = load(Change, stored) if (stored := items.change(database, link.previous)) else None
-        # Whoever signed a text that was refused has taken it for their own.
-        is_theirs = self._shown != self._written or (signed and result.status != "accepted")
+        self._readings = readings.asked_for(notes)
+        # Whoever signed a text that was refused, or had the critic clear it, has taken it for their own.
+        is_adopted = result.status != "accepted" and (signed or any(not one.refuses for one in self._readings))
+        is_theirs = is_own or self._shown != self._written or is_adopted
         self.edit = self._shown if is_theirs else None
         self._typed = _with(self._shown, link.typed) if link.typed else None
         if self._typed and not link.is_conflict:
             self.edit = self._typed
         self._events: list[Event] = []
 
-    def by_itself(self, layout: SheetInfo) -> Outcome:
+    def by_itself(self, *, writes: bool) -> Outcome:
         update, run = self._update(self._written, by_hand=False)
         result = self._result
         if result.status == "accepted":
             needs_reading = update.kind == "reread"
         else:  # A refusal stands under new figures, unless they were its cause.
             needs_reading = update.verdict.passed and not Verdict(_own_findings(result)).passed
-        is_redone = (result.status != "accepted" and update.reworded) or (not layout.writes and update.kind != "kept")
+        is_redone = (result.status != "accepted" and update.reworded) or (not writes and update.kind != "kept")
         # A draft may hold what has since been kept back, and the built-in writer mends none.
         is_unfit = keys.is_by_rules(result.models) or self._link.is_narrowed or withheld(self._after)
-        if is_redone or (needs_reading and (is_unfit or not layout.writes)):
+        if is_redone or (needs_reading and (is_unfit or not writes)):
             return self._known() or self.anew()
         if needs_reading:
             doubted = tuple(sentence.text for sentence in update.doubted)
             return self._known() or self._outcome("reread", update, draft=update.draft, doubted=doubted)
         kind: ChangeKind = "figures" if update.swaps else "kept"
         outcome = self._outcome(kind, update)
-        return replace(outcome, result=_carried(result, update, run), carried=("waivers",) if update.swaps else _ALL)
+        return replace(outcome, result=_carried(result, update, run), carried=_LASTING if update.swaps else _ALL)
 
     def under_a_person(self) -> Outcome:
         """No model rewrites a person's text, and Python only offers them the new figures."""
@@ -177,7 +207,8 @@ class _Step:
         now = update.verdict.sentences
         # A doubt follows its sentence into the offer, so that taking a figure does not clear it.
         doubts = {one.text for one in update.doubted}
-        doubts |= {new.text for old, new in zip(then, now, strict=False) if last and old.text in last.doubted}
+        earlier = readings.unread(last.doubted, () if last.is_conflict else self._readings, self.before) if last else ()
+        doubts |= {new.text for old, new in zip(then, now, strict=False) if old.text in earlier}
         kept = set() if self._link.is_conflict else {one.text for one in now}
         doubted = tuple(dict.fromkeys([*(one.text for one in own if one.text not in kept), *sorted(doubts)]))
         offer = self._typed if self._typed and self._link.is_conflict else update.draft
@@ -189,7 +220,7 @@ class _Step:
             return replace(self._outcome("kept", update), result=result, carried=_ALL)
         outcome = self._outcome("edited", update, draft=offer if offer != self.edit else "", doubted=doubted)
         change = replace(outcome.change, before=self.edit, is_conflict=self._link.is_conflict)
-        return replace(outcome, change=change, result=result, edit=self.edit, carried=("waivers",))
+        return replace(outcome, change=change, result=result, edit=self.edit, carried=_LASTING)
 
     def reshaped(self) -> Outcome:
         """The item is written for its new fields, and what a person wrote is then laid over the one that it was."""
@@ -205,7 +236,7 @@ class _Step:
 
     def _known(self) -> Outcome | None:
         """Return the text that the item had when it last had these very facts, if it still passes."""
-        result = read_result(self._database, self._link.known) if self._link.known else None
+        result = self._known_result
         judged = result and verdicts.judge_again(self._after, result, touched=True)
         if not judged or judged.status != "accepted":
             return None
@@ -226,8 +257,12 @@ class _Step:
 
     def _account(self) -> tuple[Sentence, ...]:
         """Return the critic's account, tied to the facts as `before` lays them out."""
-        unread = [replace(one, status="unread", facts=()) for one in self._result.sentences]
-        return account.carried(self._result.sentences, unread, self.before)
+        asked = (sentence for one in self._readings for sentence in one.sentences)
+        # What an earlier week's reading said of a sentence has since been moved onto other facts.
+        read = (*asked, *(one for one in self._result.sentences if one.status != "unread"))
+        latest = {(one.field, one.text): one for one in (*read, *self._result.sentences)}
+        unread = [replace(one, status="unread", facts=()) for one in latest.values()]
+        return account.carried(read, unread, self.before)
 
     def _update(self, draft: Draft, *, by_hand: bool) -> tuple[upkeep.Update, str]:
         """Return the update, and the id of a run from which an audit can reach it again."""

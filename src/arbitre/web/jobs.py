@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
-from typing import Annotated, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
+from weakref import WeakValueDictionary
 
 from fastapi import Depends, HTTPException, Request
 
@@ -28,6 +29,9 @@ from arbitre.workshop.api import aproofread, awrite
 from arbitre.workshop.result import Result
 from arbitre.workshop.state import OnRound
 
+if TYPE_CHECKING:
+    from arbitre.web.pages.streams import Stream
+
 _Value = TypeVar("_Value")
 _Work = Callable[[], Coroutine[object, object, _Value]]
 
@@ -43,6 +47,9 @@ class Jobs:
         """The assistant's work, by the id of its turn or of its call, until someone has been told how it ended."""
         self.catalogue = open_catalogue(settings.catalogue, settings.encoding)
         self.tools = tuple(equip(self.catalogue, settings.tools, None)[0])
+        self.streams: dict[str, Stream] = {}
+        self.readings: WeakValueDictionary[tuple[str, ...], Stream] = WeakValueDictionary()
+        """The streams in which a model has a text under review, so that asking twice pays once."""
         self._free = threading.BoundedSemaphore(settings.max_jobs)
 
     def __enter__(self) -> Self:
