@@ -1,15 +1,19 @@
 """Turning every row of a sheet into a brief, before anything is paid for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import islice
 from sqlite3 import Connection
+from typing import Literal
 
-from arbitre.batch import columns, keys, records, shop_file
+from arbitre.batch import columns, keys, overrides, records, shop_file
 from arbitre.batch.briefs import Briefs
 from arbitre.batch.items import Item
 from arbitre.batch.lineage import Lineage, Placed
-from arbitre.batch.shop import Shop, fitted, in_place
+from arbitre.batch.originals import Recipe, hash_of, packed
+from arbitre.batch.shop import Shop, fitted, in_place, recognised
 from arbitre.batch.template import Template
 from arbitre.batch.types import ModelOptions, Plan, SheetInfo, Source
 from arbitre.brief import identity, saved, withheld
@@ -19,13 +23,18 @@ from arbitre.files.sheets import Row, Sheet
 from arbitre.files.sheets.writer import require_fits
 from arbitre.languages.messages import message, quote_all
 from arbitre.models.specs import BUILTIN
-from arbitre.serialize import digest, dumps
-from arbitre.store import database, results
+from arbitre.serialize import digest, dumps, to_json
+from arbitre.store import database, originals, results
 from arbitre.store.reviews import is_touched
 
 _PROBLEMS_SHOWN = 20
 _NUMBERS_SHOWN = 10
 _COLUMNS_SHOWN = 30
+_SAMPLE = 50
+"""The items that tell whether a file follows another."""
+
+Use = Literal["fact", "source", "setting", "checked", "private", "version", "earlier", "shop", "template"]
+"""What a batch makes of a column. From "private" on, these are the reasons to keep it back."""
 
 
 @dataclass(frozen=True)
@@ -37,13 +46,22 @@ class Taken:
     problem: str | None = None
 
 
-def prepare(source: Source, options: ModelOptions, *, store: database.StorePath = None) -> Plan:
+def prepare(
+    source: Source,
+    options: ModelOptions,
+    *,
+    store: database.StorePath = None,
+    on_progress: Callable[[int], None] = lambda rows: None,
+) -> Plan:
     """Validate every row and put the batch in the store, in place of what an earlier run of it left."""
     with take(source, options) as intake, database.connect(store) as connection, records.claimed(intake.batch, store):
         results.tune_for_batch(connection)
         for one in keys.inherited(connection, intake.layout, intake.withheld):
             results.copy(connection, one.old, one.new)
-        results.replace_batch(connection, intake.batch, dumps(intake.layout), map(_new_item, intake.items(connection)))
+        kept = intake.fingerprint, dumps(intake.recipe), packed(source.sheet)
+        keep_file = partial(originals.keep, connection, intake.batch, *kept)
+        items = _new_items(intake.items(connection), on_progress)
+        results.replace_batch(connection, intake.batch, dumps(intake.layout), items, keep_file)
         return Plan(records.Records(connection).batch(intake.batch), options, tuple(intake.notes), store)
 
 
@@ -59,12 +77,13 @@ def take(source: Source, options: ModelOptions) -> Iterator["Intake"]:
 
 class Intake:
     def __init__(self, sheet: Sheet, source: Source, options: ModelOptions) -> None:
-        self._sheet = sheet
-        self._skip_invalid = source.skip_invalid
-        asked, option = source.check or source.draft, "--draft" if source.draft else "--check"
-        self.batch = digest((str(source.sheet.resolve()), source.tab, source.template.name, asked))[:12]
+        self._sheet, self._source, self.size = sheet, source, sheet.size
+        asked = source.check or source.draft
+        option = message("batch.draft_option" if source.draft else "batch.check_option")
+        self.batch = source.batch or digest((str(source.sheet.resolve()), source.tab, source.template.name, asked))[:12]
         template, preset = fitted(source.template, sheet.columns, asked)
         shop = Shop(template, sheet.columns)
+        self._template, self._shop = template, shop
         checked = _checked(asked, template, shop, sheet.columns, option)
         self._briefs = Briefs(template, shop, sheet, checked)
         if source.critic and options.names["critic"] == BUILTIN:
@@ -92,7 +111,20 @@ class Intake:
         self.facts = tuple(sheet.columns[index] for index in self._briefs.shown)
         self.withheld = {name for index, name in enumerate(sheet.columns) if index not in self._briefs.facts}
         """The columns that are not among a row's facts."""
-        self.notes = [*sheet.notes, *self._briefs.doubts]
+        self.recipe = Recipe(
+            to_json(source.template.layers),
+            source.template.may_take_preset,
+            source.tab,
+            source.check,
+            source.draft,
+            source.critic,
+            source.encoding,
+            None if source.name else str(source.sheet.resolve()),
+            recognised(sheet.columns) if shop.is_known else None,
+            self.facts,
+            (*sheet.notes, *self._briefs.doubts),
+        )
+        self.notes = list(self.recipe.remarks)
         if preset:
             self.notes.append(message("batch.preset", preset=preset))
         if source.export:
@@ -109,6 +141,47 @@ class Intake:
         own, plain = columns.added(fields, sheet.columns), columns.added(fields, ())
         if (source.output or not source.export) and (renamed := [name for name in own if name not in plain]):
             self.notes.append(message("batch.own_columns", names=_names(renamed)))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Return a hash of the file's bytes, of all that is asked of them, and of who is asked."""
+        layout = self.layout
+        file = hash_of(self._source.sheet) or layout.checksum, self._sheet.origin.tab, self._source.encoding
+        read = self.facts, layout.checked, layout.key, layout.rows, layout.targets
+        return digest((file, read, sorted(self._template.keys.items()), self._terms))
+
+    def uses(self) -> list[Use]:
+        """Return what becomes of each column."""
+        briefs, names = self._briefs, self._sheet.columns
+        ranked: dict[Use, Collection[int]] = {
+            "source": briefs.texts,
+            "fact": briefs.shown,
+            "checked": self.layout.checked,
+            "setting": overrides.paths_of(names),
+            "private": briefs.private,
+            "version": briefs.versions,
+            "earlier": columns.from_earlier_run(names),
+            "shop": self._shop.kept_back,
+        }
+        return [next((use for use in ranked if index in ranked[use]), "template") for index in range(len(names))]
+
+    def relatives(self, store: Connection) -> list[str]:
+        """Return the batches that have had most of this file's first items, the latest first."""
+        first = islice(self._briefs.items.of(self._sheet.rows), _SAMPLE)
+        return originals.holding(store, [item.id for item in first if item.id])
+
+    def follows(self, store: Connection) -> bool:
+        """Return whether some of the first items have an earlier text to be brought up to date."""
+        return any(taken.placed and taken.placed.link for taken in islice(self.items(store), _SAMPLE))
+
+    def require_a_brief(self, store: Connection) -> None:
+        """Raise if every item has a problem, since the fault is then the template's or the file's."""
+        first = None
+        for taken in self.items(store):
+            if taken.placed:
+                return
+            first = first or taken.problem
+        raise BriefError(message("batch.no_brief", problem=first))
 
     def items(self, store: Connection | None) -> Iterator[Taken]:
         """Yield every item. After the last, this raises if any was invalid, unless those are to be skipped."""
@@ -138,7 +211,7 @@ class Intake:
             self.notes.append(message("batch.work_kept", kept=kept))
         if marked:
             self.notes.append(message("batch.confidential", marked=marked))
-        if invalid and not self._skip_invalid:
+        if invalid and not self._source.skip_invalid:
             what = "batch.invalid_rows" if size == self._sheet.size else "batch.invalid_items"
             head = message(what, name=self._sheet.name, count=invalid, size=size)
             fix = message("batch.skip_invalid")
@@ -194,7 +267,10 @@ def _checked(
         field = known[columns.fold(name)]
         found[field] = find(column or template.written.get(field, name))
     return tuple(
-        found[name] if name in found else find(template.written.get(name, name), f"{option} {name}=") for name in fields
+        found[name]
+        if name in found
+        else find(template.written.get(name, name), message("batch.of_field", option=option, name=name))
+        for name in fields
     )
 
 
@@ -206,6 +282,13 @@ def _listed(problems: Mapping[str, Sequence[int]], invalid: int) -> list[str]:
         lines.append(message("batch.at_rows", count=len(numbers), numbers=shown + more, problem=problem))
     unlisted = invalid - sum(map(len, problems.values()))
     return [*lines, message("batch.other_problems", count=unlisted)] if unlisted else lines
+
+
+def _new_items(items: Iterable[Taken], on_progress: Callable[[int], None]) -> Iterator[results.NewItem]:
+    rows = 0
+    for taken in items:
+        on_progress(rows := rows + 1 + len(taken.item.others))
+        yield _new_item(taken)
 
 
 def _new_item(taken: Taken) -> results.NewItem:

@@ -16,6 +16,8 @@ _RECORDS = {
     "results": (("result",), "store.losses.results"),
     "verdicts": (("result",), "store.losses.verdicts"),
     "batches": (("layout",), "store.losses.batches"),
+    "originals": (("recipe",), "store.losses.batches"),
+    "spending": (("ceiling", "spent"), "store.losses.spending"),
     "batch_rows": (("cells", "brief"), "store.losses.rows"),
     "variant_rows": (("cells",), "store.losses.rows"),
     "versions": (("terms", "live", "brief"), "store.losses.versions"),
