@@ -44,7 +44,7 @@ _LONGEST_RUN = 3600
 def build(catalogue: CatalogueSource, trace: TracePath, model: str | None = None) -> Server[Any]:
     """Return the SDK's low-level server, which leaves every call, valid or not, to the gate."""
     paid = _model_tools(model, trace) if model else []
-    toolbox, _ = equip(catalogue, [_check_tool(), *paid], trace)
+    toolbox = equip(catalogue, [_check_tool(), *paid], trace).toolbox
     if trace is not None:
         # A client may start us in a folder that cannot be written to. Say so now, and not at each call.
         TraceFile(trace).append([])
@@ -127,9 +127,9 @@ def _reply(call: Call) -> types.CallToolResult:
         return _failure(f"{call.status}: {call.reason}")
     result = to_json(call.result)
     # Clients of earlier protocol versions take only an object as structured content.
-    structured = result if isinstance(result, dict) else {"result": result}
-    text = result if isinstance(result, str) else dumps(result)
-    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=structured)
+    structured = result if isinstance(result, dict) else {"result": result, **call.notes}
+    texts = [result if isinstance(result, str) else dumps(result), *[dumps(call.notes)] * bool(call.notes)]
+    return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], structured_content=structured)
 
 
 def _failure(message: str) -> types.CallToolResult:

@@ -22,14 +22,14 @@ from arbitre.models.replies import Attempt, Reply
 from arbitre.models.specs import BUILTIN
 from arbitre.serialize import dumps
 from arbitre.store.approvals import Conversation, Pending, ResumeInfo
-from arbitre.tools.tool import Tool
+from arbitre.tools.tool import Noted, Tool
 from arbitre.tools.toolbox import Toolbox
 from arbitre.trace import Event, Run
 from arbitre.trace.reader import MAX_LINE, Recorded, find_run
 from arbitre.workshop.api import Workshop
 
 # What differs between two runs that went the same way.
-_INCIDENTAL = frozenset({"v", "seq", "time", "hash", "id", "usage", "checks"})
+_INCIDENTAL = frozenset({"v", "seq", "time", "hash", "id", "repeats", "usage", "checks"})
 _WORDING = frozenset({"system", "messages", "instructions", "message", "detail"})
 """What an upgrade is free to put in other words."""
 _CONTEXT = 40
@@ -84,16 +84,20 @@ async def _write(recorded: Sequence[Recorded], run: Run) -> None:
 
 async def _ask(recorded: Sequence[Recorded], run: Run) -> None:
     start = recorded[0]
-    outcomes = deque(event for event in recorded if event["event"] == "tool" and event["status"] in ("ok", "error"))
+    outcomes = deque(
+        event
+        for event in recorded
+        if event["event"] == "tool" and event["status"] in ("ok", "error") and "repeats" not in event
+    )
 
     def as_recorded(**_: object) -> object:
         outcome = outcomes.popleft()
         if outcome["status"] == "error":
             raise ArbitreError(outcome["reason"])
-        return outcome["result"]
+        return Noted(outcome["result"], outcome.get("notes", {}))
 
     toolbox = Toolbox(Tool(**tool, function=as_recorded, max_result=MAX_LINE) for tool in start["tools"])
-    asked = ("question", "language", "max_calls", "calls", "earlier")
+    asked = ("question", "language", "max_calls", "calls", "earlier", "today", "name", "outline")
     conversation = Conversation(**{key: start[key] for key in asked if key in start})
     with TemporaryDirectory() as folder:
         async with _models(recorded) as models:

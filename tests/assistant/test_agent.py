@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
@@ -76,7 +77,7 @@ def test_the_model_sees_the_declared_tools_and_the_question_as_a_user_turn(provi
     ask("Non.", question=question, tools=[count])
     (seen,) = provider.requests
     assert (seen.tools, seen.turns) == (["calculate", "find_course", "count"], [("user", question)])
-    assert seen.system.endswith("Réponds en français, brièvement, en texte brut.")
+    assert seen.system.endswith(f"en texte brut.\nNous sommes le {date.today()}.")
 
 
 @pytest.mark.parametrize(
@@ -221,7 +222,8 @@ class TestSensitiveCalls:
         assert (answer.status, ran, len(provider.requests)) == ("pending", [], 1)
         provider.says("Ada is enrolled, and it is 42.")
         after = arbitre.approve(answer.calls[1].id, tools=tools)
-        assert (after.status, after.text, ran) == ("answered", "Ada is enrolled, and it is 42.", ["Ada"])
+        said = 'Ada is enrolled, and it is 42.\nenrol {"learner": "Ada"} was approved, and is done.'
+        assert (after.status, after.text, ran) == ("answered", said, ["Ada"])
         assert [one["result"] for one in told(provider.requests[1])] == ["42", "enrolled"]
         assert events("start")[1]["resumes"] == answer.run
 
@@ -229,7 +231,8 @@ class TestSensitiveCalls:
         answer = ask(calling(("enrol", {"learner": "Ada"})), tools=tools)
         provider.says(calling(("enrol", {"learner": "Ada"})), "Ada is enrolled.")
         after = arbitre.deny(answer.calls[0].id, tools=tools)
-        assert (after.status, after.text, ran) == ("refused", "The call to enrol was denied, and did not run.", [])
+        said = 'The call to enrol was denied, and did not run: {"learner": "Ada"}.'
+        assert (after.status, after.text, ran) == ("refused", said, [])
         assert "denied" in told(provider.requests[1])[0]["reason"]
 
     def test_an_approval_covers_no_other_arguments(self, provider, ask, tools, ran):

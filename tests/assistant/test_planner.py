@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from arbitre import ask
 from arbitre.assistant.planner import language_of
+from arbitre.tools.catalogue import default
 
 
 def table(text):
@@ -251,12 +252,12 @@ def test_the_rest_is_refused_with_no_call(question):
         ("How much is the welding course for 3 people?", "There is no course on “welding” in the catalogue."),
         (
             "Git course for 2, how much?",
-            "- Git au quotidien (code: DEV-205, duree_heures: 7, prix_eur: 450)\n450 × 2 = 900",
+            "- Git au quotidien (code: DEV-205, duree_heures: 7, prix_eur: 450)\nThat comes to €900.\n450 × 2 = 900",
         ),
     ],
 )
 def test_the_answer_shows_its_working_in_the_language_of_the_question(question, text):
-    answer = ask(question)
+    answer = ask(question, catalogue=default())
     assert (answer.status, answer.text) == ("answered", text)
 
 
@@ -288,7 +289,7 @@ WORDS = sorted({word for question, _ in CALCULATIONS + TWO_STEPS for word in que
 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12))
 def test_any_jumble_of_words_is_answered_or_refused(words):
-    assert ask(" ".join(words)).status in ("answered", "refused")
+    assert ask(" ".join(words)).status in ("answered", "asked", "refused")
 
 
 NOT_UNDERSTOOD = """

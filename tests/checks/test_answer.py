@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from arbitre.checks.answer import check_answer
+from arbitre.checks.answer import Grounds
 from arbitre.serialize import to_json
 
 COURSES = [
@@ -10,6 +10,10 @@ COURSES = [
     {"code": "IA-102", "titre": "Recherche sémantique", "duree_heures": "7", "prix_eur": "690"},
 ]
 QUESTION = "Prix du cours RAG pour 6 personnes ?"
+
+
+def check_answer(text, question, language, results):
+    return Grounds(language, [question], (), [{"status": "ok", "result": one} for one in results]).check(text)
 
 
 def errors(text, *results):

@@ -113,7 +113,7 @@ def test_a_file_with_no_course_and_an_endless_topic_are_refused():
 
 
 def test_the_tool_shortens_long_cells_and_cuts_no_number():
-    toolbox, _ = equip(loaded(f"titre,description\nGit,{'coûte 1 290 € ' * 3000}\n"), None, None)
+    toolbox = equip(loaded(f"titre,description\nGit,{'coûte 1 290 € ' * 3000}\n"), None, None).toolbox
     (row,) = toolbox.call("find_course", {"topic": "git"}).result
     assert row["description"].endswith(("€ …", "coûte …"))
     assert len(row["description"]) < 610

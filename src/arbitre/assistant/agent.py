@@ -23,6 +23,7 @@ from arbitre.models.requests import user_turn
 from arbitre.models.runner import Sessions, run_to_end
 from arbitre.models.usage import Failure
 from arbitre.serialize import Json
+from arbitre.store.approvals import Conversation
 from arbitre.tools.gate import Gate, report
 from arbitre.tools.tool import Call, Tool
 
@@ -30,14 +31,17 @@ from arbitre.tools.tool import Call, Tool
 class Agent:
     """One conversation with a model. Each reply but the last spends an attempt, so the gate's budget ends it."""
 
-    def __init__(self, guard: Guard, meter: Meter, tools: Iterable[Tool], gate: Gate, language: str) -> None:
+    def __init__(
+        self, guard: Guard, meter: Meter, tools: Iterable[Tool], gate: Gate, conversation: Conversation
+    ) -> None:
         self.failure: Failure | None = None
-        self._guard, self._meter, self._gate, self._language = guard, meter, gate, language
+        self._guard, self._meter, self._gate, self._language = guard, meter, gate, conversation.language
         self._one_at_a_time = asyncio.Lock()
         self._opening: list[types.Content] = []
         self._said: list[types.Content] = []
         self._text: str | None = None
-        self._system = say(language, "assistant.prompts.system")
+        given = {key: value for key in ("name", "today") if (value := getattr(conversation, key))}
+        self._system = "\n".join(say(self._language, f"assistant.prompts.{key}", **given) for key in ("system", *given))
         agent = LlmAgent(
             name="assistant",
             model=guard.backend.llm,

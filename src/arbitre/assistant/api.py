@@ -1,8 +1,11 @@
 """`ask`, `approve` and `deny`."""
 
+import json
+import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +18,7 @@ from arbitre.languages import messages
 from arbitre.languages.messages import message
 from arbitre.models import specs
 from arbitre.models.specs import BUILTIN, Choice, Model
+from arbitre.serialize import dumps
 from arbitre.store import approvals, turns
 from arbitre.store.approvals import Conversation, Pending, ResumeInfo
 from arbitre.store.database import StorePath, connect
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 MAX_QUESTION = 10_000
 """Characters."""
 MAX_CALLS = 100
+MAX_NAME = 100
 
 
 async def aask(
@@ -36,6 +41,8 @@ async def aask(
     after: Answer | Sequence[Turn] | None = None,
     catalogue: CatalogueSource = None,
     tools: ToolSource = None,
+    faq: str | os.PathLike[str] | None = None,
+    name: str | None = None,
     model: Model = None,
     max_calls: int = 8,
     timeout: float | None = None,  # noqa: ASYNC109 (of each attempt, not of the call)
@@ -46,10 +53,15 @@ async def aask(
 
     `max_calls` counts every attempt, refused or not. A refusal is a result; an `ArbitreError` means bad input.
     With `after`, the question is the next turn of that answer's conversation, and has a budget of its own.
+    `faq` is a file of common questions, for the tool `find_answer`, and `name` is what the assistant is called.
     """
-    conversation = opening(question, max_calls, after)
+    conversation = opening(question, max_calls, after, name)
     choice = specs.choose("assistant", model)
-    toolbox, setup = equip(catalogue, tools, trace)
+    toolbox, setup, searched = equip(catalogue, tools, trace, faq)
+    if searched and choice.name == BUILTIN:
+        asked = [*(turn["question"] for turn in conversation.earlier), conversation.question]
+        outline = planner.Outline.of(searched, [one for one in asked if len(one) <= planner.LONGEST_QUESTION])
+        conversation = replace(conversation, outline=json.loads(dumps(outline)))
     async with _open_models(choice, timeout) as models:
         assistant = Assistant(models, toolbox, store=store, setup=_with_model(setup, choice))
         answer = await assistant.answer(conversation, Run(sink_for(trace)))
@@ -113,7 +125,7 @@ async def settle(
     _require_objects(pending, {"catalogue": catalogue, "model": model})
     choice = specs.choose("assistant", (model or saved.model) if pending.conversation else BUILTIN)
     catalogue = catalogue or open_catalogue(saved.catalogue, saved.encoding)
-    toolbox, setup = equip(catalogue, saved.tools if tools is None else tools, trace)
+    toolbox, setup, _ = equip(catalogue, saved.tools if tools is None else tools, trace, saved.faq)
     if approved and pending.tool not in {tool.name for tool in toolbox}:
         raise UsageError(message("tools.undeclared", tool=pending.tool))
     setup = _with_model(setup, choice)
@@ -133,7 +145,7 @@ def keep(answer: Answer, before: str, store: StorePath) -> None:
         turns.answered(database, before, answer.run, replace(answer, earlier=()))
 
 
-def opening(question: object, max_calls: object, after: object = None) -> Conversation:
+def opening(question: object, max_calls: object, after: object = None, name: object = None) -> Conversation:
     """Return a question that is fit to ask, with its language and the turns before it."""
     if not isinstance(question, str) or not question.strip():
         raise UsageError(message("tools.empty_question"))
@@ -141,6 +153,8 @@ def opening(question: object, max_calls: object, after: object = None) -> Conver
         raise UsageError(message("tools.long_question", limit=MAX_QUESTION))
     if isinstance(max_calls, bool) or not isinstance(max_calls, int) or not 1 <= max_calls <= MAX_CALLS:
         raise UsageError(message("tools.max_calls", max_calls=max_calls, limit=MAX_CALLS))
+    if name is not None and not (isinstance(name, str) and len(name) <= MAX_NAME and name.isprintable()):
+        raise UsageError(message("tools.bad_assistant_name", name=name, limit=MAX_NAME))
     if isinstance(after, Answer):
         after = [*after.earlier, history.turn_of(after)] if after.question else []
     earlier = () if after is None else after
@@ -148,7 +162,9 @@ def opening(question: object, max_calls: object, after: object = None) -> Conver
         raise UsageError(message("tools.wrong_after", kind=type(after).__name__))
     text = question.strip().encode(errors="replace").decode()
     language = planner.language_of(text, earlier[-1].language if earlier else None)
-    return Conversation(text, language, max_calls, earlier=history.bounded(earlier))
+    return Conversation(
+        text, language, max_calls, earlier=history.bounded(earlier), today=str(date.today()), name=(name or "").strip()
+    )
 
 
 @asynccontextmanager

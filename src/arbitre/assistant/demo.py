@@ -19,7 +19,7 @@ QUESTIONS = (
 
 async def tour(trace: TracePath) -> tuple[list[Answer], Call]:
     """Return the answer to each question, and an attempt to call a tool that was never declared."""
-    toolbox, _ = equip(None, None, trace)
+    toolbox = equip(None, None, trace).toolbox
     async with Models(f"script:{Path(__file__).with_name('demo.yaml')}") as models:
         assistant = Assistant(models, toolbox)
         answers = [await assistant.answer(opening(question, 8), Run(sink_for(trace))) for question in QUESTIONS]

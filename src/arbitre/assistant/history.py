@@ -10,6 +10,7 @@ from arbitre.assistant.result import Answer, Turn
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.serialize import dumps
+from arbitre.tools.gate import calls_of
 from arbitre.tools.tool import Call
 from arbitre.trace.reader import Recorded, lines
 
@@ -58,13 +59,11 @@ def last_in(trace: Path) -> tuple[Turn, ...]:
 
 def _recorded(events: Sequence[Recorded]) -> tuple[Turn, ...]:
     start, end = events[0], events[-1]
-    denied = {event["id"] for event in events if event.get("decision") == "denied"}
-    calls = {call["id"]: Call(**call) for call in start.get("calls", ())}
-    for event in events:
-        if event["event"] == "tool":
-            given = {key: event.get(key) for key in ("result", "reason")}
-            calls[event["id"]] = Call(
-                event["id"], event["tool"], event["arguments"], event["status"], **given, denied=event["id"] in denied
-            )
-    turn = Turn(start["run"], start["question"], start["language"], end["text"], tuple(calls.values()))
+    turn = Turn(
+        start["run"],
+        start["question"],
+        start["language"],
+        end["text"],
+        tuple(Call(**call) for call in calls_of(events)),
+    )
     return (*read(start.get("earlier", ())), turn)

@@ -1,14 +1,16 @@
 """One run of the assistant, from its `start` event to its `end`."""
 
-from collections.abc import Callable, Iterator
+import datetime
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from arbitre import checks
 from arbitre.assistant import fallback, history, planner
+from arbitre.assistant.planner import Reply
 from arbitre.assistant.result import Answer, Status
-from arbitre.checks.answer import check_answer, recalls
+from arbitre.checks.answer import Grounds
 from arbitre.languages import DEFAULT, say
 from arbitre.models.specs import BUILTIN
 from arbitre.models.usage import Failure, Usage
@@ -16,10 +18,10 @@ from arbitre.store import approvals
 from arbitre.store.approvals import Conversation, Pending, ResumeInfo
 from arbitre.store.database import StorePath
 from arbitre.tools.gate import Gate
-from arbitre.tools.tool import Call
+from arbitre.tools.tool import Call, undone
 from arbitre.tools.toolbox import Toolbox
 from arbitre.trace import Run
-from arbitre.verdict import Finding, Verdict
+from arbitre.verdict import Finding
 
 if TYPE_CHECKING:
     from arbitre.assistant.agent import Agent
@@ -33,8 +35,8 @@ class _Outcome:
 
     run: Run
     gate: Gate
-    accepted: str | None = None
-    """The model's words, once they have passed."""
+    reply: Reply | None = None
+    """The planner's, or the model's once it has passed."""
     findings: tuple[Finding, ...] = ()
     usage: Usage = field(default_factory=Usage)
     failure: Failure | None = None
@@ -69,7 +71,7 @@ class Assistant:
         """
         conversation = pending.conversation
         # The id vouches for this tool and these arguments, not for their copy in the conversation.
-        held = Call(pending.id, pending.tool, pending.arguments, "pending")
+        held = Call(pending.id, pending.tool, pending.arguments, "pending", sensitive=True)
         saved = [Call(**call) for call in conversation.calls] if conversation else [held]
         earlier = [held if call.status == "pending" else call for call in saved]
         gate = Gate(self._toolbox, run, max_calls=conversation.max_calls if conversation else None, earlier=earlier)
@@ -85,9 +87,10 @@ class Assistant:
     def _started(self, outcome: _Outcome, conversation: Conversation | None, **more: object) -> Iterator[None]:
         if conversation:
             more |= {key: getattr(conversation, key) for key in ("question", "language", "max_calls")}
+            more |= {
+                key: value for key in ("today", "name", "outline", "earlier") if (value := getattr(conversation, key))
+            }
             more |= {"models": {"assistant": self._name}}
-            if conversation.earlier:
-                more["earlier"] = conversation.earlier
         tools = [tool.declaration for tool in self._toolbox]
         outcome.run.start("ask" if conversation else "call", checks.VERSION, None, **more, tools=tools)
         try:
@@ -101,14 +104,14 @@ class Assistant:
         if self._guard:
             await self._converse(self._guard, conversation, outcome)
         else:
-            await _follow_plan(conversation, gate)
+            outcome.reply = await _follow_plan(conversation, gate, [tool.name for tool in self._toolbox])
         if call := gate.pending:
             calls = [vars(one) for one in gate.calls]
             so_far = replace(conversation, calls=calls, replies=conversation.replies + outcome.usage.calls)
             approvals.hold(Pending(call.id, run.id, call.tool, call.arguments, self._setup, so_far), self._store)
         status = _status(outcome)
-        text = outcome.accepted or fallback.plainly(status, gate.calls, conversation.language, planned=not self._guard)
-        run.record("decision", decision=status, words="model" if outcome.accepted else "plain")
+        text = _text(status, conversation, outcome, planned=not self._guard)
+        run.record("decision", decision=status, words="model" if self._guard and outcome.reply else "plain")
         run.record("end", status=status, text=text, usage=outcome.usage)
         return Answer(
             status,
@@ -132,7 +135,7 @@ class Assistant:
             outcome.gate.refuse(attempt.tool, attempt.arguments, f"Not run: {why}.")
 
         meter = Meter(outcome.run, discarded)
-        agent = Agent(guard, meter, self._toolbox, outcome.gate, conversation.language)
+        agent = Agent(guard, meter, self._toolbox, outcome.gate, conversation)
         try:
             await _take_answer(agent, conversation, outcome)
         finally:
@@ -140,15 +143,20 @@ class Assistant:
 
 
 async def _take_answer(agent: "Agent", conversation: Conversation, outcome: _Outcome) -> None:
-    """Take the model's answer if it passes. It has two tries."""
+    """Take the model's answer if it passes. It has two tries, and none while a sensitive call is not done."""
     text = await agent.ask(conversation.question, history.read(conversation.earlier))
     for is_last in (False, True):
-        if text is None or not (_status(outcome) == "answered" or _is_recalled(text, conversation, outcome)):
+        grounds = _grounds(conversation, outcome)
+        is_over = _status(outcome) not in ("answered", "refused") or _undone(conversation, outcome)
+        if text is None or is_over or not (status := grounds.status_of(text)):
             return
-        verdict = _judged(text, conversation, outcome)
+        verdict = grounds.check(text)
+        outcome.run.verdict(text, verdict)
         outcome.findings = verdict.errors
         if verdict.passed:
-            outcome.accepted = text
+            added = [say(conversation.language, "assistant.assumed.rate")] * grounds.assumes_vat(text)
+            added += fallback.done(outcome.gate.calls, conversation.language)
+            outcome.reply = Reply(status, [text, *added])
         if verdict.passed or is_last:
             return
         outcome.run.record("decision", decision="ask_again")
@@ -156,33 +164,27 @@ async def _take_answer(agent: "Agent", conversation: Conversation, outcome: _Out
         text = await agent.ask_again(say(conversation.language, "assistant.prompts.again", figures=figures))
 
 
-def _is_recalled(text: str, conversation: Conversation, outcome: _Outcome) -> bool:
-    """Return whether earlier results stand in for a call. They never cover for one that failed or was denied."""
-    return not outcome.gate.calls and recalls(text, language=conversation.language, earlier=conversation.earlier)
+def _grounds(conversation: Conversation, outcome: _Outcome) -> Grounds:
+    return Grounds.of(vars(conversation), [vars(call) for call in outcome.gate.calls])
 
 
-def _judged(text: str, conversation: Conversation, outcome: _Outcome) -> Verdict:
-    results = [call.result for call in outcome.gate.calls if call.status == "ok"]
-    verdict = check_answer(
-        text,
-        question=conversation.question,
-        language=conversation.language,
-        results=results,
-        earlier=conversation.earlier,
-    )
-    outcome.run.verdict(text, verdict)
-    return verdict
+def _undone(conversation: Conversation, outcome: _Outcome) -> list[Call]:
+    return undone([*(call for turn in history.read(conversation.earlier) for call in turn.calls), *outcome.gate.calls])
 
 
-async def _follow_plan(conversation: Conversation, gate: Gate) -> None:
-    question, language = planner.in_full(
-        conversation.question, conversation.language, history.read(conversation.earlier)
-    )
-    while not gate.pending and not gate.exhausted:
-        step = planner.next_step(question, language, gate.calls)
-        if step is None:
-            return
-        await gate.call(*step)
+async def _follow_plan(conversation: Conversation, gate: Gate, tools: list[str]) -> Reply | None:
+    """Return None if a call does not succeed. A run that resumes has made its first calls already."""
+    today = datetime.date.fromisoformat(conversation.today) if conversation.today else datetime.date.today()
+    earlier, outline = history.read(conversation.earlier), planner.Outline.read(conversation.outline)
+    plan, made = planner.plan(conversation.question, conversation.language, earlier, outline, today, tools), gate.calls
+    try:
+        step = next(plan)
+        while (call := made.pop(0) if made else await gate.call(*step)).status == "ok":
+            step = plan.send(call)
+    except StopIteration as end:
+        reply: Reply = end.value
+        return reply
+    return None
 
 
 def _status(outcome: _Outcome) -> Status:
@@ -192,7 +194,23 @@ def _status(outcome: _Outcome) -> Status:
         return "failed"
     if outcome.gate.exhausted:
         return "exhausted"
-    return "answered" if outcome.accepted or any(call.status == "ok" for call in outcome.gate.calls) else "refused"
+    if outcome.reply:
+        return outcome.reply.status
+    return "answered" if any(call.status == "ok" for call in outcome.gate.calls) else "refused"
+
+
+def _text(status: Status, conversation: Conversation, outcome: _Outcome, *, planned: bool) -> str:
+    language, calls = conversation.language, outcome.gate.calls
+    if outcome.reply and not planned:
+        return "\n".join(outcome.reply.lines)
+    if not outcome.reply:
+        told = [call for call in _undone(conversation, outcome) if call not in calls] + calls
+        lines: Sequence[str] = [fallback.plainly(status, told, language)]
+    elif not (lines := outcome.reply.lines):
+        named = [say(language, "assistant.plain.named", name=conversation.name)] * bool(conversation.name)
+        return " ".join([*named, say(language, "assistant.plain.not_planned")])
+    is_sample = any(call.notes.get("sample") for call in calls)
+    return "\n".join([*[say(language, "assistant.plain.sample")] * is_sample, *lines])
 
 
 def _ended_call(call: Call, run: Run) -> Answer:

@@ -7,7 +7,7 @@ from arbitre.models.usage import Failure, Usage
 from arbitre.tools.tool import Call
 from arbitre.verdict import Finding
 
-Status = Literal["answered", "refused", "pending", "exhausted", "failed"]
+Status = Literal["answered", "asked", "refused", "pending", "exhausted", "failed"]
 
 
 @dataclass(frozen=True)

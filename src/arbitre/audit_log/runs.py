@@ -4,15 +4,18 @@ import json
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from typing import Any
 
 from arbitre import checks, upkeep
 from arbitre.brief import Brief
-from arbitre.checks.answer import check_answer, recalls
+from arbitre.checks.answer import Grounds
 from arbitre.errors import ArbitreError
 from arbitre.languages.messages import message
 from arbitre.serialize import dumps, to_json
 from arbitre.tools import validation
 from arbitre.tools.calculator import calculate
+from arbitre.tools.gate import calls_of
+from arbitre.tools.tool import Call, undone
 from arbitre.trace.reader import Recorded
 from arbitre.verdict import Fact, Sentence, Verdict
 
@@ -39,7 +42,8 @@ class RunAudit:
         self._asking = False
         self._approved: set[str] = set()
         self._running: dict[str, Recorded] = {}
-        self._results: list[object] = []
+        self._settled: list[Recorded] = []
+        """An assistant's events that tell what became of its calls."""
         self._verdict: Recorded = {}
         self._decision: Recorded = {}
         self._updated: object = None
@@ -59,7 +63,6 @@ class RunAudit:
     def _on_start(self, event: Recorded) -> None:
         self._start = event
         self._on_declare(event)
-        self._results = [call["result"] for call in event.get("calls", ()) if call["status"] == "ok"]
 
     def _on_declare(self, event: Recorded) -> None:
         self._tools |= {tool["name"]: tool for tool in event.get("tools", ())}
@@ -76,6 +79,7 @@ class RunAudit:
         self._asking = False
 
     def _on_approval(self, event: Recorded) -> None:
+        self._settled.append(event)
         if event["decision"] == "approved":
             self._approved.add(event["id"])
 
@@ -85,6 +89,11 @@ class RunAudit:
 
     def _on_tool(self, event: Recorded) -> str | None:
         started = self._running.pop(event["id"], None)
+        if "repeats" in event and event["status"] == "ok" and not started:
+            same = (one for one in self._calls() if one["id"] == event["repeats"] and one["status"] == "ok")
+            is_same = any(all(one[key] == event[key] for key in ("tool", "arguments", "result")) for one in same)
+            return None if is_same else message("audit.unannounced", tool=event["tool"])
+        self._settled += [event] * (self._start["job"] == "ask")
         if event["status"] in ("refused", "pending"):
             self._tally.refused += event["status"] == "refused"
             return message("audit.ran_unrecorded") if started else None
@@ -92,7 +101,6 @@ class RunAudit:
             return self._admission(event) or message("audit.unannounced", tool=event["tool"])
         if event["status"] != "ok":
             return None
-        self._results.append(event["result"])
         if self._start["job"] == "adk":
             return None
         # A user's own tool of either name may take other arguments.
@@ -133,7 +141,7 @@ class RunAudit:
         if self._start["job"] == "update" and self._start["checks"] == checks.VERSION:
             texts = [one.get("fields") or one.get("text") for one in (self._verdict, event)]
             return None if texts == [self._updated] * 2 else message("audit.other_text")
-        if (self._start["job"], event["status"]) == ("ask", "answered"):
+        if self._start["job"] == "ask" and event["status"] in ("answered", "asked"):
             return self._answer(event)
         return self._acceptance(event) if (self._start["job"], event["status"]) == ("write", "accepted") else None
 
@@ -164,22 +172,28 @@ class RunAudit:
 
     def _recomputed(self, event: Recorded) -> Verdict:
         if self._start["job"] == "ask":
-            asked = {key: self._start[key] for key in ("question", "language")}
-            return check_answer(event["text"], **asked, results=self._results, earlier=self._start.get("earlier", ()))
+            return Grounds.of(self._start, self._calls()).check(event["text"])
         self._brief = self._brief or Brief(**self._start["brief"])
         return checks.check(event.get("fields") or event["text"], self._brief)
 
-    def _answer(self, end: Recorded) -> str | None:
-        passed = self._verdict.get("passed") and self._verdict["text"] == end["text"]
-        if not self._results and not (passed and self._recalls(end["text"])):
-            return message("audit.unfounded")
-        return None if passed or self._decision["words"] == "plain" else message("audit.other_answer")
+    def _calls(self) -> list[dict[str, Any]]:
+        return calls_of([self._start, *self._settled])
 
-    def _recalls(self, text: str) -> bool:
-        earlier = self._start.get("earlier")
-        if not earlier:
-            return False
-        return not self._same_checks() or recalls(text, language=self._start["language"], earlier=earlier)
+    def _answer(self, end: Recorded) -> str | None:
+        grounds = Grounds.of(self._start, self._calls())
+        has_result = any(call["status"] == "ok" for call in grounds.calls)
+        if self._decision["words"] == "plain":
+            return None if has_result or end["status"] == "asked" else message("audit.unfounded")
+        text = self._verdict.get("text", "")
+        if not has_result and self._same_checks() and grounds.status_of(text) != end["status"]:
+            return message("audit.unfounded")
+        if self._start["checks"] == checks.VERSION and undone(
+            Call(**call) for call in (*grounds.earlier, *grounds.calls)
+        ):
+            return message("audit.told_as_done")
+        # Python adds lines of its own after the model's.
+        is_passed = self._verdict.get("passed") and f"{end['text']}\n".startswith(f"{text}\n")
+        return None if is_passed else message("audit.other_answer")
 
     def _acceptance(self, end: Recorded) -> str | None:
         key = "fields" if end["fields"] else "text"

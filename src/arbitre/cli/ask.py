@@ -17,7 +17,7 @@ from arbitre.languages.messages import message
 if TYPE_CHECKING:
     from arbitre.assistant.result import Answer
 
-_EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed": Exit.MODEL_FAILED}
+_EXITS = {"answered": Exit.OK, "asked": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed": Exit.MODEL_FAILED}
 
 
 @click.command(context_settings={"ignore_unknown_options": True})  # "-5 + 3" is a question.
@@ -26,6 +26,8 @@ _EXITS = {"answered": Exit.OK, "ok": Exit.OK, "pending": Exit.PENDING, "failed":
 @options.catalogue
 @options.encoding
 @options.tools
+@options.faq
+@options.name
 @options.model
 @options.max_calls
 @click.option("--demo", is_flag=True, help="A scripted tour: no model, no key, real tools.")
@@ -44,7 +46,7 @@ def ask(
     """Answer a question from declared tools, or refuse it."""
     if option := next((word for word in words if re.fullmatch(r"--?[a-zA-Z][\w-]*(=.*)?", word)), None):
         raise UsageError(message("command.ask_option", option=option.partition("=")[0]))
-    if demo and (words or goes_on or catalogue or given["tools"]):
+    if demo and (words or goes_on or catalogue or given["tools"] or given["faq"]):
         raise UsageError(message("command.demo_alone"))
     if not demo and not words:
         raise UsageError(message("command.no_question"))
@@ -95,7 +97,7 @@ def call(
     from arbitre.trace import Run, sink_for
 
     with redirect_stdout(sys.stderr):
-        toolbox, resume = equip(inputs.load_catalogue(catalogue, encoding), tools, trace)
+        toolbox, resume, _ = equip(inputs.load_catalogue(catalogue, encoding), tools, trace)
         made = run_sync(call_once(toolbox, tool, parsed(_as_typed(arguments)), Run(sink_for(trace)), None, resume))
         if made.status == "pending" and (approved := output.confirm(made)) is not None:
             made = run_sync(settle(made.id, approved=approved)).calls[0]

@@ -43,4 +43,6 @@ timeout = option(
 )
 catalogue = option("--catalogue", type=PATH, help="Your courses: CSV, XLSX, ODS or JSON. Default: a sample.")
 tools = option("--tools", type=PATH, multiple=True, help="A Python file that declares tools. It is run. Repeatable.")
+faq = option("--faq", type=PATH, help="Your common questions and their answers: a sheet, YAML, Markdown or text.")
+name = option("--name", help="What the assistant is called.")
 max_calls = option("--max-calls", default=8, help="How many tool calls may be attempted, refused ones included.")

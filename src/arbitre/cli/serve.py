@@ -28,6 +28,8 @@ from arbitre.languages.messages import message, read_in
 @options.catalogue
 @options.encoding
 @options.tools
+@options.faq
+@options.name
 @options.max_calls
 @option("--max-jobs", type=IntRange(1, 32), default=4, help="How many writings, questions and batches may run at once.")
 @options.trace

@@ -34,15 +34,26 @@ class ResumeInfo:
     """Which of `catalogue` and `model` were objects, and must be given again."""
     encoding: str | None = None
     """The catalogue's encoding, if the user named one."""
+    faq: str | None = None
 
     @classmethod
     def of(
-        cls, *, tools: Iterable[_Place] = (), catalogue: _Place | None = None, trace: _Place | None = None
+        cls,
+        *,
+        tools: Iterable[_Place] = (),
+        catalogue: _Place | None = None,
+        trace: _Place | None = None,
+        faq: _Place | None = None,
     ) -> "ResumeInfo":
         def absolute(place: _Place | None) -> str | None:
             return None if place is None else str(Path(place).absolute())
 
-        return cls(tuple(str(absolute(place)) for place in tools), absolute(catalogue), trace=absolute(trace))
+        return cls(
+            tuple(str(absolute(place)) for place in tools),
+            absolute(catalogue),
+            trace=absolute(trace),
+            faq=absolute(faq),
+        )
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,12 @@ class Conversation:
     """How many the model has given, so that a script can go on where it stopped."""
     earlier: Sequence[Mapping[str, Any]] = ()
     """The turns before this one: the fields of a `Turn`."""
+    today: str = ""
+    """The day on which it was asked, in ISO form."""
+    name: str = ""
+    """What the provider calls the assistant."""
+    outline: Mapping[str, Any] = field(default_factory=dict)
+    """What the built-in planner is told of the catalogue: the fields of an `Outline`."""
 
 
 @dataclass(frozen=True)

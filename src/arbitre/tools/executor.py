@@ -15,7 +15,7 @@ from arbitre.errors import ArbitreError
 from arbitre.languages import DEFAULT
 from arbitre.languages.messages import read_in
 from arbitre.secrets import redact
-from arbitre.tools.tool import Call, Tool
+from arbitre.tools.tool import Call, Noted, Tool
 from arbitre.tools.validation import strict_json
 
 _LONGEST_REASON = 1000
@@ -31,7 +31,7 @@ async def outcome(tool: Tool, call: Call) -> Call:
                 result = await _in_thread(partial(tool.function, **copy.deepcopy(call.arguments)))
                 if inspect.isawaitable(result):
                     result = await result
-            result = _without_models(result)
+            result, notes = result if isinstance(result, Noted) else (_without_models(result), {})
     except BaseException as error:
         if _stops_the_caller(error):
             raise
@@ -47,7 +47,7 @@ async def outcome(tool: Tool, call: Call) -> Call:
         return _failed(call, f"The tool ran, but its result is not strict JSON: {error}.")
     if size > tool.max_result:
         return _failed(call, f"The tool ran, but its result has {size:,} characters; the limit is {tool.max_result:,}.")
-    return replace(call, status="ok", result=result, reason=None)
+    return replace(call, status="ok", result=result, reason=None, notes=notes)
 
 
 def _stops_the_caller(error: BaseException) -> bool:

@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
@@ -70,3 +70,29 @@ class Call:
     """Why the status is not `ok`."""
     denied: bool = False
     """It was a person who refused it."""
+    sensitive: bool = False
+    """Its tool needs a person's approval."""
+    notes: Mapping[str, Any] = field(default_factory=dict)
+    """What travels beside the result, such as how many courses `matched`."""
+    repeats: str | None = None
+    """The id of an identical call of the same run, on account of which nothing ran."""
+
+
+class Noted(NamedTuple):
+    """A function returns this to give notes beside its result."""
+
+    result: Any
+    notes: Mapping[str, Any]
+
+
+def undone(calls: Iterable[Call]) -> list[Call]:
+    """Return the sensitive calls that are not known to be done, and that no later attempt has taken the place of."""
+    found: list[Call] = []
+    for call in (call for call in calls if (call.sensitive or call.denied) and not call.repeats):
+        same = [one for one in found if one.tool == call.tool and (one.arguments == call.arguments or _is_slip(one))]
+        found = [one for one in found if one not in same] + [call] * (call.status != "ok")
+    return found
+
+
+def _is_slip(call: Call) -> bool:
+    return call.status == "refused" and not call.denied

@@ -29,7 +29,7 @@ def exchange(database: Connection, turn: StoredTurn) -> Exchange:
     if not held or not (decision := approvals.decision(database, held.id)):
         return Exchange(turn, answer)
     calls = tuple(call_of(decision) if call is held else call for call in answer.calls)
-    text = fallback.plainly("failed", calls, answer.language, planned=False)
+    text = fallback.plainly("failed", calls, answer.language)
     return Exchange(turn, replace(answer, status="failed", text=text, calls=calls), decision)
 
 
@@ -37,7 +37,7 @@ def call_of(decision: Decision) -> Call:
     """Return the call as it stands. An earlier release kept its status, and not its result."""
     if decision.ended:
         return load(Call, decision.ended)
-    call = Call(decision.id, decision.tool, decision.arguments, "error", reason=INTERRUPTED)
+    call = Call(decision.id, decision.tool, decision.arguments, "error", reason=INTERRUPTED, sensitive=True)
     if decision.fate == "denied":
         return replace(call, status="refused", reason=DENIED, denied=True)
     return call if decision.fate == "unknown" else replace(call, status=decision.fate, reason=None)

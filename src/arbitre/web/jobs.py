@@ -42,7 +42,7 @@ class Jobs:
         self.answers: dict[str, Future[Answer]] = {}
         """The assistant's work, by the id of its turn or of its call, until someone has been told how it ended."""
         self.catalogue = open_catalogue(settings.catalogue, settings.encoding)
-        self.tools = tuple(equip(self.catalogue, settings.tools, None)[0])
+        self.tools = tuple(equip(self.catalogue, settings.tools, None, settings.faq).toolbox)
         self._free = threading.BoundedSemaphore(settings.max_jobs)
 
     def __enter__(self) -> Self:
@@ -121,7 +121,14 @@ class Jobs:
         question = api.opening(question, settings.max_calls).question
 
         async def work() -> Answer:
-            answer = await api.aask(question, after=earlier, max_calls=settings.max_calls, **self._assistant())
+            answer = await api.aask(
+                question,
+                after=earlier,
+                max_calls=settings.max_calls,
+                faq=settings.faq,
+                name=settings.name,
+                **self._assistant(),
+            )
             api.keep(answer, turn, settings.store)
             return answer
 

@@ -19,6 +19,8 @@ class Settings:
     encoding: str | None = None
     """The encoding of the catalogue and of uploads, where they are not UTF-8."""
     tools: tuple[Path, ...] = ()
+    faq: Path | None = None
+    name: str | None = None
     max_calls: int = 8
     trace: Path | None = None
     store: Path | None = None

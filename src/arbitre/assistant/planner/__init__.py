@@ -1,48 +1,85 @@
-"""The built-in planner: rules in place of a model. Like a model, it sees only the question and its calls' results.
+"""The built-in planner: rules in place of a model. Like a model, it gets every fact from a call.
 
-A rule answers only when every number of the question has found its place: a refusal is better than a wrong sum.
+A rule answers only when every number and every condition has found its place. Otherwise it asks, or refuses.
 """
 
-import re
-from collections.abc import Mapping, Sequence
+import datetime
+from collections.abc import Collection, Sequence
 
-from arbitre.assistant.planner import arithmetic, averages, course_prices, course_search, percentages, prices, refusals
-from arbitre.assistant.planner.follow_ups import in_full
-from arbitre.assistant.planner.question import Words, read
+from arbitre.assistant import fallback, listing
+from arbitre.assistant.planner import arithmetic, averages, percentages, prices, refusals
+from arbitre.assistant.planner.courses import Courses
+from arbitre.assistant.planner.follow_ups import Last, following
+from arbitre.assistant.planner.outline import Outline, key_words
+from arbitre.assistant.planner.question import Words, read, tidy
+from arbitre.assistant.planner.request import Request, request_of
+from arbitre.assistant.planner.steps import Plan, Reply, calculation
 from arbitre.assistant.planner.vocabulary import language_of
-from arbitre.tools.builtin import CALCULATE, FIND_COURSE
-from arbitre.tools.tool import Call
+from arbitre.assistant.planner.wording import Wording
+from arbitre.assistant.result import Turn
+from arbitre.tools.courses import FIND_COURSE
+from arbitre.tools.faq import FIND_ANSWER
 
-__all__ = ["in_full", "language_of", "next_step"]
+__all__ = ["LONGEST_QUESTION", "Outline", "Reply", "language_of", "plan"]
 
-Step = tuple[str, dict[str, str]]
+LONGEST_QUESTION = 1000
 
-_LONGEST_QUESTION = 1000
 _DEEPEST = 100
+_REFUSED = Reply("refused", [], is_weak=True)
 
 
-def next_step(question: str, language: str, calls: Sequence[Call]) -> Step | None:
-    """Return the next tool to call with its arguments, or None when there is nothing more to do."""
-    if len(question) > _LONGEST_QUESTION or any(call.tool != FIND_COURSE or call.status != "ok" for call in calls):
-        return None
-    words = read(question, language)
+def plan(
+    question: str,
+    language: str,
+    earlier: Sequence[Turn],
+    outline: Outline,
+    today: datetime.date,
+    tools: Collection[str],
+) -> Plan:
+    """Yield each call to make, and return the reply. One with no lines is a plain refusal."""
+    if len(question) > LONGEST_QUESTION:
+        return _REFUSED
+    reply = yield from _from_the_standard_tools(tidy(question), language, earlier, outline, today)
+    if (reply.is_weak or not reply.lines) and FIND_ANSWER in tools and key_words(question):
+        call = yield FIND_ANSWER, {"topic": question}
+        if call.result and 2 * len(call.notes.get("ignored", ())) <= len(key_words(question)):
+            return Reply("answered", [fallback.outcome(call, language)])
+    return reply
+
+
+def _from_the_standard_tools(
+    question: str, language: str, earlier: Sequence[Turn], outline: Outline, today: datetime.date
+) -> Plan:
+    words, request = read(question, language), request_of(question, language, outline, today)
     depth = len(words.places("open", "factor", "square_of", "cube_of"))
-    if depth > _DEEPEST or course_search.is_foreign(question, words):
-        return None
-    if ambiguous := refusals.ambiguous_list(question):
-        return None if calls else (CALCULATE, {"expression": ambiguous})  # The calculator says why it refuses.
+    if depth > _DEEPEST or not request:
+        return _REFUSED
+    # The calculator says why it refuses an ambiguous list.
+    if expression := refusals.ambiguous_list(question) or arithmetic.formula(question):
+        return (yield from calculation(expression, language))
     unrounded, places = arithmetic.rounding(words)
-    expression = arithmetic.formula(question)
-    if expression is None:
-        expression = _calculation(unrounded, language, alone=places is not None)
-        if expression is None:
-            wanted = course_search.topics(words, several=words.has("sum", "price", "difference", "compute"))
-            if len(calls) < len(wanted):
-                return FIND_COURSE, {"topic": wanted[len(calls)]}
-            expression = _from_courses(unrounded, language, [call.result for call in calls])
-        if expression and places is not None:
-            expression = f"round({expression}; {places})"
-    return (CALCULATE, {"expression": expression}) if expression else None
+    if not request.is_search and (expression := _calculation(unrounded, language, alone=places is not None)):
+        assumed = ["vat"] * (percentages.assumes_vat(unrounded, language, is_listed=False) and "%" in expression)
+        expression = expression if places is None else f"round({expression}; {places})"
+        return (yield from calculation(expression, language, assumed=assumed))
+    request = _in_conversation(request, earlier, outline, today)
+    if not (request.is_sure or request.may_be_meant):
+        return _REFUSED
+    return (yield from Courses(Wording(request, outline, language, today)).plan())
+
+
+def _in_conversation(request: Request, earlier: Sequence[Turn], outline: Outline, today: datetime.date) -> Request:
+    """Return the request after the turns that were about the catalogue, each of which is read again."""
+    last = None
+    for turn in (one for one in earlier if len(one.question) <= LONGEST_QUESTION):
+        searches, was_asked = [call for call in turn.calls if call.tool == FIND_COURSE], turn.text.endswith("?")
+        if (searches or was_asked) and (asked := request_of(tidy(turn.question), turn.language, outline, today)):
+            asked = following(asked, last)
+            titles = [
+                listing.titles(call, Wording(asked, outline, turn.language, today).chosen(call)) for call in searches
+            ]
+            last = Last(asked, titles[-1] if titles else [], was_asked)
+    return following(request, last)
 
 
 def _calculation(words: Words, language: str, *, alone: bool) -> str | None:
@@ -66,40 +103,3 @@ def _calculation(words: Words, language: str, *, alone: bool) -> str | None:
         or averages.aggregate(words)
         or prices.price(words, language)
     )
-
-
-def _from_courses(words: Words, language: str, searches: Sequence[object]) -> str | None:
-    """Return a calculation on the best course of each search."""
-    compares_content = words.has("difference") and not words.has("price") and not prices.is_about_time(words)
-    if words.has("bound", "factor") or compares_content or refusals.is_doubtful(words):
-        return None
-    courses: list[Mapping[str, object]] = []
-    for rows in searches:
-        if not (isinstance(rows, list) and rows and isinstance(rows[0], Mapping)):
-            return None
-        courses += [rows[0]] if rows[0] not in courses else []
-    priced = [course_prices.price(course, percentages.side_asked(words), language) for course in courses]
-    timed = [course_prices.hours(course, language) for course in courses]
-    sides = {price and price.side for price in priced}
-    amounts = [price.amount for price in priced if price and len(sides) == 1]
-    hours = [span for span in timed if span and all(timed)]
-    join = " - " if words.has("difference") else " + "
-    amount, span = (join.join(sorted(one, key=averages.size, reverse="-" in join)) for one in (amounts, hours))
-    if span and not words.has("price") and (days := prices.duration(words, arithmetic.grouped(span))):
-        return days
-    if prices.is_about_time(words):
-        return span if " " in span else None
-    is_priced = words.has("price", "compute", "sum", "discount", "vat", "gross", "difference", "budget", "remainder")
-    currencies = [word.currencies for word in words] + [price.currencies for price in priced if price]
-    side = sides.pop() if amount else None
-    if not side or refusals.mixes_currencies(currencies) or _has_stray_number(words, courses):
-        return None
-    total = prices.course_price(amount, side, words, language, span and arithmetic.grouped(span))
-    return total if total and " " in total and (is_priced or not words.has("seeking")) else None
-
-
-def _has_stray_number(words: Words, courses: Sequence[Mapping[str, object]]) -> bool:
-    """Return whether a number was taken for part of a name, as in ISO 27001, though no course found holds it."""
-    cells = " ".join(str(cell) for course in courses for cell in course.values())
-    held = set(re.findall(r"\d+", cells))
-    return any(course_search.is_in_a_name(words, at) and words[at].text not in held for at in words.places("number"))

@@ -9,7 +9,7 @@ from arbitre.tools.catalogue import vocabulary
 _OPENERS = ("polite", "asking_you", "speaker")
 _CLAUSE_ENDS = ("", "pause", "and", "then", "is")
 # Words that the rules know, and that may also be part of a subject.
-_AMBIGUOUS = ("word", "foreign", "command", "vat", "average", "marks", "change", "share", "budget", "multiply")
+_AMBIGUOUS = ("word", "name", "foreign", "command", "vat", "average", "marks", "change", "share", "budget", "multiply")
 _INNER = ("of", "and", "or", "at", "by", "over", "in", "for", "small", "one", "speaker", "with")
 _CODE = re.compile(r"[A-Z]{2,5}-\d+")
 _FILE_OR_NAME = re.compile(
@@ -36,17 +36,17 @@ def _is_an_order(words: Words, place: int) -> bool:
 
 
 def topics(words: Words, *, several: bool) -> list[str]:
-    """Return what to look for, if a course is asked about. With `several`, "Docker and Git" is two topics."""
+    """Return what to look for. With `several`, "Docker and Git" is two topics."""
     whole = _topic(words) or _last_resort(words)
-    if not whole or not _asks_for_a_course(words, whole):
-        return []
     cuts = [-1, *words.places("and", "plus"), len(words)]
-    parts = [_topic(Words(words[start + 1 : end])) for start, end in pairwise(cuts)]
-    named = [part for part in parts if _names_a_subject(part)]
-    return named if several and len(named) > 1 else [whole]
+    parts = [Words(words[start + 1 : end]) for start, end in pairwise(cuts)]
+    named = [_topic(part) for part in parts if part.has("name") or names_a_subject(_topic(part))]
+    return named if several and len(named) > 1 else [whole] if vocabulary.words(whole) else []
 
 
-def _asks_for_a_course(words: Words, topic: str) -> bool:
+def asks_for_a_course(words: Words, topic: str, *, is_known: bool) -> bool:
+    """`is_known` says that the catalogue has a word of the topic."""
+    is_subject = is_known or names_a_subject(topic)
     if words.has("course") or _CODE.search(topic):
         return True
     if words.has("price") and (words.has("group") or any(word.unit == "person" for word in words)):
@@ -56,15 +56,15 @@ def _asks_for_a_course(words: Words, topic: str) -> bool:
     if words.has("price", "duration", "seeking") or (
         words.has("compute") and words.has("number", "per", "unit", "sum")
     ):
-        return _names_a_subject(topic) and not (is_trivia and not words.has("price", "seeking"))
+        return is_subject and not (is_trivia and not words.has("price", "seeking"))
     is_yes_or_no = words[0].kind in ("is", "small") and words[-1].text == "?"
     if is_trivia or words.has("compute", "asking_you") or is_yes_or_no:
         return False
     is_bare = len(vocabulary.words(topic)) <= _LONGEST_BARE and not words.has("speaker", "date", "is", "number")
-    return is_bare or _names_a_subject(topic)
+    return is_bare or names_a_subject(topic)
 
 
-def _names_a_subject(topic: str) -> bool:
+def names_a_subject(topic: str) -> bool:
     return bool(_CODE.search(topic)) or any(term.is_subject for term in vocabulary.terms(vocabulary.words(topic)))
 
 
@@ -82,7 +82,7 @@ def _topic(words: Words) -> str:
 
 def _last_resort(words: Words) -> str:
     """Return a subject that the rules took for something else, as in "a course for managers" or "formation facture"."""
-    if not words.has("course") or words.has("compute", "number"):
+    if not words.has("course") or words.has("compute", "number", "condition"):
         return ""
     named = words[words.places("course")[0] :]
     return " ".join(word.text for word in named if word.kind in ("unit", "price", "percentage", "discount", "rise"))
@@ -93,7 +93,7 @@ def _is_topical(words: Words, place: int) -> bool:
     if word.kind == "number":
         return is_in_a_name(words, place)
     if word.kind in ("vat", "budget", "share", "average", "caveat"):
-        return not words.has("number", "unclear", "price", "compute")
+        return not words.has("number", "unclear", "price", "compute", "amount")
     return word.kind in _AMBIGUOUS or _is_in_a_subject(words, place)
 
 
@@ -107,7 +107,7 @@ def is_in_a_name(words: Words, number: int) -> bool:
 def _is_in_a_subject(words: Words, place: int) -> bool:
     """Return whether the word is part of a known subject, as "manager" is in "line manager" and "up" in "make-up"."""
     own = vocabulary.words(words[place].text)
-    if not own or words[place].kind in ("course", "seeking", "speaker", "per"):
+    if not own or words[place].kind in ("course", "seeking", "speaker", "per", "condition", "small"):
         return False
     around = vocabulary.words(" ".join(word.text for word in words[max(place - 3, 0) : place + 4]))
     return any(term.is_subject and len(term.words) > 1 and own[0] in term.words for term in vocabulary.terms(around))

@@ -49,7 +49,7 @@ def applied(amount: str, words: Words, language: str, price: int | Side) -> str 
     if sum(role == "part" for role, _ in steps) > 1:
         return None
     for number, (role, rate) in enumerate(steps, 1):
-        wants_step = number == len(steps) and _asks_for_the_step(words)
+        wants_step = number == len(steps) and asks_for_the_step(words)
         if role == "vat" and isinstance(price, str) and not wants_step and side_asked(words) == price:
             continue
         if not rate:
@@ -72,6 +72,17 @@ def side_asked(words: Words) -> Side | None:
     if words.has("net") == words.has("gross") and (words.has("net") or not words.has("vat")):
         return None
     return "net" if words.has("net") or _takes_vat_off(words) else "gross"
+
+
+def gives_vat(words: Words) -> bool:
+    """Return whether the question gives a rate of VAT."""
+    given = {words[place].value for place in rates(words)}
+    return any(role == "vat" and rate in given for role, rate in _steps(words, languages.DEFAULT, is_listed=True))
+
+
+def assumes_vat(words: Words, language: str, *, is_listed: bool) -> bool:
+    """Return whether the language's usual rate stands in for one that the question does not give."""
+    return len(steps := _steps(words, language, is_listed=is_listed)) > len(rates(words)) and bool(steps[-1][1])
 
 
 def _steps(words: Words, language: str, *, is_listed: bool) -> list[tuple[str, str]]:
@@ -141,7 +152,7 @@ def _takes_vat_off(words: Words) -> bool:
     return any(words.after(place, (*LINKS, "number")).kind == "vat" for place in words.places("subtract", "minus"))
 
 
-def _asks_for_the_step(words: Words) -> bool:
+def asks_for_the_step(words: Words) -> bool:
     """Return whether the VAT or the discount itself is wanted, and not the price that it leads to."""
     if words.has("saving"):
         return True

@@ -140,7 +140,7 @@ def _amounts(words: Words) -> list[int]:
         return priced
     is_for_people = any(words[at].unit == "person" or words.at(at - 1).kind in ("for", "group") for at in quantities)
     if words.has("course", "average", "weight", "final_mark") or (
-        is_for_people and words.has("price", "discount", "vat")
+        is_for_people and words.has("price", "discount", "vat", "net", "gross")
     ):
         return []
     return quantities if len(quantities) == 1 else bare[:1]
@@ -156,6 +156,7 @@ def is_headcount(words: Words, place: int) -> bool:
     if _is_shared(words, place):
         return False
     is_counted = words.at(place - 1).kind in ("for", "group", "times", "at") or words.at(place + 1).kind == "times"
+    is_counted |= (words.at(place - 2).kind, words.at(place - 1).kind) == ("group", "of")
     return words[place].unit == "person" or (not words[place].unit and is_counted)
 
 

@@ -6,7 +6,7 @@ It calls the reader's rules one by one, since `parse` would take "12/4" for a da
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -72,23 +72,35 @@ _Found = tuple[Word, int]
 """A word, and the index of the token after it."""
 
 
-def read(text: str, language: str) -> Words:
-    """Return the words of a question. Operators and units of every language are read, since people mix them."""
+def tidy(text: str) -> str:
+    """Return a question with its signs and numbers as the reader takes them."""
     text = unicodedata.normalize("NFC", text).translate(SAME_SIGN)
     # The reader would take ".5" for 5, and the "X3" of "12 X3" for a product's code.
-    text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
-    words = Words(_words(re.sub(r"(?<=\d )X(?=\d)", "x", text), lexicon(language, mixed=True)))
+    return re.sub(r"(?<=\d )X(?=\d)", "x", re.sub(r"(?<![\w.])\.(?=\d)", "0.", text))
+
+
+def read(text: str, language: str, known: Mapping[int, tuple[str, int]] | None = None) -> Words:
+    """Return the words of a tidy question. Operators and units of every language are read, since people mix them.
+
+    `known` has the kind and the end of each run of tokens that is read already, by its start.
+    """
+    words = Words(_words(text, lexicon(language, mixed=True), known or {}))
     return Words(_in_context(words, place) for place in range(len(words)))
 
 
-def _words(text: str, lexicon: Lexicon) -> Iterator[Word]:
+def _words(text: str, lexicon: Lexicon, known: Mapping[int, tuple[str, int]]) -> Iterator[Word]:
     """Yield the longest reading at each place. Of two as long, the earlier rule's wins."""
     tokens = tokenize(text, lexicon)
     word, at = Word(""), 0
     while at < tokens.size:
         at += _is_joint(tokens, at)
         readings = (_date(tokens, at, lexicon), _number(tokens, at, word, lexicon), _rate(tokens, at, word, lexicon))
-        word, end = max(filter(None, (*readings, _phrase(tokens, at, lexicon))), key=lambda found: found[1])
+        # A small word gives way to a longer phrase that holds it, as "come" does to "come to".
+        stop = min((start for start, (kind, _) in known.items() if start > at and kind != "small"), default=tokens.size)
+        fitting = [one for one in (*readings, _phrase(tokens, at, lexicon)) if one and one[1] <= stop]
+        word, end = max(fitting, key=lambda found: found[1], default=(Word("small"), at + 1))
+        if at in known and (known[at][0] != "small" or known[at][1] >= end):
+            word, end = Word(known[at][0]), known[at][1]
         yield replace(word, text=text[tokens[at].start : tokens[end - 1].end], glued=tokens[at].glued)
         at = end
 

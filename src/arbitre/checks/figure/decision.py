@@ -53,7 +53,7 @@ def decide(reading: Reading, *, derive: bool) -> Iterator[tuple[Figure, Match]]:
                 or objection
                 or same_subject(figure, match, reading, is_supposed=figure in supposed)
                 or exception(figure, reading, is_supposed=figure in supposed)
-                or _otherwise(figure, match, reading.index, is_answer=not derive)
+                or _otherwise(figure, match, reading.index)
             )
         if decided and decided.reason != "nothing":
             yield figure, with_own_value(figure, decided, reading)
@@ -66,12 +66,10 @@ def _may_be_derived(figure: Figure, match: Match | None) -> bool:
     return not match or match.relation == Relation.WRONG or match.reason in (*_CLASHES, "rounded")
 
 
-def _otherwise(figure: Figure, clash: Match | None, index: FactIndex, *, is_answer: bool) -> Match | None:
-    # "Seven" may be an idiom in copy, but in an answer it is a result.
-    is_result = is_answer and figure.measures == "count" and not figure.nouns and not figure.ordinal
+def _otherwise(figure: Figure, clash: Match | None, index: FactIndex) -> Match | None:
     if figure.firmness == Firmness.FAINT:
         return None
-    if figure.firmness == Firmness.SOFT and not is_result:
+    if figure.firmness == Firmness.SOFT:
         return Match(Relation.DOUBTFUL, reason="unsure")
     nearest = _nearest(figure, index)
     return clash or (

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from arbitre.assistant import listing
 from arbitre.assistant.result import Answer
 from arbitre.cli import terminal
 from arbitre.languages import CODES, load, quoted, say
@@ -55,6 +56,9 @@ def show_answer(answer: Answer, *, as_json: bool) -> None:
     if answer.findings:
         quotes = ", ".join(quoted(reader(), finding.quote or "…") for finding in answer.findings[:5])
         terminal.note(say(reader(), "assistant.shown.set_aside", quotes=quotes))
+    sample = say(answer.language, "assistant.plain.sample")
+    if any(call.notes.get("sample") for call in answer.calls) and sample not in answer.text:
+        terminal.note(sample)
     if as_json:
         terminal.out_json(answer)
     else:
@@ -67,6 +71,10 @@ def show_answer(answer: Answer, *, as_json: bool) -> None:
 
 
 def show_call(call: Call, *, as_json: bool) -> None:
+    if call.notes.get("sample"):
+        terminal.note(say(reader(), "assistant.plain.sample"))
+    if not as_json and call.status == "ok" and (left_out := listing.left_out(call, reader(), len(listing.rows(call)))):
+        terminal.note(" ".join(left_out))
     if as_json:
         terminal.out_json(call)
     elif call.status == "ok":
@@ -118,7 +126,7 @@ def _line(call: Call) -> str:
     if call.status != "ok":
         outcome = f"{call.status}: {call.reason}"
     elif isinstance(result, list):
-        outcome = message("command.found", count=len(result))
+        outcome = message("command.found", count=call.notes.get("matched", len(result)))
     else:
         outcome = result if isinstance(result, str) else dumps(result)
     return f"  {_MARKS[call.status]} {_short(call.tool)} {_short(dumps(call.arguments))} → {_short(outcome)}"

@@ -12,7 +12,7 @@ from arbitre.languages.messages import message
 from arbitre.serialize import dumps
 from arbitre.trace.reader import Line, Recorded
 
-_GOOD = ("accepted", "answered", "ok", "approved", "kept", "figures")
+_GOOD = ("accepted", "answered", "asked", "ok", "approved", "kept", "figures")
 _LONGEST = 300
 _KEPT_WORDS = 6
 _HEAD = ("v", "run", "seq", "time", "event", "hash")

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from statistics import mean
-from typing import Literal
 
 from arbitre import languages
 from arbitre.text.headers import header_text
@@ -14,12 +13,16 @@ from arbitre.text.phrase_table import expand
 from arbitre.text.subjects import singular
 from arbitre.tools.catalogue.vocabulary import small_words
 
-Kind = Literal["title", "name", "tags", "price", "duration", "code", "other"]
+Kind = str
+"""A key of `columns` in catalogue.toml."""
 
 _SAMPLE = 1000
 _LONGEST_USUAL_TITLE = 70
-_NAME_WEIGHTS: dict[Kind, float] = {"title": 4, "name": 2, "tags": 0.4, "other": 0.2, "code": 0.1, "price": 0.1}
+_NAME_WEIGHTS: dict[Kind, float] = {"title": 4, "name": 2, "tags": 0.4, "code": 0.1, "price": 0.1} | dict.fromkeys(
+    ("other", "prose", "place", "mode", "level"), 0.2
+)
 _FIGURE = re.compile(r"[€$£ ]{0,2}\d[\d .,]*+(?:\W|[^\W\d]{1,6}\b){0,6}+$")
+_CODE = re.compile(r"[A-Z]{1,6}[ ._-]?\d{2,6}[A-Z]?")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _CODE_OR_ADDRESS = re.compile(r"\S*[\d@]\S*|(?:https?://|www\.)\S*")
 
@@ -27,6 +30,11 @@ _CODE_OR_ADDRESS = re.compile(r"\S*[\d@]\S*|(?:https?://|www\.)\S*")
 def kinds(column: str) -> set[Kind]:
     """Return what the name of a column points to: `prix_eur` to a price, `courseTitle` to a name and a title."""
     return {_kinds()[word] for word in map(singular, _name_words(column)) if word in _kinds()}
+
+
+def is_code(column: str, cells: Sequence[str]) -> bool:
+    """Return whether a column holds codes, by its name or by its cells. A level's "B1" is too short for one."""
+    return "code" in kinds(column) or (bool(cells) and all(map(_CODE.fullmatch, cells)))
 
 
 def _name_words(column: str) -> list[str]:

@@ -21,6 +21,7 @@ _SYNONYM_WEIGHT = 0.6
 _GENERAL_WEIGHT = 0.5
 _WHOLE_TITLE_WEIGHT = 10.0
 _HEAP = 100_000_000
+_BEST = 5
 
 
 class RowText(NamedTuple):
@@ -31,13 +32,26 @@ class RowText(NamedTuple):
     rest: str
 
 
+class Found(NamedTuple):
+    rows: list[int]
+    """Best first."""
+    is_partial: bool = False
+    """No row holds the whole topic."""
+    ignored: tuple[Phrase, ...] = ()
+    """What none of the best rows holds."""
+
+
 class CourseIndex:
     """BM25 over stems. Words are cut and stemmed in Python, so that a row and a topic go through the same code."""
 
     def __init__(self, entries: Iterable[RowText], language: str) -> None:
         self._language = language
         self._stems: dict[str, str] = {}
-        builder = SchemaBuilder().add_integer_field("row", fast=True).add_text_field("whole", tokenizer_name="raw")
+        builder = (
+            SchemaBuilder()
+            .add_integer_field("row", fast=True, indexed=True)
+            .add_text_field("whole", tokenizer_name="raw")
+        )
         for field in _WEIGHTS:
             builder.add_text_field(field, tokenizer_name="whitespace")
         self._schema = builder.build()
@@ -62,20 +76,51 @@ class CourseIndex:
 
     def search(self, topic: str, limit: int) -> list[int]:
         """Return the rows that hold every term of the topic; failing those, the rows that hold what matters in it."""
+        needed, _, ranking = self._read(topic)
+        fits = (self._at_least(len(needed), needed), self._partial_fit(needed)) if needed else ()
+        return next(filter(None, (self._ranked(fit, ranking, limit) for fit in fits)), [])
+
+    def select(self, topic: str) -> Found:
+        """Return every row that is on the topic. One that only mentions it counts when no title or theme has it."""
+        needed, levels, ranking = self._read(topic)
+        if not needed:
+            return Found([])
+        is_about = self._at_least(len(needed), needed, _HEADLINE)
+        at_level = _both(is_about, self._at_least(len(levels), levels)) if levels else is_about
+        for fit in (at_level, is_about, self._at_least(len(needed), needed), partial := self._partial_fit(needed)):
+            if rows := self._ranked(fit, ranking, self._searcher.num_docs):
+                return Found(rows, fit is partial, self.lacking(topic, rows))
+        return Found([])
+
+    def lacking(self, topic: str, rows: list[int]) -> tuple[Phrase, ...]:
+        """Return the terms of a topic that none of the first rows holds."""
+        needed, levels, _ = self._read(topic)
+        best = Query.term_set_query(self._schema, "row", rows[:_BEST])
+        return tuple(
+            one.typed for one in needed + levels if not self._ranked(_both(best, self._query(one, _WEIGHTS)), [], 1)
+        )
+
+    def titled(self, text: str, limit: int) -> list[int]:
+        """Return the rows whose titles share the most words with a text."""
+        stems = dict.fromkeys(self._stemmed(tuple(vocabulary.words(text)[:MAX_WORDS])))
+        shared = Query.boolean_query([(Occur.Should, self._phrase("title", (stem,))) for stem in stems])
+        return self._ranked(shared, [shared], limit)
+
+    def _read(self, topic: str) -> tuple[list[Term], list[Term], list[Query]]:
+        """Return the terms that choose the rows, those that name a level, and what orders the rows."""
         asked = vocabulary.words(topic)[:MAX_WORDS]
         terms = [self._corrected(term) for term in vocabulary.terms(asked)]
-        needed = [term for term in terms if not term.is_general] or terms
-        if not needed:
-            return []
+        needed = [term for term in terms if not term.is_general]
+        needed = needed or [term for term in terms if not term.is_level] or terms
         whole_title = Query.boost_query(Query.term_query(self._schema, "whole", " ".join(asked)), _WHOLE_TITLE_WEIGHT)
-        ranking = [whole_title, *(self._query(term, _WEIGHTS) for term in terms)]
-        for fit in (self._at_least(len(needed), needed), self._partial_fit(needed)):
-            clauses = [(Occur.Must, Query.const_score_query(fit, 0)), *((Occur.Should, query) for query in ranking)]
-            if hits := self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits:
-                rows = self._searcher.fast_field_values("row", [address for _, address in hits])
-                ranked = sorted((-score, int(row or 0)) for (score, _), row in zip(hits, rows, strict=True))
-                return [row for _, row in ranked]
-        return []
+        levels = [term for term in terms if term.is_level and term not in needed]
+        return needed, levels, [whole_title, *(self._query(term, _WEIGHTS) for term in terms)]
+
+    def _ranked(self, fit: Query, ranking: list[Query], limit: int) -> list[int]:
+        clauses = [(Occur.Must, Query.const_score_query(fit, 0)), *((Occur.Should, query) for query in ranking)]
+        hits = self._searcher.search(Query.boolean_query(clauses), max(limit, 1), count=False).hits
+        rows = self._searcher.fast_field_values("row", [address for _, address in hits])
+        return [row for _, row in sorted((-score, int(row or 0)) for (score, _), row in zip(hits, rows, strict=True))]
 
     def _partial_fit(self, needed: list[Term]) -> Query:
         """Return a query for the rows that hold half of the terms, or one term that tells enough alone.
@@ -92,10 +137,10 @@ class CourseIndex:
                 fits.append(self._query(term, _HEADLINE))
         return Query.disjunction_max_query(fits)
 
-    def _at_least(self, count: int, terms: list[Term]) -> Query:
+    def _at_least(self, count: int, terms: list[Term], fields: Iterable[str] = _WEIGHTS) -> Query:
         if count > len(terms):
             return Query.empty_query()
-        return Query.boolean_query([(Occur.Should, self._query(term, _WEIGHTS)) for term in terms], count)
+        return Query.boolean_query([(Occur.Should, self._query(term, fields)) for term in terms], count)
 
     def _query(self, term: Term, fields: Iterable[str]) -> Query:
         weights = {self._stemmed(phrase): _SYNONYM_WEIGHT for phrase in term.synonyms} | {self._stemmed(term.words): 1}
@@ -121,7 +166,7 @@ class CourseIndex:
         if not meant:
             return term
         others = frozenset(phrase for one in meant for phrase in (one.words, *one.synonyms))
-        return replace(meant[0], synonyms=others, is_general=all(one.is_general for one in meant))
+        return replace(meant[0], slip=term.words, synonyms=others, is_general=all(one.is_general for one in meant))
 
     def _indexed(self, words: Sequence[str]) -> str:
         for word in words:
@@ -134,3 +179,7 @@ class CourseIndex:
 
     def _stem(self, word: str) -> str:
         return self._stems.get(word) or stem(word, self._language)
+
+
+def _both(one: Query, other: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, one), (Occur.Must, other)])

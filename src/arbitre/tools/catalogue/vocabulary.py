@@ -13,6 +13,8 @@ from arbitre.text.subjects import singular
 
 Phrase = tuple[str, ...]
 
+LEVELS = ("beginner", "intermediate", "advanced")
+
 _LONGEST_PHRASE = 4
 _ELISION = re.compile(r"\bj'ai\b|\b(?:[cdjlmnst]|qu)'(?=\w)|'(?:s|m|d|re|ve|ll)\b")
 _WORD = re.compile(r"[^\W_]+(?:\+\+|#)?")
@@ -28,6 +30,16 @@ class Term:
     """The language data lists it as something that people study."""
     is_general: bool = False
     """It could be said of any course."""
+    slip: Phrase = ()
+    """What was typed, if `words` corrects it."""
+
+    @property
+    def typed(self) -> Phrase:
+        return self.slip or self.words
+
+    @property
+    def is_level(self) -> bool:
+        return any((level,) in self.synonyms for level in LEVELS)
 
 
 def words(text: str) -> list[str]:
@@ -48,7 +60,7 @@ def terms(asked: list[str]) -> Iterator[Term]:
 
 def small_words() -> frozenset[str]:
     """Return the words that say nothing of a subject, in any language."""
-    return _listed("small_words")
+    return listed("small_words")
 
 
 def subject_words() -> set[str]:
@@ -66,7 +78,8 @@ def _known(phrase: Phrase) -> Term | None:
 
 
 @cache
-def _listed(key: str) -> frozenset[str]:
+def listed(key: str) -> frozenset[str]:
+    """Return a list of catalogue.toml, folded, from every language."""
     return frozenset(bare(word) for code in languages.CODES for word in expand(languages.load(code, "catalogue")[key]))
 
 
@@ -77,7 +90,7 @@ def _subjects() -> dict[Phrase, frozenset[Phrase]]:
 
 @cache
 def _general() -> dict[Phrase, frozenset[Phrase]]:
-    alone = {(singular(word),): frozenset[Phrase]() for word in _listed("general_words")}
+    alone = {(singular(word),): frozenset[Phrase]() for word in listed("general_words")}
     return alone | _synonyms(languages.load(code, "catalogue")["general"] for code in languages.CODES)
 
 

@@ -62,6 +62,8 @@ def _drawing(conversation: str, page: PageDep, settings: SettingsDep, jobs: Jobs
                 fresh=new_id(),
                 longest=MAX_QUESTION,
                 tools=jobs.tools,
+                name=settings.name,
+                is_sample=jobs.catalogue is None,
                 withheld=jobs.catalogue.withheld if jobs.catalogue else (),
             )
 
