@@ -222,8 +222,7 @@ class TestSensitiveCalls:
         assert (answer.status, ran, len(provider.requests)) == ("pending", [], 1)
         provider.says("Ada is enrolled, and it is 42.")
         after = arbitre.approve(answer.calls[1].id, tools=tools)
-        said = 'Ada is enrolled, and it is 42.\nenrol {"learner": "Ada"} was approved, and is done.'
-        assert (after.status, after.text, ran) == ("answered", said, ["Ada"])
+        assert (after.status, after.text, ran) == ("answered", "Ada is enrolled, and it is 42.", ["Ada"])
         assert [one["result"] for one in told(provider.requests[1])] == ["42", "enrolled"]
         assert events("start")[1]["resumes"] == answer.run
 

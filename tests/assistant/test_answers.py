@@ -139,3 +139,10 @@ def test_the_example_does_not_say_enrolled_after_a_denial(cli):
         False,
         False,
     )
+
+
+def test_the_command_says_in_its_own_words_that_a_call_is_done(cli):
+    folder = EXAMPLES / "assistant"
+    script = f"script:{folder / 'enrol-script.yaml'}"
+    held = arbitre.ask("Enrol Ada Lovelace on the Docker course", tools=folder / "enrol.py", model=script)
+    assert '"course": "INF-402"} was approved, and is done.' in cli("approve", held.calls[-1].id).err

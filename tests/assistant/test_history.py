@@ -90,7 +90,7 @@ def test_a_turn_that_waited_goes_on_in_its_conversation(ask, first, provider, cl
     held = ask("Enrol Ada", calling(("enrol", {"learner": "Ada", "course": "INF-402"})), after=first, tools=ENROL)
     provider.says("Ada is enrolled, for 1250.")
     answer = arbitre.approve(held.calls[0].id)
-    assert (answer.text.splitlines()[0], answer.earlier) == ("Ada is enrolled, for 1250.", held.earlier)
+    assert (answer.text, answer.earlier) == ("Ada is enrolled, for 1250.", held.earlier)
     assert (arbitre.audit("trace.jsonl").problems, cli("replay", "--trace", "trace.jsonl").status) == ((), 0)
     assert history.last_in(Path("trace.jsonl")) == (*answer.earlier, history.turn_of(answer))
 

@@ -155,7 +155,6 @@ async def _take_answer(agent: "Agent", conversation: Conversation, outcome: _Out
         outcome.findings = verdict.errors
         if verdict.passed:
             added = [say(conversation.language, "assistant.assumed.rate")] * grounds.assumes_vat(text)
-            added += fallback.done(outcome.gate.calls, conversation.language)
             outcome.reply = Reply(status, [text, *added])
         if verdict.passed or is_last:
             return

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arbitre.assistant import listing
+from arbitre.assistant import fallback, listing
 from arbitre.assistant.result import Answer
 from arbitre.cli import terminal
 from arbitre.languages import CODES, load, quoted, say
@@ -56,9 +56,10 @@ def show_answer(answer: Answer, *, as_json: bool) -> None:
     if answer.findings:
         quotes = ", ".join(quoted(reader(), finding.quote or "…") for finding in answer.findings[:5])
         terminal.note(say(reader(), "assistant.shown.set_aside", quotes=quotes))
-    sample = say(answer.language, "assistant.plain.sample")
-    if any(call.notes.get("sample") for call in answer.calls) and sample not in answer.text:
-        terminal.note(sample)
+    is_sample = any(call.notes.get("sample") for call in answer.calls)
+    own = [say(answer.language, "assistant.plain.sample")] * is_sample + fallback.done(answer.calls, answer.language)
+    for line in (line for line in own if line not in answer.text):
+        terminal.note(_visible(line))
     if as_json:
         terminal.out_json(answer)
     else:
