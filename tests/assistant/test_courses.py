@@ -54,7 +54,7 @@ def shown(answer, key):
         ("vos formations avant le 11 mars", "BU-10 BU-20"),
         ("quelque chose ce mois-ci ?", "BU-10"),
         ("formations à distance éligibles au CPF", "MA-20"),
-        ("formations en management pas à Nantes", "MA-30"),
+        ("formations en management pas à distance", "MA-10 MA-30"),
         ("formations non éligibles au cpf", "BU-20 MA-10 MA-30"),
         ("à moins de 560 €", "SE-10"),
         ("entre 560 et 640 €", "BU-10 BU-10 MA-10"),
@@ -62,6 +62,7 @@ def shown(answer, key):
         ("la moins chère", "SE-10"),
         ("la formation la plus chère en management", "MA-20"),
         ("la plus longue ?", "MA-30"),
+        ("les 2 formations les moins chères", "SE-10 MA-10"),
         ("prochaine session à Rennes", "BU-10"),
         ("ma 20", "MA-20"),
         ("vos formations à Nantes >> seulement celles éligibles au CPF", "BU-10 SE-10"),
@@ -84,6 +85,8 @@ def test_each_condition_is_applied(question, codes):
         ("bursary funded courses", ["Leeds"]),
         ("courses in milton keynes", ["Milton Keynes"]),
         ("courses with at least 6 seats left", ["Online"]),
+        ("courses with no funding", ["Online", "Milton Keynes"]),
+        ("when's the next Processor Design?", ["Online"]),
         ("cs 3220", ["Online", "Milton Keynes"]),
         ("tell me about math1554", ["Leeds"]),
     ],
@@ -102,7 +105,10 @@ def test_in_english_too(question, venues):
         ("Combien de temps dure BU20 ?", "Tableur et macros — Durée : 3 jours"),
         ("la moins chère >> c'est quand ?", "Gestes de secours — Session : 24/03/2031"),
         ("BU-20 >> est-elle à distance ?", "Tableur et macros — Modalité : À distance"),
-        ("Une formation tableur à Brest ?", "Aucun cours n'a lieu à « Brest ». Le catalogue propose : Nantes, Rennes."),
+        (
+            "Une formation tableur à Brest ?",
+            "Le catalogue ne mentionne pas « Brest ». Ses lieux sont : Nantes, Rennes.",
+        ),
         (
             "Une formation tableur en mai ?",
             "Aucun cours ne correspond à « tableur » ; Session ≥ 1 mai 2031, ≤ 31 mai 2031.",
@@ -131,6 +137,8 @@ def test_the_answer_is_what_was_asked(question, text):
             "Hypothèse : une TVA de 20 %. La formation en est souvent exonérée.\nCela fait 2\u202f832 € TTC.\n"
             "1180 × 2 + 20 % = 2832",
         ),
+        ("BU-20 pour 3 personnes avec 100 € de remise par personne", "(1180 - 100) × 3 = 3240"),
+        ("BU-20 pour 3 personnes avec 100 € de remise", "1180 × 3 - 100 = 3440"),
         ("200 € + TVA", "Hypothèse : une TVA de 20 %. La formation en est souvent exonérée.\n200 + 20 % = 240"),
     ],
 )
@@ -148,7 +156,7 @@ def test_the_catalogue_s_own_vat_is_used(rate, ending):
 
 def test_a_missing_rate_is_asked_for():
     assert talk("First Aid for 2 people including VAT", ENGLISH).text.endswith("Which rate applies?")
-    answer = talk("First Aid for 2 people including VAT >> 20%", ENGLISH)
+    answer = talk("First Aid for 2 people including VAT >> 20", ENGLISH)
     assert answer.text.endswith("That comes to £456 including VAT.\n190 × 2 + 20% = 456")
 
 
@@ -163,6 +171,10 @@ def test_a_missing_rate_is_asked_for():
         ("Une formation tableur de 14 heures ?", "« 14 heures »"),
         ("des formations à moins de 900 € TTC", "« moins de 900 € TTC »"),
         ("des formations à moins de 900 $", "« moins de 900 $ »"),
+        ("J'ai un budget de 1000 € pour 3 personnes, quelles formations ?", "« 3 personnes »"),
+        ("Je suis à Nantes, je cherche une formation à distance", "« Nantes »"),
+        ("Je veux annuler ma formation tableur", "« annuler »"),
+        ("2 personnes en macros et 3 en secours, total ?", "?"),
         ("Combien de formations avec parking ?", "« parking »"),
         ("Quel est le prix d'achat de BU-20 ?", "achat"),
         ("Le déjeuner est-il compris dans Gestes de secours ?", "« déjeuner »"),
@@ -183,6 +195,7 @@ def test_what_is_not_understood_is_asked_about(question, said):
         ("Tarif intra;Tarif inter\nDocker;4000 €;900 €", "900 × 3 = 2700"),
         ("Ancien prix;Prix\nDocker;1200 €;", None),
         ("Prix\nDocker;#DIV/0!", None),
+        ("Prix groupe\nDocker;4000 €", None),
         ("Prix\nDocker;à partir de 900 €", None),
         ("Prix\nDocker;900 € au lieu de 1200 €", None),
         ("Tarif 2030;Tarif 2031\nDocker;850 €;900 €", None),
@@ -241,3 +254,26 @@ def test_a_conversation_replays_with_no_catalogue(cli):
 def test_a_question_back_exits_with_0(cli):
     ran = cli("ask", "Combien coûte la formation tableur ?", "--catalogue", FRENCH.path)
     assert (ran.status, ran.out.endswith("De laquelle parlez-vous ?\n")) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("catalogue", "question", "said", "unsaid"),
+    [
+        ("Prix\nSoudure;990 € net de taxe", "prix TTC de Soudure pour 2", "1\u202f980 €, sans TVA", "20 %"),
+        ("Prix;Prix adhérent\nSoudure;600 €;520 €", "prix de Soudure pour 3 adhérents", "520 × 3", "600 ×"),
+        ("Date;Statut\nSoudure;20/01/2031;Annulée\nSoudure;20/03/2031;Ouverte", "prochaine soudure", "20/03", "20/01"),
+        ("Financement\nSoudure;CPF\nPlomberie;non éligible CPF", "formations CPF", "Soudure", "Plomberie"),
+        ("CPF\nSoudure;x\nPlomberie;", "formations non éligibles CPF", "Plomberie", "Soudure"),
+        ("Places\nSoudure;3\nPlomberie;0", "formations avec des places", "Soudure", "Plomberie"),
+        ("Prix\nSoudure;Gratuit\nPlomberie;90 €", "formations gratuites", "Soudure", "Plomberie"),
+        ("Start\nWelding;04/03/2031\nPlumbing;03/24/2031", "anything on 04/03/2031?", "Welding", "Plumbing"),
+        ("Prix;Remise max;Coût formateur\nSoudure;900 €;17 %;310 €", "une formation soudure", "900 €", "310"),
+    ],
+)
+def test_a_catalogue_is_read_as_its_owner_means_it(catalogue, question, said, unsaid):
+    answer = talk(question, f"Titre;{catalogue}\n")
+    assert (answer.status, said in answer.text, unsaid in answer.text) == ("answered", True, False), answer.text
+
+
+def test_a_common_question_that_is_only_near_is_not_given_as_the_answer():
+    assert talk("Comment faire mon inscription ?", faq=FAQ).status == "asked"

@@ -8,7 +8,6 @@ from babel.dates import format_date
 
 from arbitre.languages import load, quoted, say
 from arbitre.languages.messages import figure, read_in
-from arbitre.text.dates import shows_month_first
 from arbitre.text.normalize import bare
 from arbitre.tools.catalogue import values
 from arbitre.tools.catalogue.columns import kinds, title_column
@@ -17,8 +16,8 @@ from arbitre.tools.tool import Call
 
 Row = Mapping[str, str]
 
-_DETAILS = {"code", "duration", "mode", "place", "date", "price"}
-_MOST_DETAILS = 7
+_DETAILS = {"code", "duration", "mode", "place", "date", "price", "seats", "status"}
+_MOST_DETAILS = 9
 _SIGNS = {"min": "≥", "max": "≤", "above": ">", "below": "<"}
 
 
@@ -75,9 +74,8 @@ def terms(call: Call, columns: Sequence[Column], language: str) -> str:
 
 def has_passed(some: Sequence[Row], column: Column, today: datetime.date, language: str) -> bool:
     """Return whether every date of these rows is before today."""
-    cells = [row.get(column.name, "") for row in some]
-    month_first = shows_month_first(" ".join(cells))
-    days = [day for cell in cells for day in values.days(cell, language, month_first=month_first)]
+    cells = (row.get(column.name, "") for row in some)
+    days = [day for cell in cells for day in values.days(cell, language, month_first=column.is_month_first)]
     return bool(days) and max(days) < today
 
 

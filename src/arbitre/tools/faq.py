@@ -11,7 +11,7 @@ from arbitre.files.structured import parse_yaml
 from arbitre.files.text import read_text
 from arbitre.languages.messages import message
 from arbitre.text.normalize import bare
-from arbitre.tools.catalogue import MAX_TOPIC
+from arbitre.tools.catalogue import MAX_TOPIC, vocabulary
 from arbitre.tools.catalogue.index import CourseIndex, RowText
 from arbitre.tools.tool import Noted, Tool
 
@@ -20,6 +20,7 @@ FIND_ANSWER = "find_answer"
 _MAX_BYTES = 1_000_000
 _LONGEST_ANSWER = 5_000
 _ANSWERS = 3
+_MATTERS = ("address", "cancellation", "funding")
 _TOPICS_NAMED = 30
 _QUESTION = re.compile(r"^(?:#+ +(.+)|[ *]*(.+\?)[ *]*)$", re.MULTILINE)
 
@@ -39,12 +40,22 @@ def find_answer(path: str | os.PathLike[str], encoding: str | None = None) -> To
     def find(topic: str) -> Noted:
         found = index.select(topic)
         best = [dict(zip(("question", "answer"), entries[row], strict=True)) for row in found.rows[:_ANSWERS]]
-        return Noted(best, {"ignored": [" ".join(phrase) for phrase in found.ignored]} if found.ignored else {})
+        notes = {
+            "ignored": [" ".join(phrase) for phrase in found.ignored],
+            "other_subject": bool(best) and bool(_subjects(best[0]["question"]) - _subjects(topic)),
+        }
+        return Noted(best, {key: note for key, note in notes.items() if note})
 
     topic = {"type": "string", "description": "What is asked, in a few words.", "minLength": 1, "maxLength": MAX_TOPIC}
     questions = " | ".join(question[:100] for question, _ in entries[:_TOPICS_NAMED])
     about = f"The provider's own answers to common questions; an empty list means none. Among them: {questions}"
     return Tool(FIND_ANSWER, find, {"type": "object", "properties": {"topic": topic}, "required": ["topic"]}, about)
+
+
+def _subjects(text: str) -> set[str]:
+    """Return which of the usual matters a text is about: how to cancel an enrolment is not how to enrol."""
+    terms = list(vocabulary.terms(vocabulary.words(text)))
+    return {matter for matter in _MATTERS if any((matter,) in term.synonyms for term in terms)}
 
 
 def _read(path: Path, encoding: str | None) -> list[tuple[str, str]]:

@@ -17,14 +17,18 @@ from arbitre.assistant.planner.steps import Plan, Reply, calculation
 from arbitre.assistant.planner.vocabulary import language_of
 from arbitre.assistant.planner.wording import Wording
 from arbitre.assistant.result import Turn
+from arbitre.languages import say
+from arbitre.tools.catalogue import vocabulary as topics
 from arbitre.tools.courses import FIND_COURSE
 from arbitre.tools.faq import FIND_ANSWER
+from arbitre.tools.tool import Call
 
 __all__ = ["LONGEST_QUESTION", "Outline", "Reply", "language_of", "plan"]
 
 LONGEST_QUESTION = 1000
 
 _DEEPEST = 100
+_IDLE = ("small", "speaker", "polite", "asking_you", "seeking", "knowledge", "compute", "is", "course")
 _REFUSED = Reply("refused", [], is_weak=True)
 
 
@@ -42,9 +46,19 @@ def plan(
     reply = yield from _from_the_standard_tools(tidy(question), language, earlier, outline, today)
     if (reply.is_weak or not reply.lines) and FIND_ANSWER in tools and key_words(question):
         call = yield FIND_ANSWER, {"topic": question}
-        if call.result and 2 * len(call.notes.get("ignored", ())) <= len(key_words(question)):
-            return Reply("answered", [fallback.outcome(call, language)])
+        if call.result and (is_same := _is_the_question(read(tidy(question), language), call)) is not None:
+            doubt = [] if is_same else [say(language, "assistant.courses.near_answer")]
+            return Reply("answered" if is_same else "asked", [fallback.outcome(call, language), *doubt])
     return reply
+
+
+def _is_the_question(words: Words, call: Call) -> bool | None:
+    """Return whether the common question that was found is the one asked; None if it is plainly another."""
+    asked = {key for word in words if word.kind not in _IDLE for key in topics.words(word.text)}
+    ignored = asked.intersection(call.notes.get("ignored", ()))
+    if 2 * len(ignored) > len(asked):
+        return None
+    return not ignored and not call.notes.get("other_subject")
 
 
 def _from_the_standard_tools(

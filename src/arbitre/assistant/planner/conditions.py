@@ -1,20 +1,13 @@
 """What a question says in the catalogue's own terms: its names, its columns' values, an order, a count."""
 
 import datetime
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import takewhile
 from typing import Any
 
-from arbitre import languages
-from arbitre.assistant.planner import ranges
+from arbitre.assistant.planner import meanings, ranges
 from arbitre.assistant.planner.outline import Outline, key_words
-from arbitre.text.headers import header_text
-from arbitre.text.lexicon import Lexicon, lexicon
-from arbitre.text.numbers import tokenize
+from arbitre.text.lexicon import lexicon
 from arbitre.text.parser import parse
-from arbitre.text.phrase_table import PhraseTable
 from arbitre.text.types import Bound, Date, Figure, Firmness
 from arbitre.tools.catalogue import values, vocabulary
 from arbitre.tools.catalogue.columns import kinds
@@ -29,7 +22,8 @@ _ORDERS = {
     "latest": ("date", True),
 }
 _BOUNDS = {"below": Bound("max", True), "at_most": Bound("max"), "above": Bound("min", True), "at_least": Bound("min")}
-_MODES = ("remote", "on_site", "blended")
+_LONGEST_VALUE = 8
+_TOPS = range(2, 11)
 _YEARS = range(2000, 2100)
 
 
@@ -38,6 +32,8 @@ class Conditions:
     filters: dict[str, Any] = field(default_factory=dict)
     order: tuple[str, bool] | None = None
     """The argument to sort by, and whether downwards."""
+    top: int = 0
+    """How many rows of that order are asked for."""
     wanted: list[str] = field(default_factory=list)
     """The columns whose cells are asked for."""
     cues: set[str] = field(default_factory=set)
@@ -50,8 +46,10 @@ class Conditions:
 
 class Reader:
     def __init__(self, text: str, language: str, outline: Outline, today: datetime.date) -> None:
-        self._document, self._outline, self._today = parse(text, lexicon(language, mixed=True)), outline, today
-        self._tokens, self._table = self._document.tokens, _cues(self._document.lexicon)
+        month_first = any(column.is_month_first for column in outline.columns)
+        self._document = parse(text, lexicon(language, mixed=True), month_first=month_first)
+        self._outline, self._today = outline, today
+        self._tokens, self._table = self._document.tokens, meanings.cues(self._document.lexicon)
         self._found = Conditions()
         self._taken: set[int] = set()
         self._cues: dict[int, tuple[str, int]] = {}
@@ -65,14 +63,17 @@ class Reader:
         self._found.cues.update(part for cue, _ in self._cues.values() for part in cue.split("+"))
         if self._tokens[0].key in vocabulary.listed("openers") and self._tokens[1].key != "there":
             self._found.cues.add("whether")
+        self._read_values(fewest=2)  # "Sam May" holds no month.
         for figure in self._document.figures:
             if self._is_free(figure.first, figure.last):
                 self._read_figure(figure)
         for start, (cue, end) in self._cues.items():
             if self._is_free(start, end):
                 self._read_cue(cue.partition("+")[0], start, end)
-        self._read_values()
-        self._read_headers()
+        self._read_values(fewest=1)
+        for word, at in self._words:
+            if self._is_free(at, at + 1) and not self._outline.knows(word):
+                self._read_header(word, at)
         return self._found
 
     def _read_names(self) -> None:
@@ -113,19 +114,27 @@ class Reader:
                 return
             is_delay = cue == "delay" or (cue == "in" and amount.unit and amount.unit.name in ("week", "month"))
             columns = [] if is_delay else self._outline.typed("length")
+        elif not bound and amount.number in _TOPS and self._found.cues & _ORDERS.keys() and self._ranks(figure):
+            self._found.top = int(amount.number)
+            self._take(figure.first, figure.first + 1)
+            return
         elif amount.measures == "count" and amount.number in _YEARS and cue == "in":
             year = int(amount.number)
             self._add_period((datetime.date(year, 1, 1), datetime.date(year, 12, 31)), None, start, end)
             return
-        elif bound and amount.measures == "count" and figure.nouns and self._columns_at(figure.last - 1, "number"):
-            columns = self._columns_at(figure.last - 1, "number")
+        elif bound and amount.measures == "count" and figure.nouns and self._numbers_at(figure.last - 1):
+            columns = self._numbers_at(figure.last - 1)
         elif bound and (amount.measures == "money" or (amount.measures == "count" and not figure.nouns)):
-            columns = [] if figure.per - {"@person", "@each"} else self._prices(figure.basis.get("tax"))
+            columns = [] if figure.per - {"@person", "@each"} else self._outline.prices(figure.basis.get("tax"))
         else:
             return
         options = ((one, ranges.of_amount(amount, bound, figure.basis.get("tax"), one)) for one in columns)
         column, bounds = next((option for option in options if option[1]), (None, None))
         self._add(column, bounds, start, end)
+
+    def _ranks(self, figure: Figure) -> bool:
+        """Return whether a number says how many to show, as in "the 3 cheapest"."""
+        return self._cues.get(figure.first + 1, ("",))[0] in (*_ORDERS, "courses")
 
     def _read_date(self, figure: Figure, bound: Bound | None, start: int, end: int) -> None:
         is_a_verb = self._cues.get(figure.first, ("",))[0] == "whether"
@@ -138,20 +147,18 @@ class Reader:
         found, outline = self._found, self._outline
         if cue in _ORDERS:
             kind, descending = _ORDERS[cue]
-            columns = self._prices(None) if kind == "money" else outline.typed(kind)
+            columns = self._outline.prices(None) if kind == "money" else outline.typed(kind)
             found.order = (columns[0].argument, descending) if columns else found.order
             self._take(start, end, missing=not columns)
         elif cue[0].isdigit():
             before, first = self._cue_before(start)
             self._add_period(self._period(cue), _BOUNDS.get(before), first if before in _BOUNDS else start, end)
-        elif cue in (*_MODES, *vocabulary.LEVELS, "scheme", "funded"):
-            column, wanted = next(self._meaning(cue, start, end), (None, None))
-            if cue == "funded" and column and any(self._is_said(one) for one in column.values):  # "Levy funded"
-                self._take(start, end)
-                return
-            # A level may be part of a title, and a scheme may only pay a share of a price.
-            if column or not (cue in vocabulary.LEVELS or "share" in found.cues):
-                self._add(column, wanted, start, end)
+        elif cue in (*meanings.MODES, *vocabulary.LEVELS, "scheme", "funded"):
+            self._read_meaning(cue, start, end)
+        elif cue == "free":
+            self._add(next(iter(outline.prices(None)), None), {"max": 0}, start, end)
+        elif cue == "elsewhere":
+            self._take(start, end, missing=True)
         elif cue in ("when", "where"):
             columns = outline.typed("date") if cue == "when" else outline.named("place", "mode")
             found.wanted += [one.name for one in columns]
@@ -164,82 +171,44 @@ class Reader:
         elif cue in ("filler", "it", "again") or (cue == "how_many" and "courses" in found.cues):
             self._take(start, end, "small")
 
-    def _meaning(self, cue: str, start: int, end: int) -> Iterator[tuple[Column, object]]:
-        """Yield each column that can tell what a cue means, with the value that does."""
-        said = {word for word, at in self._words if start <= at < end}
+    def _read_meaning(self, cue: str, start: int, end: int) -> None:
+        said = [word for word, at in self._words if start <= at < end]
+        column, wanted = next(meanings.of_cue(cue, said, self._outline, self._document.lexicon), (None, None))
+        if cue == "funded" and column and any(map(self._is_said, column.values)):  # "Levy funded"
+            self._take(start, end)
+        # A level may be part of a title, and a scheme may only pay a share of a price.
+        elif column or not (cue in vocabulary.LEVELS or "share" in self._found.cues):
+            self._add(column, wanted, start, end)
 
-        def means(text: str, *cues: str) -> bool:
-            if cue == "scheme":
-                return said <= set(key_words(text))
-            tokens = tokenize(text, self._document.lexicon)
-            return any(one.meaning in cues for one in self._table.within(tokens, 0, tokens.size))
-
-        searched = [one for one in self._outline.columns if "tags" not in kinds(one.name)]
-        for column in sorted(searched, key=lambda one: "place" in kinds(one.name)):
-            is_funding = cue == "funded" and "funding" in kinds(column.name)
-            choices = column.values if column.type == "choice" else ()
-            if column.type == "flag" and (is_funding or means(header_text(column.name), cue)):
-                yield column, True
-            elif column.type == "flag" and cue == "on_site" and means(header_text(column.name), "remote"):
-                yield column, False
-            elif cue in vocabulary.LEVELS and (same := [one for one in choices if set(key_words(one)) == said]):
-                yield column, same
-            elif fitting := [
-                one
-                for one in choices
-                if means(one, cue) or (is_funding and values.flag(one) is not False and not means(one, "unfunded"))
-            ]:
-                yield column, fitting
-            elif cue == "on_site" and any(means(one, "remote") for one in choices):
-                yield column, [one for one in choices if not means(one, *_MODES)]
-
-    def _read_values(self) -> None:
-        """A place is known by its first words too, as "Lyon" is in "Lyon Part-Dieu". Themes are left to the topic."""
-        columns = [one for one in self._outline.columns if one.type == "choice" and "tags" not in kinds(one.name)]
-        choices = [(column, value, key_words(value)) for column in columns for value in column.values]
+    def _read_values(self, fewest: int) -> None:
         for place, (_, start) in enumerate(self._words):
-            ahead = [word for word, at in self._words[place:] if self._is_free(start, at + 1)]
-            shared = [(_shared(ahead, words), len(words), column, value) for column, value, words in choices]
-            fits = [one for one in shared if one[0] and (one[0] == one[1] or "place" in kinds(one[2].name))]
-            if not fits:
+            ahead = [word for word, at in self._words[place : place + _LONGEST_VALUE] if self._is_free(start, at + 1)]
+            column, wanted, size = meanings.of_words(ahead, self._outline) or (None, [], 0)
+            if not column or size < fewest:
                 continue
-            size, _, column, _ = max(fits, key=lambda one: one[0])
             is_subject = "place" not in kinds(column.name) and self._outline.knows(" ".join(ahead[:size]))
             if not is_subject or self._cue_before(start)[0] == "in":
-                wanted = [value for length, _, own, value in fits if (length, own) == (size, column)]
                 self._add(column, wanted, start, self._words[place + size - 1][1] + 1)
 
-    def _read_headers(self) -> None:
-        for word, at in self._words:
-            is_counted = self._tokens[at - 1].number and not self._tokens[at - 1].key.startswith("un")
-            is_free = self._is_free(at, at + 1) and not self._outline.knows(word) and not is_counted
-            columns = self._columns_at(at) if is_free else []
-            if columns and columns[0].type == "flag":
-                self._add(columns[0], True, at, at + 1)
-            elif columns:
-                self._found.wanted += [one.name for one in columns if one.argument not in self._found.filters]
-                self._take(at, at + 1)
+    def _read_header(self, word: str, at: int) -> None:
+        """A column's name asks for its cell or, after "with" or "without", is a condition."""
+        columns, cue = meanings.of_header(word, self._outline), self._cue_before(at)[0]
+        if not columns or (self._tokens[at - 1].number and columns[0].type == "number"):  # "3 seats" is a headcount.
+            return
+        column, is_demanded = columns[0], cue in ("with", "not") and "courses" in self._found.cues
+        if column.type == "flag":
+            self._add(column, True, at, at + 1)
+        elif is_demanded and "funding" in kinds(column.name):
+            self._read_meaning("funded", at, at + 1)
+        elif is_demanded and column.argument not in self._found.filters:
+            self._add(column, {"min": 1} if column.type == "number" else None, at, at + 1)
+        else:
+            self._found.wanted += [one.name for one in columns if one.argument not in self._found.filters]
+            self._take(at, at + 1)
 
-    def _columns_at(self, at: int, *types: str) -> list[Column]:
-        """Return the columns that a token names. The words for a course, a price or a length are read with the sums."""
-        own = {
-            word
-            for word, place in self._words
-            if place == at and not kinds(word) & {"name", "title", "price", "duration", "vat"}
-        }
-        own -= own if self._document.lexicon.bases.at(self._tokens, at) else vocabulary.listed("session_words")
-        columns = [one for one in self._outline.columns if not types or one.type in types]
-        return [
-            one
-            for one in columns
-            if any(_is_alike(word, other) for word in own for other in key_words(header_text(one.name)))
-        ]
-
-    def _prices(self, tax: str | None) -> list[Column]:
-        """Return the price that the question can only mean, if there is one."""
-        columns = self._outline.typed("money")
-        is_a_pair = sorted(one.tax for one in columns) == ["excluded", "included"]
-        return sorted(columns, key=lambda one: one.tax != tax)[:1] if is_a_pair or len(columns) == 1 else []
+    def _numbers_at(self, at: int) -> list[Column]:
+        named = (meanings.of_header(word, self._outline) for word, place in self._words if place == at)
+        return [one for some in named for one in some if one.type == "number"]
 
     def _period(self, name: str) -> ranges.Period | None:
         if " " in name:
@@ -254,9 +223,15 @@ class Reader:
     def _add(self, column: Column | None, wanted: Any, start: int, end: int) -> None:
         cue, before = self._cue_before(start)
         if column and wanted is not None and cue == "not":
-            can_turn = isinstance(wanted, list) and not column.is_list
-            others = [one for one in column.values if one not in wanted] if can_turn else None
-            wanted, start = (not wanted) if isinstance(wanted, bool) else others or None, before
+            others = [one for one in column.values if one not in wanted] if isinstance(wanted, list) else []
+            # Where a cell lists several values, having another does not rule this one out.
+            is_sure = not column.is_list or all(values.flag(one) is False for one in others)
+            # Nor is a remote course in any other town.
+            is_sure = is_sure and not ("place" in kinds(column.name) and self._outline.named("mode"))
+            wanted, start = (
+                (not wanted) if isinstance(wanted, bool) else (others if others and is_sure else None),
+                before,
+            )
         if column and wanted is not None and (earlier := self._found.filters.get(column.argument)):
             if isinstance(wanted, dict):
                 wanted = ranges.joined(earlier, wanted)
@@ -288,28 +263,3 @@ class Reader:
         self._found.known[start] = kind, end
         if missing:
             self._found.missing.append(self._document.text[slice(*self._document.span(start, end))])
-
-
-def _shared(one: Sequence[str], other: Sequence[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
-
-
-def _is_alike(word: str, other: str) -> bool:
-    """Return whether two words name the same column: "certifiante" and "certification", "level" and "difficulty"."""
-    is_synonym = bool(kinds(word) & kinds(other) & {"level", "place", "seats", "funding", "code"})
-    return word == other or is_synonym or _shared(word, other) >= max(7, min(len(word), len(other)) - 3)
-
-
-@cache
-def _cues(known: Lexicon) -> PhraseTable[str]:
-    codes: Sequence[str] = sorted(languages.CODES, key=lambda code: code != known.language)
-    entries = [
-        pair
-        for code in codes
-        for table in ("cues", "periods")
-        for pair in languages.load(code, "planner")[table].items()
-    ]
-    entries += [
-        (level, languages.load(code, "catalogue")["general"][level]) for code in codes for level in vocabulary.LEVELS
-    ]
-    return PhraseTable(entries, known.accented)

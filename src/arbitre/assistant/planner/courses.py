@@ -6,6 +6,7 @@ from typing import Any
 from arbitre.assistant import fallback, listing
 from arbitre.assistant.planner import course_search, headcounts, percentages, prices, totals
 from arbitre.assistant.planner.outline import key_words
+from arbitre.assistant.planner.question import TIME
 from arbitre.assistant.planner.steps import Plan, Reply, Step, calculation
 from arbitre.assistant.planner.wording import LISTED, Wording
 from arbitre.text.normalize import bare
@@ -62,8 +63,8 @@ class Courses:
             return Reply("answered", [fallback.outcome(call, self._language)])
         if request.missing:
             return self._asking("missing", request.missing)
-        town = next(filter(self._is_a_town, ignored), None)
-        if town and not (yield FIND_COURSE, {"topic": town}).result:
+        town = next(filter(self._is_a_town, ignored if call.result or ignored else [topic]), None)
+        if town and (town == topic or not (yield FIND_COURSE, {"topic": town}).result):
             return Reply("answered", [self._wording.say("no_town", [town], towns=self._towns())], is_weak=True)
         is_loose = ignored or (call.notes.get("partial") and not self._words.has("or", "and"))
         if unread := self._unread(topic) or ((ignored or [topic]) if is_loose and self._is_pointed() else []):
@@ -72,7 +73,9 @@ class Courses:
         if call.result:
             return None
         # Words that name no known subject may be a condition, and "no such course" would then be false.
-        is_wordy = request.cues & {"which", "whether"} and (len(key_words(topic)) > 2 or not self._is_subject(topic))
+        is_wordy = request.cues & {"which", "whether", "where"} and (
+            len(key_words(topic)) > 2 or not self._is_subject(topic)
+        )
         if topic and not request.title and (is_wordy or (request.is_narrowed and not self._is_subject(topic))):
             return self._asking("unread", [topic])
         return Reply("answered", self._wording.none(call), is_weak=True) if request.is_sure else Reply("refused", [])
@@ -81,14 +84,25 @@ class Courses:
         """Return whether the question asks more than which courses are near a subject."""
         request = self._request
         asks_of_one = "name" in request.cues and self._words.has("compute", "knowledge")
+        asks_of_one = asks_of_one or ("name" in request.cues and any(map(headcounts.is_person, self._words)))
         return request.is_narrowed or request.is_about_one or "whether" in request.cues or asks_of_one
 
     def _unread(self, topic: str) -> list[str]:
-        request = self._request
-        kinds = (*_UNREAD, "discount", "rise") if request.is_narrowed and not request.has_sum else _UNREAD
-        denials = vocabulary.listed("denials") if request.filters else ()
-        found = (word.text for word in self._words if word.kind in kinds or bare(word.text) in denials)
-        return [text for text in found if text not in topic]
+        """Return the words that would narrow the search, had they found a place."""
+        request, words = self._request, self._words
+        is_open = (request.is_narrowed or request.is_list) and not request.has_sum
+        found = [word for word in words if word.kind in (*_UNREAD, *("discount", "rise") * (not request.has_sum))]
+        found += [word for word in words if bare(word.text) in vocabulary.listed("denials") and self._is_pointed()]
+        if is_open and not prices.is_about_time(words):
+            found += [word for word in words if word.unit in TIME]
+        if any(one.argument in request.filters for one in self._outline.typed("money")):
+            found += [words[at] for at in headcounts.places(words)]  # The bound may be on the total.
+        texts = [word.text for word in found if word.text not in topic]
+        places = [value for one in self._outline.named("place") for value in request.filters.get(one.argument, ())]
+        is_also_remote = "remote" in request.cues and any(
+            one.argument in request.filters for one in self._outline.named("mode")
+        )
+        return texts + places * is_also_remote
 
     def _about(self, calls: Sequence[Call]) -> Plan:
         """Return the cells or the total that are asked for, once each search has come to one course."""
@@ -118,9 +132,7 @@ class Courses:
         has_others = any(map(headcounts.is_person, words)) and "for_how_many" not in request.cues
         if has_others or ("crowd" in request.cues and not headcounts.places(words)):
             return self._asking("how_many", shown=shown)
-        # In "3 people for under £900", the bound may be on the total.
-        is_bounded = any(one.argument in request.filters for one in outline.typed("money"))
-        total = None if is_bounded else totals.of_money([rows[0] for rows in sessions], words, outline, language)
+        total = totals.of_money([rows[0] for rows in sessions], words, outline, language, each="each" in request.cues)
         if not total:
             has_rate = percentages.gives_vat(words) or percentages.assumes_vat(words, language, is_listed=True)
             lacks_rate = percentages.side_asked(words) and not has_rate
@@ -133,7 +145,9 @@ class Courses:
 
     def _is_a_town(self, text: str) -> bool:
         placed = {self._words.at(at + 1).text for at in self._words.places("at", "in", "over")}
-        return bool(text in placed and self._towns() and text[:1].isupper() and not self._is_subject(text))
+        return bool(
+            text.partition(" ")[0] in placed and self._towns() and text[:1].isupper() and not self._is_subject(text)
+        )
 
     def _towns(self) -> str:
         return ", ".join(value for one in self._outline.named("place") if one.type == "choice" for value in one.values)

@@ -83,7 +83,10 @@ def _merged(last: Words, new: Words) -> Words:
     """Return an earlier sum with a new number of people or a new rate in place of its own, and any other term added."""
     old, added = list(last), [word for word in new if word.kind not in ("word", "name")]
     numbers = new.places("number")
-    people = headcounts.places(new) or [at for at in numbers if len(numbers) == 1 and not new[at].unit]
+    bare = [at for at in numbers if len(numbers) == 1 and not new[at].unit and not headcounts.places(new)]
+    if bare and percentages.side_asked(last) and not percentages.rates(last) and not last.has("group"):
+        return Words((*last, replace(new[bare[0]], unit="percent")))  # It was asked for a rate.
+    people = headcounts.places(new) or bare
     if len(people) == 1:
         count, before = replace(new[people[0]], unit="person"), headcounts.places(last)
         added = [word for word in added if word is not new[people[0]]]

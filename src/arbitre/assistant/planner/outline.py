@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from arbitre.text.headers import header_text
 from arbitre.text.subjects import singular
 from arbitre.tools.catalogue import Catalogue, vocabulary
 from arbitre.tools.catalogue.columns import kinds
@@ -32,7 +33,14 @@ class Outline:
         """Return the columns of a type, less those that no customer means: an old price, a last day."""
         found = [one for one in self.columns if one.type == wanted and not is_vat(one.name)]
         found = [one for one in found if not kinds(one.name) & {"former", "other_date"}]
-        return [one for one in found if "special" not in kinds(one.name)] or found
+        return [one for one in found if not kinds(one.name) & {"special", "grouped"}] or found
+
+    def prices(self, tax: str | None) -> list[Column]:
+        """Return the price that a question can only mean, if there is one. It may be given on both sides of the tax."""
+        columns, taxes = self.typed("money"), vocabulary.listed("tax_words")
+        names = {tuple(word for word in key_words(header_text(one.name)) if word not in taxes) for one in columns}
+        is_a_pair = len(names) == 1 and sorted(one.tax for one in columns) == ["excluded", "included"]
+        return sorted(columns, key=lambda one: one.tax != tax)[:1] if is_a_pair or len(columns) == 1 else []
 
     def with_prices(self, wanted: Sequence[str]) -> "Outline":
         """Return the outline with only the prices that a question names, if it names any."""

@@ -41,7 +41,7 @@ def course_price(amount: str, side: percentages.Side, words: Words, language: st
         return f"{words[money[0]].value} // {grouped(each)}" if each and _asks_for(words) else None
     amount = " * ".join([grouped(amount), *(words[place].value for place in counts)]) if counts else amount
     for place in money:
-        if not (sign := _adjustment(words, place) or ("-" if words.has("remainder") else None)):
+        if not (sign := adjustment(words, place) or ("-" if words.has("remainder") else None)):
             return None
         amount = f"{amount} {sign} {words[place].value}"
     total = percentages.applied(amount, words, language, side)
@@ -191,7 +191,7 @@ def _rate(words: Words, place: int) -> Word | None:
     return before if before.kind == "per" and words.before(place, ("of",)).kind == "is" else None
 
 
-def _adjustment(words: Words, place: int) -> str | None:
+def adjustment(words: Words, place: int) -> str | None:
     """Return "-" for an amount that is taken off, and "+" for one that is added on."""
     near = {words.before(place, ("of", "at", "small", "one")).kind, words.after(place, ("of",)).kind}
     if "discount" in near or words.before(place).kind in ("minus", "subtract"):
@@ -232,7 +232,7 @@ def _bill(words: Words, amounts: list[int]) -> str | None:
     for amount in amounts:
         line = _line(words, amount, [place for place, owner in owners.items() if owner == amount])
         unsaid = "-" if words.has("remainder") else "+" if words.has("sum", "and", "plus") else None
-        sign = _adjustment(words, amount) or unsaid
+        sign = adjustment(words, amount) or unsaid
         if line is None or (bill and sign is None):
             return None
         bill = f"{bill} {sign} {line}" if bill else line
@@ -245,7 +245,7 @@ def _opens_with_the_deduction(words: Words, amounts: list[int]) -> bool:
     """Return whether the first amount comes off the second, as in "100 € off 1290 €" or "I paid 300 € of 1290 €"."""
     first, second = amounts[:2]
     is_smaller = words.has("remainder") and size(words[first].value) < size(words[second].value)
-    return is_smaller or _adjustment(words, first) == "-" != _adjustment(words, second)
+    return is_smaller or adjustment(words, first) == "-" != adjustment(words, second)
 
 
 def _owner(words: Words, count: int, amounts: list[int]) -> int:

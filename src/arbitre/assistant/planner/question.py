@@ -97,7 +97,11 @@ def _words(text: str, lexicon: Lexicon, known: Mapping[int, tuple[str, int]]) ->
         readings = (_date(tokens, at, lexicon), _number(tokens, at, word, lexicon), _rate(tokens, at, word, lexicon))
         # A small word gives way to a longer phrase that holds it, as "come" does to "come to".
         stop = min((start for start, (kind, _) in known.items() if start > at and kind != "small"), default=tokens.size)
-        fitting = [one for one in (*readings, _phrase(tokens, at, lexicon)) if one and one[1] <= stop]
+        fitting = [
+            one
+            for one in (*readings, _phrase(tokens, at, lexicon))
+            if one and (one[1] <= stop or one[0].kind == "number")
+        ]
         word, end = max(fitting, key=lambda found: found[1], default=(Word("small"), at + 1))
         if at in known and (known[at][0] != "small" or known[at][1] >= end):
             word, end = Word(known[at][0]), known[at][1]

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from arbitre.assistant.planner import course_search, headcounts, prices
@@ -28,6 +28,7 @@ class Request:
     missing: Sequence[str] = ()
     is_sure: bool = False
     """It is plainly about the catalogue."""
+    top: int = 0
 
     @property
     def is_list(self) -> bool:
@@ -60,7 +61,18 @@ class Request:
     def is_search(self) -> bool:
         """Return whether its numbers belong to a name or to conditions, and so are no sum of its own."""
         has_sum = self.words.has("number", "percentage", "difference", "average", "sum", "unit")
-        return "name" in self.cues or bool((self.filters or self.order) and (self.is_list or not has_sum))
+        return (
+            "name" in self.cues
+            or self._is_a_quote
+            or bool((self.filters or self.order) and (self.is_list or not has_sum))
+        )
+
+    @property
+    def _is_a_quote(self) -> bool:
+        """Return whether it counts people for a course, and has no price of its own."""
+        words = self.words
+        has_price = any(words[at].unit == "money" and not prices.adjustment(words, at) for at in words.places("number"))
+        return self.is_sure and not has_price and any(word.unit == "person" for word in words) and bool(self.topics)
 
     @property
     def may_be_meant(self) -> bool:
@@ -71,7 +83,7 @@ class Request:
             self.words.has("price") or self.cues & {"it", "again"} or (self.wanted and "how_much" not in self.cues)
         )
         lacks_its_course = is_asking and self.is_about_one and not self.topics
-        return bool(lacks_its_course or (self.words.has("condition") and not self.missing))
+        return bool(lacks_its_course or (self.words.has("condition") and not self.missing and "how" not in self.cues))
 
 
 def request_of(question: str, language: str, outline: Outline, today: datetime.date) -> Request | None:
@@ -88,8 +100,10 @@ def request_of(question: str, language: str, outline: Outline, today: datetime.d
     if "whether" in found.cues and is_pointed and "courses" not in found.cues and not found.order:
         # "Is it in Lyon?" asks for a cell, which a filter would only hide.
         filters, wanted = {}, wanted + [one.name for one in outline.columns if one.argument in filters]
-    is_sure = _is_sure(words, topics, found, outline)
-    return Request(words, topics, None, filters, found.order, wanted, frozenset(found.cues), found.missing, is_sure)
+    is_sure = _is_sure(words, topics, replace(found, wanted=wanted), outline)
+    return Request(
+        words, topics, None, filters, found.order, wanted, frozenset(found.cues), found.missing, is_sure, found.top
+    )
 
 
 def _priced_or_timed(words: Words, found: Conditions, outline: Outline) -> list[str]:
@@ -107,6 +121,7 @@ def _priced_or_timed(words: Words, found: Conditions, outline: Outline) -> list[
 def _is_sure(words: Words, topics: Sequence[str], found: Conditions, outline: Outline) -> bool:
     is_narrowed = bool(found.filters or found.order)
     if not topics:
+        is_narrowed = is_narrowed and "how" not in found.cues
         return "courses" in found.cues or (is_narrowed and (words.has("course") or not _has_own_figures(words)))
     is_known = "name" in found.cues or any(map(outline.knows, topics))
     if is_known and (is_narrowed or found.wanted or found.missing or "name" in found.cues or headcounts.places(words)):

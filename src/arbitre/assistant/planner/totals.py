@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from arbitre.assistant.planner import arithmetic, averages, course_search, percentages, prices, refusals
 from arbitre.assistant.planner.outline import Outline
 from arbitre.assistant.planner.question import Word, Words
 from arbitre.tools.catalogue import values
+from arbitre.tools.catalogue.columns import kinds
 from arbitre.tools.catalogue.filters import is_vat
 from arbitre.tools.catalogue.values import Price
 
@@ -27,11 +29,10 @@ class Total(NamedTuple):
 def price_of(course: Course, words: Words, outline: Outline, language: str) -> Price | None:
     """Return the course's one price or, where both sides of the tax are listed, the one that is wanted."""
     filled = [column for column in outline.typed("money") if course.get(column.name)]
-    found = [values.price(column.name, course[column.name], language) for column in filled]
-    listed = list(dict.fromkeys(one for one in found if one))
-    if not all(found) or (len(listed) != 1 and sorted(one.tax or "" for one in listed) != sorted(_TAXES.values())):
-        return None
-    return next((one for one in listed if one.tax == _TAXES.get(percentages.side_asked(words) or "")), listed[0])
+    wanted = replace(outline, columns=filled).prices(_TAXES.get(percentages.side_asked(words) or ""))
+    found = {values.price(column.name, course[column.name], language) for column in wanted or filled}
+    is_for_a_group = any("grouped" in kinds(column.name) for column in wanted or filled)
+    return found.pop() if len(found) == 1 and not is_for_a_group else None
 
 
 def of_time(courses: Sequence[Course], words: Words, outline: Outline, language: str) -> Total | None:
@@ -42,8 +43,11 @@ def of_time(courses: Sequence[Course], words: Words, outline: Outline, language:
     return Total(span) if prices.is_about_time(words) and " " in span else None
 
 
-def of_money(courses: Sequence[Course], words: Words, outline: Outline, language: str) -> Total | None:
-    """Return what the courses come to. It is the price alone if there is nothing to work out."""
+def of_money(courses: Sequence[Course], words: Words, outline: Outline, language: str, *, each: bool) -> Total | None:
+    """Return what the courses come to. It is the price alone if there is nothing to work out.
+
+    With `each`, an amount that is added or taken off is for each person.
+    """
     priced = [price for course in courses if (price := price_of(course, words, outline, language))]
     currencies = [word.currencies for word in words] + [price.unit.currencies for price in priced if price.unit]
     if len(priced) < len(courses) or len({price.tax == "included" for price in priced}) > 1:
@@ -53,11 +57,18 @@ def of_money(courses: Sequence[Course], words: Words, outline: Outline, language
     lacks_its_figure = words.has("discount", "rise") and not any(word.unit in ("percent", "money") for word in words)
     if lacks_its_figure or _has_stray_number(words, courses):
         return None
+    if priced[0].tax == "exempt" and not percentages.gives_vat(words):
+        words = Words(word for word in words if word.kind not in ("net", "gross", "vat"))
     listed, asked = priced[0], percentages.side_asked(words)
     side: percentages.Side = "gross" if listed.tax == "included" else "net"
     words = _with_vat(words, courses, language) if asked and asked != side else words
     span = _hours(courses, words, outline, language)
     amount = _joined([f"{price.amount:f}" for price in priced], words)
+    for place in (at for at in words.places("number") if each and words[at].unit == "money"):
+        if not (sign := prices.adjustment(words, place)):
+            return None
+        amount = f"{amount} {sign} {words[place].value}"
+        words = Words(Word("small") if at == place else word for at, word in enumerate(words))
     expression = prices.course_price(amount, side, words, language, span and arithmetic.grouped(span))
     if not expression:
         return None

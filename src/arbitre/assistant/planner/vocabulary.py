@@ -13,6 +13,7 @@ from arbitre.text.phrase_table import PhraseTable, expand
 Meaning = tuple[str, str, str]
 """A word's kind, value and unit."""
 
+_TELLING = ("soonest", "cheapest", "remote", "on_site", "funded", "when")
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
 _FRENCH_STYLE = re.compile(r"(?<![\d,])\d++,(?:\d\d?|\d{4,}+)(?![\d,])|\b0,\d|\d \d{3}\b|\d [%€?]")
 
@@ -59,4 +60,5 @@ def _listed(code: str) -> frozenset[str]:
         lists = [phrase for phrase in expand(",".join(lists)) if " " in phrase or len(phrase) > 5]
     else:
         lists = [*expand(",".join(lists)), *languages.load(code, "subjects").values()]
+        lists += [languages.load(code, "planner")["cues"][cue] for cue in _TELLING]
     return frozenset(_LETTERS.findall(bare(" ".join(lists))))

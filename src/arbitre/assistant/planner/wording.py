@@ -27,8 +27,11 @@ class Wording:
         rows, order = listing.rows(call), self.request.order
         if not order:
             return rows
-        if self.request.is_list and "soonest" in self.request.cues:
-            return rows[:LISTED]
+        if "soonest" in self.request.cues and (self.request.top or self.request.is_list):
+            return rows[: self.request.top or LISTED]
+        if self.request.top:
+            first = listing.titles(call, rows)[: self.request.top]
+            return [next(row for row in rows if listing.titles(call, [row]) == [title]) for title in first]
         name = next(one.name for one in self.outline.columns if one.argument == order[0])
         return [row for row in rows if row.get(name) == rows[0].get(name)]
 

@@ -21,7 +21,7 @@ from arbitre.tools.catalogue.codes import Codes
 from arbitre.tools.catalogue.columns import is_code, is_header, kinds, title_column
 from arbitre.tools.catalogue.filters import Column, filters_of
 from arbitre.tools.catalogue.index import CourseIndex, Found, RowText
-from arbitre.tools.catalogue.vocabulary import Phrase
+from arbitre.tools.catalogue.vocabulary import Phrase, listed
 
 MAX_TOPIC = 1000
 """The most characters that a topic may have."""
@@ -128,7 +128,10 @@ class Catalogue:
         return Selection(courses, len(kept), titles, len(rows) - len(kept), found.is_partial, found.ignored)
 
     def _current(self, rows: list[int], arguments: Mapping[str, Any], today: datetime.date) -> list[int]:
-        """Return the rows without the past sessions of a course that has one to come, unless dates are asked for."""
+        """Return the rows less cancelled sessions and past ones of a course that has more, unless asked for."""
+        for at, one in enumerate(self._filters):
+            if "status" in kinds(one.column.name) and not one.is_asked(arguments):
+                rows = [row for row in rows if bare(self._rows[row][at]) not in listed("cancelled")]
         dated = ((at, one) for at, one in enumerate(self._filters) if one.column.type == "date")
         at, dates = next((pair for pair in dated if "other_date" not in kinds(pair[1].column.name)), (0, None))
         if not dates or dates.column.argument in arguments:

@@ -41,6 +41,7 @@ class Column:
     """Every choice; or the first date and the last."""
     is_list: bool = False
     """A cell may hold several choices."""
+    is_month_first: bool = False
 
     @property
     def is_ordered(self) -> bool:
@@ -136,7 +137,9 @@ def _readings(name: str, cells: list[str], language: str) -> Iterator[Filter]:
         cell.isdecimal() and one is None for cell, one in answers.items()
     )
     if not is_counted and 2 * sum(one is not None for one in answers.values()) > len(sample):
-        yield Filter(Column(name, "flag"), {cell: [one] for cell in cells if (one := values.flag(cell)) is not None})
+        flags = {cell: [one] for cell in cells if (one := values.flag(cell)) is not None}
+        # A column of ticks leaves its noes blank.
+        yield Filter(Column(name, "flag"), flags | ({} if [False] in flags.values() else {"": [False]}))
     is_priced = "price" in named or mostly(lambda cell: (one := values.price(name, cell, language)) and one.unit)
     if is_priced and not is_vat(name):
         yield from _money(name, cells, language)
@@ -146,7 +149,7 @@ def _readings(name: str, cells: list[str], language: str) -> Iterator[Filter]:
             cell: [day.isoformat() for day in values.days(cell, language, month_first=month_first)] for cell in cells
         }
         every = [day for some in held.values() for day in some]
-        yield Filter(Column(name, "date", values=(min(every), max(every))), held)
+        yield Filter(Column(name, "date", values=(min(every), max(every)), is_month_first=month_first), held)
     if "price" in named:
         return
     if mostly(lambda cell: values.lengths(name, cell, language)):
@@ -167,7 +170,11 @@ def _money(name: str, cells: list[str], language: str) -> Iterator[Filter]:
     """Prices compare only in one currency and on one side of the tax, so the column's usual ones are taken."""
     prices = {cell: one for cell in cells if (one := values.price(name, cell, language))}
     unit, tax = (_usual(getattr(one, key) for one in prices.values()) for key in ("unit", "tax"))
-    held = {cell: [one.amount] for cell, one in prices.items() if one.unit in (None, unit) and one.tax in (None, tax)}
+    held = {
+        cell: [one.amount]
+        for cell, one in prices.items()
+        if one.unit in (None, unit) and one.tax in (None, "exempt", tax)
+    }
     if held:
         yield Filter(Column(name, "money", unit=unit.name if unit else "", tax=tax or ""), held)
 

@@ -14,6 +14,7 @@ from arbitre.text.normalize import bare
 from arbitre.text.parser import parse
 from arbitre.text.qualifiers import PERIODS
 from arbitre.text.types import PERCENT, Amount, Figure, Firmness, Unit
+from arbitre.text.words import find_phrase
 from arbitre.tools.catalogue.columns import kinds
 from arbitre.tools.catalogue.vocabulary import listed
 
@@ -33,7 +34,7 @@ class Price(NamedTuple):
     amount: Decimal
     unit: Unit | None
     tax: str | None
-    """`included` or `excluded`, if the cell or its column says."""
+    """`included`, `excluded` or `exempt`, if the cell or its column says."""
 
 
 def price(column: str, cell: str, language: str) -> Price | None:
@@ -54,7 +55,9 @@ def price(column: str, cell: str, language: str) -> Price | None:
         return None
     if amount.unit and (amount.measures != "money" or amount.unit.size != 1):
         return None
-    return Price(amount.number, amount.unit, figures[0].basis.get("tax") or header.basis.get("tax"))
+    is_exempt = any(find_phrase(f"{column} {cell}", phrase) for phrase in listed("exempt") - listed("no"))
+    tax = "exempt" if is_exempt else figures[0].basis.get("tax") or header.basis.get("tax")
+    return Price(amount.number, amount.unit, tax)
 
 
 def lengths(column: str, cell: str, language: str) -> list[Amount]:
