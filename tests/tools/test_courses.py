@@ -4,6 +4,7 @@ import pytest
 
 import arbitre
 from arbitre.tools.builtin import equip
+from arbitre.tools.catalogue import table_of
 from tests.offer import EXAMPLES
 
 BOX = equip(EXAMPLES / "assistant/courses.csv", None, None).toolbox
@@ -56,7 +57,7 @@ def test_a_code_is_found_however_it_is_spaced(code):
 
 def test_odd_headers_still_make_arguments():
     catalogue = arbitre.Catalogue(["Titre", "Sort", "2031", "日"], [("Git", "a", "b", "c")])
-    assert [one.argument for one in catalogue.columns] == ["", "column_2", "column_3", "column_4"]
+    assert [one.argument for one in table_of(catalogue).columns] == ["", "column_2", "column_3", "column_4"]
 
 
 @pytest.mark.parametrize(

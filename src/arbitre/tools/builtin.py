@@ -9,7 +9,8 @@ from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.store.approvals import ResumeInfo
 from arbitre.tools import calculator, expression
-from arbitre.tools.catalogue import Catalogue, default
+from arbitre.tools.catalogue import Catalogue, table_of
+from arbitre.tools.catalogue.table import Table
 from arbitre.tools.courses import FIND_COURSE, find_course
 from arbitre.tools.faq import find_answer
 from arbitre.tools.tool import Tool
@@ -35,8 +36,8 @@ class Equipment(NamedTuple):
     toolbox: Toolbox
     setup: ResumeInfo
     """The files that the tools came from."""
-    catalogue: Catalogue | None
-    """The one that `find_course` searches, unless a user's own tool has that name."""
+    table: Table | None
+    """What `find_course` searches, unless a user's own tool has that name."""
 
 
 def equip(catalogue: CatalogueSource, tools: ToolSource, trace: TracePath, faq: _Place | None = None) -> Equipment:
@@ -50,7 +51,7 @@ def equip(catalogue: CatalogueSource, tools: ToolSource, trace: TracePath, faq: 
     setup = ResumeInfo.of(tools=files, catalogue=catalogue.path if catalogue else None, trace=trace, faq=faq)
     in_memory = catalogue is not None and catalogue.path is None
     setup = replace(setup, objects=("catalogue",) * in_memory, encoding=catalogue.encoding if catalogue else None)
-    searched = (default() if catalogue is None else catalogue) if by_name[FIND_COURSE] in standard else None
+    searched = table_of(catalogue) if by_name[FIND_COURSE] in standard else None
     return Equipment(Toolbox(by_name.values()), setup, searched)
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from arbitre.serialize import dumps
-from arbitre.tools.catalogue import MAX_TOPIC, Catalogue, default
+from arbitre.tools.catalogue import MAX_TOPIC, Catalogue, table_of
 from arbitre.tools.tool import DEFAULT_MAX_RESULT, Noted, Tool
 
 FIND_COURSE = "find_course"
@@ -25,7 +25,7 @@ _SAMPLE = " The catalogue is a sample of invented courses: say so."
 
 def find_course(catalogue: Catalogue | None) -> Tool:
     """Return the tool for a catalogue, or for the sample."""
-    courses, is_sample = default() if catalogue is None else catalogue, catalogue is None
+    courses, is_sample = table_of(catalogue), catalogue is None
 
     def find(**arguments: Any) -> Noted:
         found = courses.select(arguments, date.today())

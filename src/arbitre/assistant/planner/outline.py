@@ -6,9 +6,10 @@ from typing import Any, Self
 
 from arbitre.text.headers import header_text
 from arbitre.text.subjects import singular
-from arbitre.tools.catalogue import Catalogue, vocabulary
+from arbitre.tools.catalogue import vocabulary
 from arbitre.tools.catalogue.columns import kinds
 from arbitre.tools.catalogue.filters import Column, is_vat
+from arbitre.tools.catalogue.table import Table
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,10 @@ class Outline:
     """Those that the questions hold, as they spell them."""
 
     @classmethod
-    def of(cls, catalogue: Catalogue, questions: Sequence[str]) -> Self:
-        titles = dict.fromkeys(title for question in questions for title in catalogue.titles_near(question))
-        codes = dict.fromkeys(code for question in questions for code in catalogue.codes_in(question))
-        return cls(catalogue.columns, list(titles), list(codes))
+    def of(cls, table: Table, questions: Sequence[str]) -> Self:
+        titles = dict.fromkeys(title for question in questions for title in table.titles_near(question))
+        codes = dict.fromkeys(code for question in questions for code in table.codes_in(question))
+        return cls(table.columns, list(titles), list(codes))
 
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> Self:
