@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 from arbitre.brief import KEYS, saved
+from arbitre.brief.brief import CIRCUMSTANCES
 from tests.offer import BRIEF, GOOD, PASS, events, faulty, script
 from tests.provider import KEY, Say
 
@@ -77,7 +78,7 @@ def test_the_description_holds_the_public_routes_and_every_key_of_a_brief(client
     description = client.get("/openapi.json").json()
     assert description["paths"].keys() == {*REQUESTS, "/api/proofread"}
     described = description["components"]["schemas"]["WriteRequest"]["properties"]["brief"]["properties"]
-    assert described.keys() == set(KEYS) - {"sheet_choices", "language_guessed", "named_columns"}
+    assert described.keys() == set(KEYS) - set(CIRCUMSTANCES)
     assert [client.get(path).status_code for path in ("/docs", "/redoc")] == [404, 404]
 
 

@@ -1,28 +1,19 @@
 """A provider's catalogue of courses, and the search in it."""
 
-import datetime
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Self
 
-from arbitre import languages
 from arbitre.brief.private import private_columns
 from arbitre.errors import FileError, UsageError, suggest
 from arbitre.files.sheets import open_sheet
 from arbitre.files.sheets.error_values import is_error
 from arbitre.files.sheets.layout import unique_names
 from arbitre.languages.messages import message
-from arbitre.text.normalize import bare
-from arbitre.tools.catalogue.codes import Codes
-from arbitre.tools.catalogue.columns import is_code, is_header, kinds, title_column
-from arbitre.tools.catalogue.filters import Column, filters_of
-from arbitre.tools.catalogue.index import CourseIndex, Found, RowText
+from arbitre.tools.catalogue.columns import is_header, title_column
 from arbitre.tools.catalogue.table import Table
-from arbitre.tools.catalogue.vocabulary import Phrase, listed
 
 MAX_TOPIC = 1000
 """The most characters that a topic may have."""
