@@ -99,6 +99,9 @@ class Reader:
         cue, start = self._cue_before(figure.first)
         after, end = self._cues.get(figure.last, ("", figure.last))
         bound = Bound(figure.edge) if figure.edge else figure.bound or _BOUNDS.get(cue)
+        inside = [kind for first, (kind, last) in self._cues.items() if first < figure.last and figure.first < last]
+        if inside == ["filler"] and not figure.edge:
+            bound = None  # "I'm after 2 days", "starting on 16 March"
         if cue == "budget" and "for_how_many" not in self._found.cues:
             bound = Bound("max")
         start, end = start if cue in (*_BOUNDS, "budget") else figure.first, end if after == "onwards" else figure.last

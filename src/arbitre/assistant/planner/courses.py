@@ -68,7 +68,7 @@ class Courses:
             return Reply("answered", [self._wording.say("no_town", [town], towns=self._towns())], is_weak=True)
         is_loose = ignored or (call.notes.get("partial") and not self._words.has("or", "and"))
         if unread := self._unread(topic) or ((ignored or [topic]) if is_loose and self._is_pointed() else []):
-            is_one = request.is_about_one and call.notes.get("titles") == 1
+            is_one = (request.is_about_one or "name" in request.cues) and call.notes.get("titles") == 1
             return self._asking("unread", unread, self._wording.lines(call, listing.rows(call)) if is_one else [])
         if call.result:
             return None
@@ -90,13 +90,14 @@ class Courses:
     def _unread(self, topic: str) -> list[str]:
         """Return the words that would narrow the search, had they found a place."""
         request, words = self._request, self._words
-        is_open = (request.is_narrowed or request.is_list) and not request.has_sum
         found = [word for word in words if word.kind in (*_UNREAD, *("discount", "rise") * (not request.has_sum))]
         found += [word for word in words if bare(word.text) in vocabulary.listed("denials") and self._is_pointed()]
-        if is_open and not prices.is_about_time(words):
+        if not (request.has_sum or prices.is_about_time(words)):
             found += [word for word in words if word.unit in TIME]
         if any(one.argument in request.filters for one in self._outline.typed("money")):
             found += [words[at] for at in headcounts.places(words)]  # The bound may be on the total.
+        if "how_many" in request.cues and not (request.is_count or request.is_about_one):
+            found += [words.after(at) for at in words.places("compute")]
         texts = [word.text for word in found if word.text not in topic]
         places = [value for one in self._outline.named("place") for value in request.filters.get(one.argument, ())]
         is_also_remote = "remote" in request.cues and any(

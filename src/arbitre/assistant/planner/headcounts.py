@@ -23,9 +23,12 @@ def counted(words: Words, outline: Outline) -> Words:
         words = Words((*words[: numbers[0]], replace(words[numbers[0]], unit="person"), *words[numbers[0] + 2 :]))
     for joint in words.places(*_JOINTS):
         for step in (1, -1):
-            if _is_self(words.at(joint - step)) and (others := _others(words, joint, step)):
+            is_beside = _is_self(words.at(joint - step))
+            # "I would come with two colleagues."
+            is_joined = (words[joint].kind, step) == ("with", 1) and any(map(_is_self, words[:joint]))
+            if (is_beside or is_joined) and (others := _others(words, joint, step)):
                 count, far = others
-                first, last = sorted((joint - step, far))
+                first, last = sorted((joint - step * is_beside, far))
                 text = " ".join(word.text for word in words[first : last + 1])
                 return Words((*words[:first], Word("number", str(count + 1), "person", text=text), *words[last + 1 :]))
     for place in words.places("one"):

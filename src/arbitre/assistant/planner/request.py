@@ -48,7 +48,7 @@ class Request:
     def has_sum(self) -> bool:
         """Return whether it gives a number or a term that a price is to be worked with."""
         words = self.words
-        if self.is_count or (not words.has("price", "compute") and (words.has("seeking") or self.is_list)):
+        if self.is_count or (not words.has("price", "compute", "sum") and (words.has("seeking") or self.is_list)):
             return False
         has_number = not all(course_search.is_in_a_name(words, at) for at in words.places("number"))
         return has_number or words.has(*SUMS, "per") or ("crowd" in self.cues and words.has("price", "compute", "sum"))
@@ -89,7 +89,7 @@ class Request:
 def request_of(question: str, language: str, outline: Outline, today: datetime.date) -> Request | None:
     """Return what one question asks by itself; None if it gives an order, or is no matter for these tools."""
     found = Reader(question, language, outline, today).read()
-    names = {start: known for start, known in found.known.items() if known[0] == "name"}
+    names = {start: known for start, known in found.known.items() if known[0] in ("name", "condition")}
     if course_search.is_foreign(question, read(question, language, names)):
         return None
     words = headcounts.counted(read(question, language, found.known), outline)
