@@ -179,6 +179,8 @@ def test_a_missing_rate_is_asked_for():
         ("Je veux annuler ma formation tableur", "« annuler »"),
         ("2 personnes en macros et 3 en secours, total ?", "?"),
         ("Combien de places reste-t-il en secours ?", "« places »"),
+        ("Qui enseigne la formation macros ?", "enseigne"),
+        ("Le site de Nantes est-il accessible en fauteuil ?", "fauteuil"),
         ("Combien de formations avec parking ?", "« parking »"),
         ("Quel est le prix d'achat de BU-20 ?", "achat"),
         ("Le déjeuner est-il compris dans Gestes de secours ?", "« déjeuner »"),

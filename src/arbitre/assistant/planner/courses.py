@@ -74,7 +74,7 @@ class Courses:
             return None
         # Words that name no known subject may be a condition, and "no such course" would then be false.
         is_wordy = request.cues & {"which", "whether", "where"} and (
-            len(key_words(topic)) > 2 or not self._is_subject(topic)
+            len(key_words(topic)) > 1 or not self._is_subject(topic)
         )
         if topic and not request.title and (is_wordy or (request.is_narrowed and not self._is_subject(topic))):
             return self._asking("unread", [topic])
@@ -85,7 +85,7 @@ class Courses:
         request = self._request
         asks_of_one = "name" in request.cues and self._words.has("compute", "knowledge")
         asks_of_one = asks_of_one or ("name" in request.cues and any(map(headcounts.is_person, self._words)))
-        return request.is_narrowed or request.is_about_one or "whether" in request.cues or asks_of_one
+        return request.is_narrowed or request.is_about_one or bool(request.cues & {"whether", "who"}) or asks_of_one
 
     def _unread(self, topic: str) -> list[str]:
         """Return the words that would narrow the search, had they found a place."""
