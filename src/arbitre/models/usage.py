@@ -14,6 +14,7 @@ FailureKind = Literal[
     "timeout",
     "bad_request",  # the provider refused this request
     "too_long",  # the prompt does not fit the model's context
+    "no_room",  # the prompt and its reply do not fit a limit of the server or of the account
     "truncated",
     "blocked",
     "empty",
