@@ -131,7 +131,9 @@ def _models(recorded: Sequence[Recorded]) -> Models:
         )
         return BUILTIN if name == BUILTIN else Scripted(model=name, replies=deque(map(_as_recorded, outcomes)))
 
-    return Models(model_for, model_for)
+    # How often to try is no decision of the run, and may differ from one release to the next.
+    finals = (event["final"] for event in recorded if event["event"] == "failure")
+    return Models(model_for, model_for, gives_up=lambda *_: next(finals, True))
 
 
 def _compared(recorded: Sequence[Recorded], replayed: Sequence[Recorded]) -> Replay:

@@ -67,8 +67,8 @@ def test_passing_faults_are_tried_again(provider):
         (Say(status=429, body={"error": {"code": "insufficient_quota", "message": "No credit"}}), "quota", 1),
         (Say(status=429, body={"error": {"details": [{"quotaId": "RequestsPerDayPerProject"}]}}), "quota", 1),
         (Say(GOOD, finish="length"), "truncated", 3),
-        (Say(GOOD, finish="content_filter"), "blocked", 3),
-        (Say(finish="content_filter"), "blocked", 3),
+        (Say(GOOD, finish="content_filter"), "blocked", 1),
+        (Say(finish="content_filter"), "blocked", 1),
         (Say(" \n"), "empty", 3),
         (Say(), "empty", 3),
         (Say(body={"candidates": [], "choices": []}), "empty", 3),
@@ -216,7 +216,7 @@ def test_a_compatible_server_may_name_its_end_otherwise(provider):
 
 
 @only("openai")
-@pytest.mark.parametrize("finish", ["error", "abort", "model_length"])
+@pytest.mark.parametrize("finish", ["abort", "model_length"])
 def test_any_other_end_is_a_cut_reply(provider, finish):
     assert write(provider, *[Say(GOOD, finish=finish)] * 3).failure.kind == "truncated"
 

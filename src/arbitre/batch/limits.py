@@ -85,6 +85,8 @@ class Limiter:
             return
         if not result.failure:
             self._dearest = account.spent.at_least(self._dearest or Amount())
+        elif result.failure.kind == "blocked":  # A filter judges one row's words, and says nothing of the next.
+            return
         self._failures_in_a_row = self._failures_in_a_row + 1 if result.failure else 0
         if result.failure and not self._hopeless:
             self.failure = result.failure

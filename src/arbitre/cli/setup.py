@@ -15,7 +15,7 @@ from arbitre.errors import FileError, UsageError, suggest
 from arbitre.languages.messages import cause_of, message, reader, settle
 
 if TYPE_CHECKING:
-    from arbitre.models.probe import Probe
+    from arbitre.cli.probe import Probe
     from arbitre.models.registry import Models
 
 _SHELLS = {
@@ -150,7 +150,7 @@ def doctor(
 
 async def _probe(models: "Models", *, call: bool) -> list["Probe"]:
     """Making a client finds a missing key or script with no request. A local model is not downloaded unless asked."""
-    from arbitre.models.probe import probe
+    from arbitre.cli.probe import probe
     from arbitre.models.specs import Role
 
     async with models:

@@ -21,7 +21,7 @@ _NO_CONNECTION = {"APIConnectionError", "TransportError", "ClientConnectionError
 _NEVER_SENT = {"ConnectError", "ConnectionRefusedError"}
 _GAVE_UP_WAITING = (408, 504, 524)
 """A gateway answers these while the model behind it may still be at work."""
-# Statuses mislead: a wrong key may be a 400, a flagged input a 403 and spent credit a 429. The first row that fits wins.
+# Statuses mislead: a wrong key may be a 400, a flagged input a 403 and spent credit a 429. The first row wins.
 _BY_WORDS: tuple[tuple[FailureKind, str], ...] = (
     ("blocked", r"flagged_input|(?:input|prompt) was flagged|'code': 'content_filter'"),
     ("auth", r"API_KEY_INVALID|API key (?:not valid|expired)"),
@@ -54,6 +54,8 @@ class ModelError(Exception):
         """The seconds that the server asked us to wait."""
         self.free = False
         """The call is known to have cost nothing: it reached no server, or the server turned it down."""
+        self.final = True
+        """No other attempt follows."""
         self.body: object = None
         """All that the server said. It may hold a key or a prompt, so it is read and never shown."""
 

@@ -17,8 +17,8 @@ from arbitre.models.budget import Account, current_account
 from arbitre.models.failures import ModelError, classify
 from arbitre.models.providers import Backend, require_bounded
 from arbitre.models.replies import Attempt, Reply
-from arbitre.models.requests import Prompt, billed_texts, user_turn
-from arbitre.models.sizes import output_limit, within_reach
+from arbitre.models.requests import Prompt, add_user_text, billed_texts
+from arbitre.models.sizes import CHARACTERS_A_TOKEN, output_limit, within_reach
 from arbitre.models.usage import Failure, FailureKind, Usage, price
 from arbitre.serialize import dumps
 from arbitre.trace import Run
@@ -27,15 +27,19 @@ FIRST_WAIT = 0.5
 """Seconds before the second attempt when the server gives no hint. Each later wait doubles."""
 
 _TRANSIENT: tuple[FailureKind, ...] = ("rate_limited", "unavailable", "unreachable", "timeout")
-_UNUSABLE: tuple[FailureKind, ...] = ("truncated", "blocked", "empty", "unreadable")
-# An unusable reply is paid for, so it gets one attempt fewer. Any other failure gets one in all.
+_UNUSABLE: tuple[FailureKind, ...] = ("truncated", "empty", "unreadable")
+# An unusable reply is paid for, so it gets one attempt fewer. Any other failure would only come back.
 ATTEMPTS = dict.fromkeys(_TRANSIENT, 4) | dict.fromkeys(_UNUSABLE, 3)
 _USUAL_TOKENS = 1024
-_CHARACTERS_A_TOKEN = 3
-"""For a call that the provider did not count. A budget takes such a call at its worst case instead."""
 
 Vet = Callable[[Reply], str | None]
 """Says what is wrong with a whole reply, in words that are sent to the model; None when it will do."""
+GivesUp = Callable[[FailureKind, int], bool]
+"""Says whether a failure, at this attempt, is the last."""
+
+
+def out_of_attempts(kind: FailureKind, attempt: int) -> bool:
+    return attempt >= ATTEMPTS.get(kind, 1)
 
 
 @dataclass
@@ -73,6 +77,7 @@ class Guard:
     backend: Backend
     timeout: float
     pace: Pacer | None = None
+    gives_up: GivesUp = out_of_attempts
 
     async def ask(self, request: LlmRequest, meter: Meter, vet: Vet | None = None) -> LlmResponse | Failure:
         """Return one whole, vetted reply, or why there is none to be had."""
@@ -110,8 +115,8 @@ class Guard:
         except ModelError as error:
             if error.kind == "truncated":
                 request.config.max_output_tokens = within_reach(self.label, 2 * limit)
-            final = number >= ATTEMPTS.get(error.kind, 1)
-            meter.run.record("failure", role=self.role, kind=error.kind, detail=error.detail, final=final)
+            error.final = self.gives_up(error.kind, number)
+            meter.run.record("failure", role=self.role, kind=error.kind, detail=error.detail, final=error.final)
             raise
         finally:
             account.release()
@@ -166,7 +171,7 @@ class Guard:
         """Return the model's own count, or else an estimate."""
         if reported or (reported == 0 and not self.backend.hosted):
             return reported
-        return math.ceil((len(text) + sum(len(dumps(part)) for part in parts)) / _CHARACTERS_A_TOKEN)
+        return math.ceil((len(text) + sum(len(dumps(part)) for part in parts)) / CHARACTERS_A_TOKEN)
 
     def _wait(self, state: RetryCallState) -> float:
         error = _error(state)
@@ -184,7 +189,7 @@ def _require_usable(reply: Reply, request: LlmRequest, meter: Meter, vet: Vet | 
     try:
         reply.require_whole()
         if vet and (complaint := vet(reply)):
-            request.contents.append(user_turn(complaint))
+            add_user_text(request, complaint)
             raise ModelError("unreadable", complaint)
     except ModelError as error:
         if meter.on_discarded:
@@ -201,4 +206,4 @@ def _error(state: RetryCallState) -> ModelError | None:
 
 def _may_retry(state: RetryCallState) -> bool:
     error = _error(state)
-    return error is not None and state.attempt_number < ATTEMPTS.get(error.kind, 1)
+    return error is not None and not error.final

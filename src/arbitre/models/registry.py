@@ -8,7 +8,7 @@ from typing import Self
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models import specs
-from arbitre.models.guard import Guard, Pacer
+from arbitre.models.guard import GivesUp, Guard, Pacer, out_of_attempts
 from arbitre.models.providers import Backend
 from arbitre.models.providers.scripted import Scripted
 from arbitre.models.specs import Choice, Model, Role
@@ -24,12 +24,14 @@ class Models:
         *,
         timeout: float | None = None,
         pace: Pacer | None = None,
+        gives_up: GivesUp = out_of_attempts,
     ) -> None:
         if timeout is not None and not 0 < timeout < math.inf:
             raise UsageError(message("models.timeout", timeout=timeout))
         self._given = model, writer_model
         self._timeout = timeout
         self._pace = pace
+        self._gives_up = gives_up
         self._choices: dict[Role, Choice] = {}
         self._clients: dict[str, Backend] = {}
         self._scripts: dict[Role, Scripted] = {}
@@ -53,7 +55,7 @@ class Models:
         if choice.model == specs.BUILTIN:
             return None
         backend = self._backend(choice.model, role) if isinstance(choice.model, str) else Backend(choice.model)
-        return Guard(role, choice.name, backend, self._timeout or backend.timeout, self._pace)
+        return Guard(role, choice.name, backend, self._timeout or backend.timeout, self._pace, self._gives_up)
 
     def skip_scripted(self, role: Role, replies: int) -> None:
         """A run that resumes another takes up the role's script, if it has one, where that run left it."""

@@ -13,6 +13,8 @@ from arbitre.serialize import Json, encodable, to_json
 
 MALFORMED = "__malformed_arguments__"
 """ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""
+NO_ROOM = "NO_ROOM"
+"""Our own finish reason: the reply was cut at the highest limit that its server takes, and would be again."""
 
 _BAD_CALL = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "MALFORMED_RESPONSE")
 
@@ -63,6 +65,8 @@ class Reply:
         """Raise unless the model finished, with something to show."""
         if self.finish == "MAX_TOKENS":
             raise ModelError("truncated")
+        if self.finish == NO_ROOM:
+            raise ModelError("no_room", self.detail)
         if self.finish in _BAD_CALL:
             raise ModelError("unreadable", self.finish)
         if not self.text and not self.calls and self.finish in ("STOP", "OTHER"):

@@ -15,8 +15,13 @@ Schema = dict[str, Json]
 
 _OPENING = re.compile(r'\{\s*"')
 _MOST_OPENINGS = 50
-_THINKING_END = re.compile(r"</(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_THINKING_START = re.compile(r"<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
+_TAG = "(?i:think|thinking|thought|reasoning)"
+# After the tags come the marks of Magistral, of Gemma 4 and of gpt-oss, whose server may leave only their words.
+_THINKING_END = re.compile(
+    rf"</{_TAG}>|\[/THINK\]|<channel\|>|<\|channel\|>final(?:[^<]{{0,20}}<\|constrain\|>)?[^<]{{0,20}}<\|message\|>"
+    r"|<\|end\|>(?=\s*<\|start\|>)|assistantfinal"
+)
+_THINKING_START = re.compile(rf"<{_TAG}>|\[THINK\]|<\|channel>|<\|(?:channel|start|end|return)\|>|\Aanalysis(?=[A-Z])")
 
 
 def find_object(text: str) -> dict[str, Json] | None:

@@ -47,6 +47,12 @@ def user_turn(text: str) -> types.Content:
     return types.Content(role="user", parts=[types.Part(text=text)])
 
 
+def add_user_text(request: LlmRequest, text: str) -> None:
+    """Add to the user's last turn: some chat templates refuse two of those in a row."""
+    parts = [*(request.contents[-1].parts or []), types.Part(text=text)]
+    request.contents[-1] = types.Content(role="user", parts=parts)
+
+
 def _message(role: str, part: types.Part) -> dict[str, Json]:
     if call := part.function_call:
         return {"from": role, "tool": call.name or "", "arguments": arguments_of(call.args)}

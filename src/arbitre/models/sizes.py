@@ -2,6 +2,8 @@
 
 MAX_REPLY_BYTES = 2_000_000
 """Several times what the highest output limit can fill, thinking and JSON's escapes included."""
+CHARACTERS_A_TOKEN = 3
+"""For a text that no provider has counted. A budget takes such a call at its worst case instead."""
 
 # Thinking counts against the limit. Gemini thinks by default, and a local model is told not to.
 _THINKING_ROOM = {"gemini": 8192, "local": 0}

@@ -2,23 +2,31 @@
 
 import json
 import os
+import re
+from collections.abc import AsyncGenerator
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
 from google.adk.integrations.openai import OpenAILlm
-from openai import AsyncOpenAI, DefaultAsyncHttpxClient
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from openai import APIStatusError, AsyncOpenAI, DefaultAsyncHttpxClient, RequestOptions
 from openai.resources.chat import AsyncCompletions
 from openai.types.chat import ChatCompletion
 
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
-from arbitre.models.failures import ModelError
+from arbitre.models.failures import ModelError, classify, refusal
 from arbitre.models.providers import HOSTED_TIMEOUT, LOCAL_TIMEOUT, Backend, CappedReplies, base_url
-from arbitre.models.replies import carried, parse_arguments
+from arbitre.models.providers.chat import turns
+from arbitre.models.providers.chat.changes import Body
+from arbitre.models.providers.chat.dialect import Dialect
+from arbitre.models.replies import NO_ROOM, Reply, parse_arguments
 from arbitre.secrets import require_sendable
-from arbitre.serialize import encodable
 
-_WHOLE = ("stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence", "tool_use")
+_BY_API_KEY: RequestOptions = {"security": {"bearer_auth": True}}
+"""Left to itself, the SDK may send an administrator's key from the environment."""
 _OLLAMA_PORT = 11434
 _OLLAMA_CONTEXTS = frozenset(2**power - spare for power in range(11, 19) for spare in (0, 1))
 _MOST_CHARACTERS_A_TOKEN = 6
@@ -53,7 +61,7 @@ def ollama_url() -> str:
 def _backend(name: str, url: str, key: str, completions: type["_Completions"], timeout: float) -> Backend:
     client = AsyncOpenAI(base_url=url, api_key=key, max_retries=0, timeout=None, http_client=_Client())
     client.chat.completions = completions(client)  # type: ignore[misc]  # a cached property
-    llm = OpenAILlm(model=name, client=client)
+    llm = _Llm(model=name, client=client)
     return Backend(llm, timeout, thoughts_in_output=True, hosted=True, close=client.close)
 
 
@@ -61,22 +69,77 @@ class _Client(CappedReplies, DefaultAsyncHttpxClient):
     """The SDK's own HTTP client, with a cap on each reply."""
 
 
+class _UnusableError(ModelError):
+    """A reply that was paid for, with a fault that ADK has no way to carry."""
+
+    def __init__(self, response: LlmResponse) -> None:
+        super().__init__("unreadable")
+        self.response = response
+
+
+class _Llm(OpenAILlm):
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        try:
+            async for response in super().generate_content_async(llm_request, stream):
+                yield response
+        except _UnusableError as error:
+            yield error.response
+
+
 class _Completions(AsyncCompletions):
-    """Stands between ADK and the SDK, where malformed arguments and refusals can still be seen."""
+    """Stands between ADK and the SDK, where a server's own shapes can still be seen."""
+
+    def __init__(self, client: AsyncOpenAI) -> None:
+        super().__init__(client)
+        self._dialect = Dialect()
 
     async def create(self, **request: Any) -> Any:
-        for turn in request["messages"]:
-            _unescape(turn)
-        # ADK sends null for what it does not use, and some servers refuse that.
-        completion = await super().create(**{key: value for key, value in request.items() if value is not None})
-        if not isinstance(completion, ChatCompletion):
-            raise ModelError("unreadable", message("models.not_completion"))
+        request["messages"] = [turns.for_server(turn) for turn in request["messages"]]
         try:
-            for choice in completion.choices or []:
-                _keep_what_adk_drops(choice)
-        except (AttributeError, TypeError):
+            reply, limit = await self._dialect.send(request, self._exchange)
+            choices = [turns.for_adk(choice) for choice in reply.get("choices") or ()]
+            completion = ChatCompletion.construct(choices=choices, usage=reply.get("usage"))
+        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
             raise ModelError("unreadable", message("models.not_completion")) from None
+        if limit.refusal and choices and choices[0]["finish_reason"] == "length":
+            counts = (completion.usage.prompt_tokens, completion.usage.completion_tokens) if completion.usage else ()
+            raise _UnusableError(Reply(finish=NO_ROOM, detail=limit.refusal).response(*counts))
         return completion
+
+    async def _exchange(self, request: Body) -> Body:
+        try:
+            response = await self._client.post("/chat/completions", body=request, cast_to=str, options=_BY_API_KEY)
+        except APIStatusError as error:
+            if isinstance(error.body, dict) and error.code in ("tool_use_failed", "json_validate_failed"):
+                return _withheld(error.code, str(error.body.get("failed_generation") or classify(error).detail))
+            raise classify(error) from None
+        reply: Body = json.loads(response)
+        _require_no_error(reply)
+        return reply
+
+
+def _require_no_error(reply: Body) -> None:
+    """A gateway that has already answered 200 can only put its error in the body."""
+    choices = reply.get("choices") or ()
+    for place in (reply, *choices):
+        if place.get("error") or place.get("finish_reason") == "error":
+            said = place.get("error") or message("models.broke_off")
+            code = str(said.get("code") if isinstance(said, dict) else "")
+            error = refusal(int(code) if re.fullmatch(r"[45]\d\d", code) else HTTPStatus.BAD_GATEWAY, said, {})
+            error.free = error.free and not choices and error.kind != "unavailable"
+            raise error
+
+
+def _withheld(code: str, written: str) -> Body:
+    """Return the reply that Groq found wrong. It is judged here like any other, so that the model is told why."""
+    if code == "json_validate_failed":
+        return {"choices": [{"message": {"content": written}}]}
+    call = parse_arguments(written)
+    if isinstance(call, dict) and call.get("name") and "arguments" in call:
+        return {"choices": [{"message": {"tool_calls": [{"function": call}]}}]}
+    raise _UnusableError(Reply(finish="MALFORMED_FUNCTION_CALL", detail=written).response())
 
 
 class _OllamaCompletions(_Completions):
@@ -91,21 +154,3 @@ class _OllamaCompletions(_Completions):
         if read in _OLLAMA_CONTEXTS or (read >= 1000 and sent > read * _MOST_CHARACTERS_A_TOKEN):
             raise ModelError("too_long", message("models.ollama_context", read=read))
         return completion
-
-
-def _keep_what_adk_drops(choice: Any) -> None:
-    if choice.message.refusal:
-        choice.finish_reason = "content_filter"
-    elif choice.finish_reason != "content_filter":
-        # Compatible servers have their own names for the end of a reply, and ADK takes all of them for a whole one.
-        choice.finish_reason = "stop" if str(choice.finish_reason or "stop").lower() in _WHOLE else "length"
-    for call in choice.message.tool_calls or []:
-        call.function.name = str(call.function.name or "")
-        call.function.arguments = json.dumps(carried(parse_arguments(call.function.arguments)))
-
-
-def _unescape(message: dict[str, Any]) -> None:
-    """ADK writes "é" as an escape in a tool's arguments and result, which a model reads less well and pays more for."""
-    places = [(call["function"], "arguments") for call in message.get("tool_calls") or ()]
-    for holder, key in [(message, "content")] if message["role"] == "tool" else places:
-        holder[key] = encodable(json.dumps(json.loads(holder[key]), ensure_ascii=False))

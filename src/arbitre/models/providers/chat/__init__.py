@@ -1,0 +1,1 @@
+"""What sets one Chat Completions server apart from another."""
