@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from arbitre import checks, upkeep
+from arbitre import checks, sampling, upkeep
 from arbitre.brief import Brief
 from arbitre.checks.answer import check_answer
 from arbitre.errors import ArbitreError
@@ -121,6 +121,18 @@ class RunAudit:
         waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
         errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
         return None if all(error in waived for error in errors) else "a text was signed off with an error not waived"
+
+    def _on_sample(self, event: Recorded) -> str | None:
+        population, read = event["population"], event["read"]
+        keys = [text["key"] for text in (*read, *event["signed"])]
+        if len(set(keys)) != len(keys) or len(keys) > population:
+            return "a text was signed by a sample that does not cover it"
+        if not all(text["wrong"] or text.get("run") for text in read):
+            return "a text of the sample counts as right with no sign-off"
+        needed = sampling.size(population, sum(text["wrong"] for text in read))
+        if len(read) < needed or event["at_most"] != sampling.bound(population):
+            return f"the sample does not bear out its statement: it takes {needed} texts, and {len(read)} were read"
+        return None
 
     def _on_end(self, event: Recorded) -> str | None:
         if event["status"] == "interrupted":

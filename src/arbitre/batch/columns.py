@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from arbitre.errors import BriefError, suggest
 
 _OWN = ("status", "rounds", "findings")
+_REVIEW = "review"
 _PREFIX = "arbitre."
 _PREVIOUS = "previous."
 _COPY = re.compile(r" \(\d+\)$")
@@ -46,11 +47,11 @@ def kept(columns: Sequence[str]) -> list[str]:
 
 
 def added(fields: Sequence[str], columns: Sequence[str]) -> list[str]:
-    """Return the texts, status, rounds, findings, then the rejected texts. A name that is taken gets a prefix."""
+    """Return the texts, status, rounds, findings, the rejected texts, then review. A taken name gets a prefix."""
     texts = list(fields) or ["text"]
     taken = set(map(fold, kept(columns)))
     names: dict[int, str] = {}
-    wanted = [*texts, *_OWN, *(f"rejected_{name}" for name in texts)]
+    wanted = [*texts, *_OWN, *(f"rejected_{name}" for name in texts), _REVIEW]
     # Our own three choose first, should a field be called "status".
     for index in sorted(range(len(wanted)), key=lambda index: not len(texts) <= index < len(texts) + len(_OWN)):
         names[index] = _free(wanted[index], _PREFIX, taken)
@@ -68,7 +69,7 @@ def from_earlier_run(columns: Sequence[str]) -> set[int]:
                 end += 1
             texts = {name.removeprefix("rejected_") for name in bare[start + len(_OWN) : end]} or {"text"}
             ours |= {index for index in range(max(start - len(texts), 0), start) if bare[index] in texts}
-            ours |= set(range(start, end))
+            ours |= set(range(start, end + (bare[end : end + 1] == [_REVIEW])))
     return ours
 
 

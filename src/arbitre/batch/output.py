@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from arbitre.batch import columns
 from arbitre.batch.records import open_records
@@ -18,6 +19,8 @@ from arbitre.store.database import StorePath
 from arbitre.verdict import Finding
 from arbitre.workshop.decision import objections
 from arbitre.workshop.drafts import Draft, joined
+
+ReviewMark = Literal["signed", "signed_by_sample", "corrected", "unread"]
 
 _MOST_FINDINGS = 30
 _LONGEST_NOTE = 32_000
@@ -36,6 +39,8 @@ class Edit:
     reason: str | None = None
     notes: tuple[str, ...] = ()
     """What reviewers did. These come first, whatever the findings."""
+    review: ReviewMark = "unread"
+    """How far a person answers for the text, if it is fit to publish."""
 
 
 def export(
@@ -64,7 +69,7 @@ def export(
         layout = records.batch(batch).layout
         added = columns.added(layout.fields, layout.columns)
         start, texts = len(layout.columns), len(layout.fields) or 1
-        wide = frozenset(range(start, start + len(added))) - {start + texts, start + texts + 1}
+        wide = frozenset(range(start, start + len(added) - 1)) - {start + texts, start + texts + 1}
         rows = lines(records.in_order(batch), layout, len(added))
         kept = columns.kept(layout.columns)
         headers = [
@@ -111,7 +116,8 @@ def _line(row: BatchRow, outcome: Edit, layout: SheetInfo) -> tuple[Row, bool]:
     reasons = [outcome.reason] if outcome.reason and not explained else []
     said = "\n".join([*outcome.notes, *reasons, *findings])
     rounds = row.result.rounds if row.result else 0
-    cells = (*row.input.cells, *kept, outcome.status, str(rounds), *map(_shortened, (said, *refused)))
+    review = outcome.review if outcome.publishable else ""
+    cells = (*row.input.cells, *kept, outcome.status, str(rounds), *map(_shortened, (said, *refused)), review)
     values = {**row.input.values, len(row.input.cells) + len(texts) + 1: Value(rounds)}
     return Row(row.number, cells, values), not outcome.publishable and outcome.status != "pending"
 

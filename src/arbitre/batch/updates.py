@@ -105,6 +105,8 @@ def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: S
 def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
     if not items.keep_change(database, key, dumps(outcome.change)):
         return False
+    if outcome.change.kind != "new":  # New figures do not mend what a person found wrong.
+        results.copy_review(database, outcome.change.previous, key, ("faults",))
     if outcome.result:
         save_result(database, key, outcome.result, basis)
         results.copy_review(database, outcome.change.previous, key, outcome.carried)

@@ -11,14 +11,15 @@ from typing import Any, cast, get_args
 from arbitre import batch
 from arbitre.batch import Batch, BatchRow, Edit, Records, RowStatus, verdicts
 from arbitre.batch.likeness import Likeness, compare
-from arbitre.batch.output import what_changed
+from arbitre.batch.output import ReviewMark, what_changed
 from arbitre.batch.runner import statuses_to_run
 from arbitre.diff import in_short
 from arbitre.languages import quoted, say
 from arbitre.review import standings
 from arbitre.review.state import PUBLISHABLE, Point, Review, Subject, reworded
 from arbitre.store import results, reviews
-from arbitre.store.database import StorePath, connect
+from arbitre.store.database import StorePath, connect, transaction
+from arbitre.store.reviews import Fault, SignOff
 from arbitre.trace import TracePath, sink_for
 from arbitre.verdict import Finding, with_rules
 from arbitre.workshop.decision import objections
@@ -34,8 +35,11 @@ STANDINGS = (
     "pending",
     "accepted",
     "corrected",
+    "sampled",
     "signed_off",
 )
+_READINGS: Mapping[str, ReviewMark] = {"signed_off": "signed", "sampled": "signed_by_sample", "corrected": "corrected"}
+_PAGE = 200
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class RowSummary:
     objections: tuple[str, ...] = ()
     notice: str | None = None
     reopened: Review | None = None
+    fault: Fault | None = None
 
 
 @dataclass(frozen=True)
@@ -65,18 +70,24 @@ class Exported:
 
 
 class ReviewedBatch:
-    """Reviewed rows are few beside the others, so they are laid over the store's own counts and filters."""
+    """Reviewed rows are laid over the store's own counts and filters, by groups that stand alike."""
 
     def __init__(self, database: Connection, found: Batch, trace: TracePath) -> None:
         self._database = database
         self._records = Records(database)
         self.batch = self._records.batch(found.id) if verdicts.update(database, found, sink_for(trace)) else found
         basis = verdicts.basis_of(found.layout.choices)
-        self._reviewed = reviews.reviewed_rows(database, found.id, basis)
-        for number, row in self._reviewed.items():
-            if not row.standing and (subject := subject_of(self._records.row(found.id, number))):
-                standing, codes = standings.work_out(database, subject, found.id, basis)
-                self._reviewed[number] = replace(row, standing=standing, codes=codes)
+        self._groups = reviews.reviewed_rows(database, found.id, basis)
+        if unknown := [number for row, numbers in self._groups.items() if not row.standing for number in numbers]:
+            self._work_out(unknown, basis)
+            # A row that a reviewer has changed in the meantime shows as it was run, this once.
+            groups = reviews.reviewed_rows(database, found.id, basis)
+            self._groups = {row: numbers for row, numbers in groups.items() if row.standing}
+        self._reviewed = {number: row for row, numbers in self._groups.items() for number in numbers}
+
+    @property
+    def database(self) -> Connection:
+        return self._database
 
     def to_leave(self, *, retry_rejected: bool = False) -> list[int]:
         """Return the numbers of the rows that a run would do, had a person not edited, waived or signed them.
@@ -93,15 +104,16 @@ class ReviewedBatch:
 
     def standings(self) -> dict[str, int]:
         counts = Counter({str(status): count for status, count in self.batch.counts.items()})
-        counts.subtract(row.status for row in self._reviewed.values())
-        counts.update(row.standing for row in self._reviewed.values())
+        for row, numbers in self._groups.items():
+            counts[row.status] -= len(numbers)
+            counts[row.standing] += len(numbers)
         return {standing: counts[standing] for standing in STANDINGS if counts[standing]}
 
     def codes(self) -> dict[str, int]:
         counts = self._records.codes(self.batch.id)
-        for row in self._reviewed.values():
-            counts.subtract(row.first_codes)
-            counts.update(row.codes)
+        for row, numbers in self._groups.items():
+            counts.subtract(dict.fromkeys(row.first_codes, len(numbers)))
+            counts.update(dict.fromkeys(row.codes, len(numbers)))
         return dict((+counts).most_common())
 
     def numbers(self, standing: str, code: str) -> list[int]:
@@ -109,8 +121,9 @@ class ReviewedBatch:
         as_run = self._records.numbers(self.batch.id, status=cast(Any, standing or None), code=code or None)
         reviewed = [
             number
-            for number, row in self._reviewed.items()
+            for row, numbers in self._groups.items()
             if standing in ("", row.standing) and code in ("", *row.codes)
+            for number in numbers
         ]
         return sorted([number for number in as_run if number not in self._reviewed] + reviewed)
 
@@ -128,7 +141,8 @@ class ReviewedBatch:
             said = objections(subject.brief, row.result) if unanswered else ()
             reopened = Review(subject, notes) if reviewed.standing == "reopened" else None
             notice = notice if draft == subject.draft else None
-            return RowSummary(number, title, draft, reviewed.standing, reviewed.codes, None, said, notice, reopened)
+            standing, fault = reviewed.standing, notes.fault if unanswered else None
+            return RowSummary(number, title, draft, standing, reviewed.codes, None, said, notice, reopened, fault)
         codes = with_rules(finding.code for finding in row.result.findings)
         said = objections(subject.brief, row.result)
         return RowSummary(number, title, row.result.text, row.status, codes, row.result.reason, said, notice)
@@ -144,17 +158,18 @@ class ReviewedBatch:
         keys = set()
 
         def edit(row: BatchRow) -> Edit | None:
-            review = self._review(row)
-            if row.key and (review or (row.change and row.change.signed_by)):
+            sampled = self._sampled(row)
+            review = None if sampled else self._review(row)
+            if row.key and (sampled or review or (row.change and row.change.signed_by)):
                 keys.add(row.change.root if row.change else row.key)
-            return self._edit(review) if review else None
+            return self._as_sampled(row, sampled) if sampled else self._edit(review) if review else None
 
         counts = batch.export(self.batch.id, path, edit=edit, store=store)
         return Exported({status: counts[status] for status in get_args(RowStatus)}, tuple(sorted(keys)))
 
     def publishable(self, row: BatchRow) -> Draft | None:
         """Return the row's text as reviewers have left it, if it is fit to publish."""
-        if review := self._review(row):
+        if not self._sampled(row) and (review := self._review(row)):
             return review.draft if review.publishable else None
         return verdicts.draft_of(row.result) if row.result and row.status == "accepted" else None
 
@@ -170,6 +185,36 @@ class ReviewedBatch:
                 draft = (reviewed and reviews.notes(self._database, row.key).edit) or verdicts.draft_of(row.result)
                 yield row.number, max(fields_of(draft).values(), key=len, default=joined(draft))
 
+    def _work_out(self, numbers: list[int], basis: int) -> None:
+        """Keep where those rows stand. Next week, every row that a sample signed may be among them."""
+        database, batch_id = self._database, self.batch.id
+        for start in range(0, len(numbers), _PAGE):
+            to_check = []
+            with transaction(database):
+                for row in [self._records.row(batch_id, number) for number in numbers[start : start + _PAGE]]:
+                    if row.key and row.result and self._sampled(row):
+                        codes = with_rules(finding.code for finding in row.result.findings)
+                        reviews.keep_standing(database, row.key, batch_id, basis, "sampled", codes)
+                    else:
+                        to_check.append(row)
+            for subject in filter(None, map(subject_of, to_check)):
+                standings.work_out(database, subject, batch_id, basis)
+
+    def _sampled(self, row: BatchRow) -> SignOff | None:
+        """Return the sign-off by sample of an accepted row that nobody has touched since. Its own verdict serves."""
+        if row.key and row.result and row.status == "accepted" and reviews.is_sampled(self._database, row.key):
+            notes, draft = reviews.notes(self._database, row.key), verdicts.draft_of(row.result)
+            is_untouched = notes.edit in (None, draft) and not (notes.waivers or notes.fault)
+            if is_untouched and all(one.sample and one.text == draft for one in notes.sign_offs):
+                return notes.sign_offs[-1]
+        return None
+
+    def _as_sampled(self, row: BatchRow, signed: SignOff) -> Edit:
+        assert row.result is not None
+        note = say(self.batch.layout.language, "page.download.sampled", name=signed.reviewer, at=signed.at)
+        draft, result = verdicts.draft_of(row.result), row.result
+        return Edit(draft, "accepted", result.findings, True, result.reason, (note,), "signed_by_sample")
+
     def _review(self, row: BatchRow) -> Review | None:
         """Return the review of a row that a person worked on. It is checked again, and rests on no older verdict."""
         if row.key and reviews.is_touched(self._database, row.key) and (subject := subject_of(row)):
@@ -181,6 +226,10 @@ class ReviewedBatch:
         notes = [say(language, "page.download.edited")] if review.edited else []
         if signed := review.sign_off:
             notes.append(say(language, "page.download.signed", name=signed.reviewer, at=signed.at))
+        elif signed := review.sampled:
+            notes.append(say(language, "page.download.sampled", name=signed.reviewer, at=signed.at))
+        elif review.fault and review.standing == "rejected":
+            notes.append(say(language, "page.download.wrong", name=review.fault.reviewer, at=review.fault.at))
         elif review.reopened and (signed := review.lapsed):
             notes.append(say(language, "page.download.reopened", name=signed.reviewer, at=signed.at))
         notes += what_changed(review.change, review.draft, language)
@@ -200,7 +249,8 @@ class ReviewedBatch:
         result = review.subject.result
         refusal = result.reason if result and status == result.status != "accepted" and not review.edited else None
         reason = "\n".join(filter(None, (refusal, *review.objections)))
-        return Edit(review.draft, status, findings, review.publishable, reason, tuple(notes))
+        mark = _READINGS.get(review.standing, "unread")
+        return Edit(review.draft, status, findings, review.publishable, reason, tuple(notes), mark)
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from arbitre.workshop.decision import objections
 from arbitre.workshop.drafts import Draft, joined, text_of
 from arbitre.workshop.result import Result
 
-PUBLISHABLE = ("accepted", "corrected", "signed_off")
+PUBLISHABLE = ("accepted", "corrected", "sampled", "signed_off")
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,14 @@ class Review:
         signed = [one for one in notes.sign_offs if self._is_the_text_of(one, notes)]
         # A waiver given since cannot speak for whoever signed.
         valid = [one for one in signed if not self.blocking and one.waivers >= {run for _, run in waived_errors}]
-        self.sign_off: SignOff | None = valid[-1] if valid else None
+        self.sign_off: SignOff | None = next((one for one in reversed(valid) if not one.sample), None)
+        self.fault = notes.fault
+        self.sampled = valid[-1] if valid and not (self.sign_off or self.fault) else None
+        """The sign-off by sample of a text that nobody has signed after reading it."""
         self.lapsed: SignOff | None = (signed or notes.sign_offs)[-1] if notes.sign_offs and not valid else None
         self.reopened = bool(signed and not valid and signed[-1].waivers <= self.waivers)
         """Whether the sign-off lapsed through no act of a reviewer, because the checks find a new error."""
-        change = None if self.sign_off else subject.change
+        change = None if self.sign_off or self.sampled else subject.change
         doubted = change.doubted if change and change.kind == "edited" else ()
         self.outdated = tuple(one.text for one in self.verdict.sentences if one.text in doubted)
         """The sentences of a person's text that new facts may have made false."""
@@ -85,6 +88,10 @@ class Review:
         """A waiver alone lifts no refusal: only the sign-off that it allows does."""
         if self.sign_off:
             return "signed_off"
+        if self.sampled:
+            return "sampled"
+        if self.fault and not reworded(self.subject.draft, self.draft):
+            return "rejected"
         if self.outdated:
             return "outdated"
         if self.reopened:

@@ -22,6 +22,7 @@ _RECORDS = {
     "texts": (("brief", "draft", "result"), "Those texts, made on the review page, are lost"),
     "reviews": (("edit",), "Those edits are lost, and the texts go back to what they were"),
     "sign_offs": (("text",), "Those sign-offs are lost, and must be given again"),
+    "drawn": (("text",), "No text is lost, but their sample no longer covers them"),
     "approvals": (("arguments", "setup", "conversation"), "Those calls can no longer be approved: ask for them again"),
 }
 """For each table, the columns that hold JSON, and what it costs to drop a row."""

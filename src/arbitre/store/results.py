@@ -28,7 +28,8 @@ _ROW = f"SELECT number, key, problem, cells, brief, {_STATUS}, {_RESULT}, coales
 _REVIEWED = {
     "reviews": "edit, changed_at",
     "waivers": "finding, reason, reviewer, run, at",
-    "sign_offs": "digest, reviewer, run, at, text, waivers",
+    "sign_offs": "digest, reviewer, run, at, text, waivers, sample",
+    "faults": "reviewer, run, at",
 }
 _STAGED = {
     "staged": "number, key, problem, cells, brief, link, item, setup, view, terms, origin, live",
@@ -251,7 +252,7 @@ def copy(database: sqlite3.Connection, old: str, new: str) -> None:
 
 
 def copy_review(database: sqlite3.Connection, old: str, new: str, tables: Iterable[str] = tuple(_REVIEWED)) -> None:
-    """File what people did to one text under another key too: its `reviews`, `waivers` and `sign_offs`."""
+    """File what people did to one text under another key too: its `reviews`, `waivers`, `sign_offs`, `faults`."""
     for table in tables:
         query = f"INSERT OR IGNORE INTO {table} SELECT ?, {_REVIEWED[table]} FROM {table} WHERE subject = ?"
         database.execute(query, (new, old))

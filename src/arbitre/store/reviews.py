@@ -53,6 +53,17 @@ class SignOff:
     waivers: frozenset[str]
     """The runs of the waivers that had been given by then."""
     at: str = field(default_factory=now)
+    sample: str | None = None
+    """The sample that was read in this text's place. The digest is then that of the text alone."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A person's word that a text is wrong."""
+
+    reviewer: str
+    run: str
+    at: str = field(default_factory=now)
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,7 @@ class Notes:
     waivers: Mapping[str, Waiver] = field(default_factory=dict)
     sign_offs: tuple[SignOff, ...] = ()
     """Oldest first, the lapsed ones too."""
+    fault: Fault | None = None
 
 
 @dataclass(frozen=True)
@@ -104,30 +116,37 @@ def notes(database: Connection, subject: str) -> Notes:
         next((json.loads(row["edit"]) for row in select("edit", "reviews")), None),
         {row["finding"]: Waiver(*row) for row in select("finding, reason, reviewer, run, at", "waivers")},
         tuple(map(_sign_off, select("*", "sign_offs"))),
+        next((Fault(*row) for row in select("reviewer, run, at", "faults")), None),
     )
 
 
 def is_touched(database: Connection, subject: str) -> bool:
-    """Return whether a person has edited, waived or signed the text."""
-    tables = ("reviews", "waivers", "sign_offs")
+    """Return whether a person has edited, waived, signed or faulted the text."""
+    tables = ("reviews", "waivers", "sign_offs", "faults")
     return any(database.execute(f"SELECT 1 FROM {one} WHERE subject = ?", (subject,)).fetchone() for one in tables)
 
 
-def reviewed_rows(database: Connection, batch: str, basis: int) -> dict[int, ReviewedRow]:
-    """Return the rows of a batch that were edited or signed off, by their number."""
-    rows = database.execute(
-        "SELECT number, coalesce(verdicts.status, results.status), coalesce(verdicts.codes, results.codes), "
-        "coalesce(standing, ''), coalesce(standings.codes, '') FROM batch_rows "
+def is_sampled(database: Connection, subject: str) -> bool:
+    return bool(database.execute("SELECT 1 FROM sign_offs WHERE subject = ? AND sample NOT NULL", [subject]).fetchone())
+
+
+def reviewed_rows(database: Connection, batch: str, basis: int) -> dict[ReviewedRow, list[int]]:
+    """Return the numbers of a batch's rows that were edited, signed or faulted. A sample may sign thousands alike."""
+    groups = database.execute(
+        "SELECT coalesce(verdicts.status, results.status), coalesce(verdicts.codes, results.codes), "
+        "coalesce(standing, ''), coalesce(standings.codes, ''), json_group_array(number) FROM batch_rows "
         "JOIN results USING (key) LEFT JOIN verdicts USING (key, batch) "
         "LEFT JOIN standings ON subject = key AND standings.batch = :batch AND standings.basis = :basis "
-        "WHERE batch_rows.batch = :batch "
-        "AND batch_rows.key IN (SELECT subject FROM reviews UNION SELECT subject FROM sign_offs)",
+        "WHERE batch_rows.batch = :batch AND (batch_rows.key IN (SELECT subject FROM reviews) "
+        "OR batch_rows.key IN (SELECT subject FROM sign_offs) OR batch_rows.key IN (SELECT subject FROM faults)) "
+        "GROUP BY 1, 2, 3, 4",
         {"batch": batch, "basis": basis},
     )
-    return {
-        number: ReviewedRow(status, with_rules(first.split()), standing, tuple(codes.split()))
-        for number, status, first, standing, codes in rows
-    }
+    found: dict[ReviewedRow, list[int]] = {}
+    for status, first, standing, codes, numbers in groups:
+        row = ReviewedRow(status, with_rules(first.split()), standing, tuple(codes.split()))
+        found.setdefault(row, []).extend(json.loads(numbers))
+    return found
 
 
 def standing(database: Connection, subject: str, batch: str, basis: int) -> str | None:
@@ -166,15 +185,20 @@ def remove_waiver(database: Connection, subject: str, finding: str) -> None:
 
 def add_sign_off(database: Connection, subject: str, sign_off: SignOff) -> None:
     database.execute(
-        "INSERT INTO sign_offs (subject, digest, reviewer, run, text, waivers, at) "
-        "VALUES (:subject, :digest, :reviewer, :run, :text, :waivers, :at)",
+        "INSERT INTO sign_offs (subject, digest, reviewer, run, text, waivers, at, sample) "
+        "VALUES (:subject, :digest, :reviewer, :run, :text, :waivers, :at, :sample)",
         vars(sign_off) | {"subject": subject, "text": dumps(sign_off.text), "waivers": " ".join(sign_off.waivers)},
     )
 
 
+def add_fault(database: Connection, subject: str, fault: Fault) -> None:
+    database.execute("INSERT INTO faults VALUES (?, ?, ?, ?)", (subject, *astuple(fault)))
+    database.execute("DELETE FROM standings WHERE subject = ?", (subject,))
+
+
 def _sign_off(row: Row) -> SignOff:
-    text = json.loads(row["text"] or "null")
-    return SignOff(row["digest"], row["reviewer"], row["run"], text, frozenset(row["waivers"].split()), row["at"])
+    text, waivers = json.loads(row["text"] or "null"), frozenset(row["waivers"].split())
+    return SignOff(row["digest"], row["reviewer"], row["run"], text, waivers, row["at"], row["sample"])
 
 
 def _text(row: Row) -> Text:

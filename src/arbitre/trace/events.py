@@ -13,7 +13,7 @@ from arbitre.verdict import Verdict
 
 FORMAT_VERSION = 1
 
-Job = Literal["write", "check", "update", "review", "ask", "call", "adk"]
+Job = Literal["write", "check", "update", "review", "sample", "ask", "call", "adk"]
 Event = dict[str, Json]
 Sink = Callable[[Sequence[Event]], None]
 """Where events go: a file's `append`, or a list's `extend`."""

@@ -24,7 +24,7 @@ from arbitre.version import VERSION
 from arbitre.web import api
 from arbitre.web.bodies import explain, reply
 from arbitre.web.jobs import Jobs
-from arbitre.web.pages import ask, batches, login, review, upload, write
+from arbitre.web.pages import ask, batches, login, review, sample, upload, write
 from arbitre.web.pages.render import Page, Refusal
 from arbitre.web.security import PAGE, STATIC, UPLOADS, Security, too_large
 from arbitre.web.settings import Settings
@@ -53,7 +53,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings, app.state.jobs = settings, jobs
     app.include_router(api.router)
-    for screen in (write, review, batches, upload, ask, login):
+    for screen in (write, review, batches, sample, upload, ask, login):
         app.include_router(screen.router, prefix=PAGE, include_in_schema=False)
     app.add_api_route("/", lambda: RedirectResponse(f"{PAGE}/write"), include_in_schema=False)
     app.mount(STATIC, StaticFiles(directory=Path(__file__).parent / "static"))

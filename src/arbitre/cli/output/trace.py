@@ -107,6 +107,17 @@ class _Drawing:
             decision.add(Text(safe(instruction)))
         self._branch = self.root
 
+    def on_sample(self, event: Recorded) -> None:
+        self.root.add(_line("sample", f"at most {event['at_most']} of {event['population']} texts are wrong"))
+        for name, texts in (
+            ("read, right", [text for text in event["read"] if not text["wrong"]]),
+            ("read, wrong", [text for text in event["read"] if text["wrong"]]),
+            ("signed by sample", event["signed"]),
+        ):
+            rows = sorted(row for text in texts for row in text["rows"])
+            self.root.add(_line(name, _short(f"{len(texts)}, in rows {rows}")))
+        self.root.add(_line("reviewer", event["reviewer"]))
+
     def on_call(self, event: Recorded) -> None:
         self._here().add(_line("call", f"{event['tool']} {_short(dumps(event['arguments']))}"))
 

@@ -1,0 +1,172 @@
+"""Signing a batch after reading a sample of it.
+
+A draw puts every text that it covers in a random order, once. The sample is the start of that order, so a fault
+widens it and nothing draws it again.
+"""
+
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from arbitre import checks, sampling
+from arbitre.batch import Batch, Records, verdicts
+from arbitre.review.actions import Actions, ReviewError, _required
+from arbitre.review.rows import ReviewedBatch, subject_of
+from arbitre.review.state import Review, Subject, reworded
+from arbitre.serialize import digest
+from arbitre.store import reviews, samples
+from arbitre.store.database import transaction
+from arbitre.store.reviews import Fault, SignOff
+from arbitre.store.samples import Accepted, Drawn, Record
+from arbitre.trace import Event, Run, TracePath, sink_for
+from arbitre.trace.events import new_id
+from arbitre.workshop.drafts import fields_of, text_of
+
+
+class Reading:
+    """Where the reading of a batch stands. It counts texts: rows that share one share its review."""
+
+    def __init__(self, database: Connection, batch: Batch) -> None:
+        self.id = samples.current(database, batch.id)
+        self.texts = samples.accepted(database, batch.id, verdicts.basis_of(batch.layout.choices))
+        # A text that has changed since the draw no longer speaks for the others, unless it speaks against them.
+        order = [one for one in samples.drawn(database, self.id) if _is_wrong(one) or self._is_as_drawn(one)]
+        self.population = len(order)
+        self.sample = _widened(order)
+        self.faults = [one for one in self.sample if _is_wrong(one)]
+        self.right = [one for one in self.sample if not _is_wrong(one) and self._is_signed(one)]
+        read = {one.key for one in (*self.faults, *self.right)}
+        self.unread = [self.texts[one.key].number for one in self.sample if one.key not in read]
+        """The rows of the sample that are still to read, in its order."""
+        chosen, covered = {one.key for one in self.sample}, {one.key for one in order}
+        others = [one for one in self.texts.values() if one.standing == "accepted" and one.key not in chosen]
+        self.first = [one.number for one in others if one.is_touched or not one.is_plain]
+        """The rows that no sample covers, which are read one by one."""
+        plain = [one for one in others if one.is_plain and not one.is_touched]
+        self.rest = [one for one in plain if one.key in covered]
+        """What the sample lets a person sign."""
+        self.undrawn = [one for one in plain if one.key not in covered]
+        self.digest = digest((self.id, self.population, len(self.sample), len(self.faults), len(self.rest)))
+        """What a browser shows to prove that it has seen the latest statement."""
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.unread or self.rest)
+
+    def numbers(self, texts: Sequence[Drawn]) -> list[int]:
+        """Return the rows of those texts that the batch still has."""
+        return [self.texts[one.key].number for one in texts if one.key in self.texts]
+
+    def _is_as_drawn(self, drawn: Drawn) -> bool:
+        now = self.texts.get(drawn.key)
+        return bool(now and now.is_plain and now.text == drawn.text and now.standing != "sampled")
+
+    def _is_signed(self, drawn: Drawn) -> bool:
+        return self.texts[drawn.key].standing == "signed_off"
+
+
+class Sampler:
+    def __init__(self, reviewed: ReviewedBatch, trace: TracePath) -> None:
+        self._database, self._batch, self._trace = reviewed.database, reviewed.batch, trace
+
+    def read(self) -> Reading:
+        """Return the reading, and keep its new faults: undoing an edit must not take one back."""
+        reading = Reading(self._database, self._batch)
+        if found := [one for one in reading.faults if not one.is_counted]:
+            with transaction(self._database):
+                samples.note(self._database, reading.id, found, "wrong")
+        return reading
+
+    def start(self) -> Reading:
+        """Return the reading, after a draw if the last one has nothing left to read or to sign."""
+        with transaction(self._database):
+            reading = Reading(self._database, self._batch)
+            if reading.undrawn and not reading.is_open:
+                order = secrets.SystemRandom().sample(reading.undrawn, len(reading.undrawn))
+                samples.add(self._database, new_id(), self._batch.id, order)
+        return self.read()
+
+    def records(self) -> list[Record]:
+        return samples.records(self._database, self._batch.id)
+
+    def sign(self, seen: str, reviewer: str) -> None:
+        """Sign the rest. Their verdicts are on today's basis and have no finding, so none is checked again."""
+        reviewer, database = _required(reviewer, "no_name"), self._database
+        basis = verdicts.basis_of(self._batch.layout.choices)
+        with transaction(database):
+            reading = Reading(database, self._batch)
+            if reading.digest != seen or reading.unread or not reading.rest:
+                raise ReviewError("stale")
+            record = Record(reviewer, reading.population, len(reading.sample), len(reading.faults), len(reading.rest))
+            events: list[Event] = []
+            run, (rows, rest) = Run(events.extend), self._rows(reading.rest)
+            signed = []
+            for subject in rest:
+                mark = digest(subject.draft)
+                sign_off = SignOff(mark, reviewer, run.id, subject.draft, frozenset(), record.at, sample=reading.id)
+                reviews.add_sign_off(database, subject.id, sign_off)
+                reviews.save(database, subject.id, subject.draft)
+                reviews.keep_standing(database, subject.id, self._batch.id, basis, "sampled", ())
+                signed.append({"key": subject.id, "rows": rows[subject.id], "digest": mark})
+            samples.note(database, reading.id, reading.right, "right")
+            samples.note(database, reading.id, reading.faults, "wrong")
+            samples.close(database, reading.id, record)
+            run.start("sample", checks.VERSION, batch=self._batch.id, sheet=self._batch.layout.name)
+            run.record(
+                "sample",
+                population=reading.population,
+                at_most=sampling.bound(reading.population),
+                read=[self._account(one, rows[one.key]) for one in reading.sample],
+                reviewer=reviewer,
+                signed=signed,
+            )
+            run.record("end", status="signed_off", text="")
+            if sink := sink_for(self._trace):
+                sink(events)
+
+    def _rows(self, texts: Sequence[Accepted]) -> tuple[dict[str, list[int]], list[Subject]]:
+        """Return the rows under each key of the batch, and those texts as they come to review."""
+        rows, wanted, found = defaultdict(list), {one.number for one in texts}, []
+        for row in Records(self._database).rows(self._batch.id):
+            rows[row.key or ""].append(row.number)
+            if row.number in wanted and (subject := subject_of(row)):
+                found.append(subject)
+        return rows, found
+
+    def _account(self, drawn: Drawn, rows: list[int]) -> dict[str, object]:
+        """Return what was found in a text that was read. An edit that nobody has signed has no name to it."""
+        notes = reviews.notes(self._database, drawn.key)
+        act = notes.fault or next(reversed(notes.sign_offs), None)
+        who = {"reviewer": act.reviewer, "run": act.run} if act else {}
+        return {"key": drawn.key, "rows": rows, "wrong": _is_wrong(drawn), **who}
+
+
+class SampleActions(Actions):
+    def mark_wrong(self, seen: str, reviewer: str) -> Review:
+        reviewer = _required(reviewer, "no_name")
+        with self._open(seen) as (database, review):
+            if review.sign_off:
+                raise ReviewError("stale")
+            if not review.fault:
+                run = self._record(review, "wrong", "fault", reviewer=reviewer)
+                reviews.add_fault(database, review.subject.id, Fault(reviewer, run))
+            return self._review(database)
+
+
+def _is_wrong(drawn: Drawn) -> bool:
+    if drawn.is_counted or drawn.is_marked or drawn.edit is None:
+        return bool(drawn.is_counted or drawn.is_marked)
+    text = json.loads(drawn.text)
+    return any(reworded(text_of(text, name), text_of(drawn.edit, name)) for name in fields_of(text) or [""])
+
+
+def _widened(order: Sequence[Drawn]) -> list[Drawn]:
+    """Return the start of the order that is long enough for the faults in it, with any fault counted before."""
+    faults = 0
+    while True:
+        size = sampling.size(len(order), faults)
+        sample = [*order[:size], *(one for one in order[size:] if one.is_counted)]
+        if faults == (faults := sum(map(_is_wrong, sample))):
+            return sample

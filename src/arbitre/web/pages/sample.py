@@ -1,0 +1,100 @@
+"""Reading a sample of a batch on the Review screen, and signing the rest."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from fastapi import APIRouter, Response
+
+from arbitre import sampling
+from arbitre.review.sample import Reading, SampleActions, Sampler
+from arbitre.web.bodies import reply
+from arbitre.web.pages.batches import Place, RowNumber, _reviewed, _row_actions
+from arbitre.web.pages.render import PageDep
+from arbitre.web.pages.review import Signing, action_routes
+from arbitre.web.security import PAGE
+from arbitre.web.settings import SettingsDep
+
+router = APIRouter(prefix="/batches/{batch_id}/sample")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One row of a reading."""
+
+    reading: Reading
+    home: str
+    number: int
+
+    @property
+    def in_sample(self) -> bool:
+        return self.number in self.reading.numbers(self.reading.sample)
+
+    @property
+    def is_fault(self) -> bool:
+        return self.number in self.reading.numbers(self.reading.faults)
+
+    def neighbours(self) -> tuple[str | None, str]:
+        """Return the address of the row before, and that of the next one to read, or else of the statement."""
+        reading = self.reading
+        if self.in_sample:
+            order, unread = reading.numbers(reading.sample), set(reading.unread)
+            at = order.index(self.number)
+            before, after = order[:at], [number for number in order[at + 1 :] if number in unread]
+        else:
+            before = reading.first[: bisect_left(reading.first, self.number)]
+            after = reading.first[bisect_right(reading.first, self.number) :] or reading.unread
+        return f"{self.home}/{before[-1]}" if before else None, _first_of(self.home, after)
+
+
+@router.post("")
+def start(batch_id: str, settings: SettingsDep) -> Response:
+    with _reviewed(settings, batch_id) as reviewed:
+        reading = Sampler(reviewed, settings.trace).start()
+    # Whoever skipped ahead to the sample comes back to it.
+    has_begun = reading.is_open and len(reading.unread) < len(reading.sample)
+    return reply({"next": _first_of(_home(batch_id), reading.unread if has_begun else reading.first or reading.unread)})
+
+
+@router.get("")
+def statement(batch_id: str, page: PageDep, settings: SettingsDep) -> Response:
+    with _reviewed(settings, batch_id) as reviewed:
+        sampler = Sampler(reviewed, settings.trace)
+        reading, records = sampler.read(), sampler.records()
+    return page.show("sample.html", batch=reviewed.batch, reading=reading, records=records, bound=sampling.bound)
+
+
+@router.post("/sign-off")
+def sign_off(batch_id: str, body: Signing, settings: SettingsDep) -> Response:
+    with _reviewed(settings, batch_id) as reviewed:
+        Sampler(reviewed, settings.trace).sign(body.seen, body.reviewer)
+    return reply({"next": _home(batch_id)})
+
+
+@router.get("/{number}")
+def row(batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep) -> Response:
+    review = _row_actions(batch_id, number, settings).read()
+    with _reviewed(settings, batch_id) as reviewed:
+        step = Step(Sampler(reviewed, settings.trace).read(), _home(batch_id), number)
+        place = Place(PurePath(reviewed.batch.layout.name).name, reviewed.line(number), step.home, *step.neighbours())
+    return page.show("review.html", review=review, place=place, step=step)
+
+
+@router.post("/{number}/wrong")
+def wrong(batch_id: str, number: RowNumber, body: Signing, page: PageDep, settings: SettingsDep) -> Response:
+    subject = _row_actions(batch_id, number, settings).read().subject
+    review = SampleActions(subject, settings.store, settings.trace).mark_wrong(body.seen, body.reviewer)
+    with _reviewed(settings, batch_id) as reviewed:
+        step = Step(Sampler(reviewed, settings.trace).read(), _home(batch_id), number)
+    return page.show("review_update.html", review=review, step=step)
+
+
+def _home(batch_id: str) -> str:
+    return f"{PAGE}/batches/{batch_id}/sample"
+
+
+def _first_of(home: str, numbers: list[int]) -> str:
+    return f"{home}/{numbers[0]}" if numbers else home
+
+
+router.include_router(action_routes(_row_actions), prefix="/{number}")
