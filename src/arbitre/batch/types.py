@@ -15,6 +15,7 @@ from arbitre.batch.template import Template
 from arbitre.brief import Brief
 from arbitre.errors import UsageError
 from arbitre.files.sheets import Dialect, Row, Sheet, open_sheet
+from arbitre.languages.messages import message
 from arbitre.models import specs
 from arbitre.models.usage import Failure, Usage
 from arbitre.store import damage
@@ -55,11 +56,9 @@ class Source:
 
     def __post_init__(self) -> None:
         if self.check and self.draft:
-            raise UsageError("--check leaves the texts as they are, and --draft mends them. Give one of them.")
+            raise UsageError(message("batch.check_or_draft"))
         if self.critic and not self.check:
-            raise UsageError(
-                "--critic reads texts that exist. Add --check COLUMN, or choose a writer's critic with --model."
-            )
+            raise UsageError(message("batch.critic_alone"))
 
     def open(self) -> AbstractContextManager[Sheet]:
         return open_sheet(self.sheet, name=self.name, tab=self.tab, encoding=self.encoding)
@@ -101,9 +100,9 @@ class Limits:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if value is not None and not (math.isfinite(value) and value > 0):
-                raise UsageError(f"--{name.replace('_', '-')} is {value}. Give a number above 0.")
+                raise UsageError(message("batch.above_zero", option=name.replace("_", "-"), value=value))
         if (self.concurrency or 0) > MAX_CONCURRENCY:
-            raise UsageError(f"--concurrency is {self.concurrency}. Give at most {MAX_CONCURRENCY:,}.")
+            raise UsageError(message("batch.concurrency", concurrency=self.concurrency, limit=MAX_CONCURRENCY))
 
 
 @dataclass(frozen=True)
@@ -177,9 +176,14 @@ class Change:
     """What to compare the text with: the last one that was signed, or else the one before."""
     signed_by: str | None = None
     draft: Draft = ""
-    """With the new figures: what the critic is to read again, or what is offered in place of a person's text."""
+    """With the new figures: what the critic is to read again, or what is offered in place of a person's text.
+
+    For an item that is written for other fields, those of its texts that a person wrote.
+    """
     doubted: tuple[str, ...] = ()
     """The sentences that may no longer be true."""
+    is_conflict: bool = False
+    """Whether the offer is what somebody wrote in the shop meanwhile."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import re
+from urllib.parse import quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
@@ -10,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from arbitre.languages.messages import message
 from arbitre.web.settings import Settings
 
 MAX_BODY = 4_000_000
@@ -19,9 +21,11 @@ PAGE = "/page"
 """The prefix of the routes that only the review page uses."""
 STATIC = f"{PAGE}/static"
 DOOR = f"{PAGE}/token"
+EXIT = f"{PAGE}/sign-out"
 UPLOADS = f"{PAGE}/uploads/"
 COOKIE = "arbitre_access"
 
+_OPEN = (f"{STATIC}/", f"{PAGE}/language/")
 _HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+))(?::\d{1,5})?")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -67,13 +71,14 @@ class Security:
     def _refusal(self, request: Request, limit: int) -> Response | None:
         path = request.scope["path"]
         if not self._knows_host(request):
-            return _refuse(403, "This server does not answer to that Host. Add the name with --allow-host.")
+            return _refuse(403, message("server.unknown_host"))
         if _is_foreign(request):
-            return _refuse(403, "The request comes from another site. Send it from this server's page, or a program.")
-        if not (self._has_token(request) or path == DOOR or path.startswith(f"{STATIC}/")):
+            return _refuse(403, message("server.foreign"))
+        if not (self._has_token(request) or path in (DOOR, EXIT) or path.startswith(_OPEN)):
             if request.method == "GET" and (path == "/" or path.startswith(f"{PAGE}/")):
-                return RedirectResponse(DOOR, 303)
-            refusal = _refuse(401, "The token is missing or wrong. Send it as 'Authorization: Bearer TOKEN'.")
+                link = f"{quote(path)}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+                return RedirectResponse(DOOR if path == "/" else f"{DOOR}?{urlencode({'back': link})}", 303)
+            refusal = _refuse(401, message("server.no_token"))
             refusal.headers["WWW-Authenticate"] = "Bearer"
             return refusal
         # The middleware would answer this in plain text, where the API promises JSON.
@@ -126,8 +131,8 @@ def _limit(path: str) -> int:
 
 
 def too_large(path: str) -> str:
-    return f"The request is larger than the limit of {_limit(path):,} bytes. Split it, or use the command line."
+    return message("server.too_large", limit=_limit(path))
 
 
-def _refuse(status: int, message: str) -> Response:
-    return JSONResponse({"detail": message}, status)
+def _refuse(status: int, detail: str) -> Response:
+    return JSONResponse({"detail": detail}, status)
