@@ -12,6 +12,7 @@ from pathlib import Path
 
 from fastapi.testclient import TestClient
 
+from arbitre.store.database import connect, transaction
 from arbitre.web.app import create_app
 from arbitre.web.settings import Settings
 
@@ -61,7 +62,33 @@ def measure(rows, folder):
             "check an edit": seconds(lambda: client.post(**keystroke), 9),
             "download as CSV": seconds(lambda: client.get(f"{home}/download.csv"), 1),
             "download as XLSX": seconds(lambda: client.get(f"{home}/download.xlsx"), 1),
-        }
+        } | by_sample(client, home, folder / f"{rows}.sqlite")
+
+
+def by_sample(client, home, store):
+    """No critic is called: its account is written into the store, so that a sample covers the texts."""
+    with connect(store) as database, transaction(database):
+        database.execute("""UPDATE results SET result = replace(result, '"unread"', '"supported"')""")
+
+    def start():
+        return client.post(f"{home}/sample", json={})
+
+    def sign(address, html):
+        seen = re.search(r'(?:data-digest|name="seen" value)="(\w+)"', html)[1]
+        return client.post(f"{address}/sign-off", json={"seen": seen, "reviewer": "Ada"})
+
+    taken = {"draw a sample": seconds(start, 1)}
+    address = start().json()["next"]
+    taken["step in the sample"] = seconds(lambda: client.get(address), 9)
+    while address != f"{home}/sample":
+        html = client.get(address).text
+        sign(address, html).raise_for_status()
+        address = re.search(r'rel="next" href="([^"]*)"', html)[1]
+    html = client.get(address).text
+    taken["sign the rest"] = seconds(lambda: sign(address, html), 1)
+    taken["list, all signed"] = seconds(lambda: client.get(home), 9)
+    taken["CSV, all signed"] = seconds(lambda: client.get(f"{home}/download.csv"), 1)
+    return taken
 
 
 def main(rows=10_000):

@@ -1,4 +1,5 @@
 import random
+from bisect import bisect_left
 from fractions import Fraction
 from itertools import combinations
 from math import comb
@@ -10,8 +11,8 @@ from arbitre.sampling import bound, size
 
 def passes(population, wrong):
     """Read as the page does, `wrong` being the places of the faults, and say whether any text is left unread."""
-    faults = 0
-    while (found := sum(place < size(population, faults) for place in wrong)) > faults:
+    wrong, faults = sorted(wrong), 0
+    while (found := bisect_left(wrong, size(population, faults))) > faults:
         faults = found
     return size(population, faults) < population
 
@@ -44,3 +45,18 @@ def test_of_all_the_draws_of_a_bad_batch_at_most_one_in_twenty_passes(population
 def test_widening_lets_no_more_bad_batches_through_and_passes_a_good_one(wrong, least, most):
     draws = random.Random(0)
     assert least <= sum(passes(500, draws.sample(range(500), wrong)) for _ in range(5000)) / 5000 <= most
+
+
+@pytest.mark.parametrize("population", [100, 300, 1000])
+def test_the_risk_of_all_the_looks_together_is_at_most_one_in_twenty(population):
+    """Count, in whole numbers, the orders of reading in which the least bad of bad batches passes."""
+    wrong, read, passing = bound(population) + 1, 0, 0
+    orders = [1] + [0] * wrong
+    for faults in range(wrong):
+        more = size(population, faults) - read
+        read += more
+        assert more > 0 or read == population
+        orders = [sum(orders[had] * comb(more, now - had) for had in range(now + 1)) for now in range(wrong + 1)]
+        passing += orders[faults] * comb(population - read, wrong - faults)
+        orders[faults] = 0
+    assert 0.045 < Fraction(passing, comb(population, wrong)) <= Fraction(5, 100)

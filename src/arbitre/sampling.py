@@ -4,55 +4,35 @@ Each fault brings another look at a wider sample, and each look is one more chan
 share the 5% risk: the first takes what it needs, and the one that allows k faults takes 1/(k+1) of what is left.
 """
 
-from bisect import bisect_left
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
-from math import comb, perm
 
-_TOLERATED = Fraction(5, 100)
-_RISK = Fraction(5, 100)
-
-
-@dataclass(frozen=True)
-class _Look:
-    size: int
-    ways: int
-    """The places that its faults can have in the order of reading, with no earlier look passing the batch."""
-    risk_left: Fraction
+_TOLERATED_PERCENT = 5
+_RISK = 0.05
 
 
 def bound(population: int) -> int:
     """Return the most wrong texts that a sample, once read, leaves room for."""
-    return int(population * _TOLERATED)
-
-
-def size(population: int, faults: int) -> int:
-    """Return how many texts to read once that many were wrong. It is all of them if no fewer would do."""
-    looks: tuple[_Look, ...] = ()
-    for _ in range(faults + 1):
-        looks = (*looks, _next(population, looks))
-        if looks[-1].size == population:
-            break
-    return looks[-1].size
+    return population * _TOLERATED_PERCENT // 100
 
 
 @lru_cache(maxsize=1024)
-def _next(population: int, earlier: tuple[_Look, ...]) -> _Look:
-    faults, wrong = len(earlier), bound(population) + 1
-    last = earlier[-1] if earlier else _Look(0, 0, _RISK)
-    if faults >= wrong or not population:
-        return _Look(population, 0, last.risk_left)
-    passed = sum(look.ways * comb(last.size - look.size, faults - found) for found, look in enumerate(earlier))
-    ways = comb(last.size, faults) - passed
+def size(population: int, faults: int) -> int:
+    """Return how many texts to read once that many were wrong. It is all of them if no fewer would do.
 
-    def risk(read: int) -> Fraction:
-        """Return the chance that the least bad of bad batches passes at this look. The draw is hypergeometric."""
-        return Fraction(ways * perm(wrong, faults) * perm(population - wrong, read - faults), perm(population, read))
-
-    # Doubling first keeps the factorials as small as the sample, whatever the population.
-    allowed, most = last.risk_left / (faults + 1), last.size + 1
-    while most < population and risk(most) > allowed:
-        most = min(2 * most, population)
-    read = bisect_left(range(most), True, last.size + 1, key=lambda read: risk(read) <= allowed)
-    return _Look(read, ways, last.risk_left - risk(read))
+    This follows the least bad of bad batches, text by text and without replacement, so the law is hypergeometric.
+    """
+    wrong = bound(population) + 1
+    if faults >= wrong:
+        return population
+    # For each number of faults, the chance of having found so many with no earlier look passing the batch.
+    chances = [1.0] + [0.0] * (faults + 1)
+    read, risk = 0, _RISK
+    for allowed in range(faults + 1):
+        while read < population and chances[allowed] > risk / (allowed + 1):
+            for found in reversed(range(allowed, faults + 1)):
+                one_more = chances[found] * (wrong - found) / (population - read)
+                chances[found] -= one_more
+                chances[found + 1] += one_more
+            read += 1
+        risk -= chances[allowed]
+    return read

@@ -27,7 +27,14 @@ def test_the_examples_run_with_no_key_and_pass_their_own_check(cli, template, te
     brief = ["--brief", EXAMPLES / template]
     assert cli("batch", EXAMPLES / "products.csv", *brief, "-o", "out.csv").status == 0
     first = output()[0]
-    assert list(first)[9:] == [*texts, "status", "rounds", "findings", *(f"rejected_{name}" for name in texts)]
+    assert list(first)[9:] == [
+        *texts,
+        "status",
+        "rounds",
+        "findings",
+        *(f"rejected_{name}" for name in texts),
+        "review",
+    ]
     assert (first["sku"], "Tern" in first[texts[0]]) == ("007", True)
     assert cli("batch", "out.csv", *brief, "--check", texts[0], "-o", "again.xlsx").status == 0
 
@@ -58,6 +65,7 @@ def test_the_sheets_own_columns_are_never_overwritten():
         "rounds": 0,
         "findings": "",
         "rejected_text": "",
+        "review": "unread",
     }
 
 

@@ -29,7 +29,7 @@ def test_each_row_gets_its_own_text_and_a_hidden_column_reaches_no_prompt_or_tra
     assert (ran.status, ran.out.split(" · ")[:3]) == (0, ["2 rows", "2 accepted", "4 model calls"])
     assert list(output()[1].items()) == [
         *{"name": "Mug2", "price": "£102", "cost": "£7.77", "text": "The Mug2 costs £102."}.items(),
-        *{"status": "accepted", "rounds": "1", "findings": "", "rejected_text": ""}.items(),
+        *{"status": "accepted", "rounds": "1", "findings": "", "rejected_text": "", "review": "unread"}.items(),
     ]
     assert "7.77" not in json.dumps([seen.body for seen in provider.requests])
     assert "£7.77" not in Path("outputs/trace.jsonl").read_text()

@@ -33,6 +33,8 @@ class Audit:
     """Verdicts, calculations and admissions made under another version of the checks."""
     last_hash: str
     """Keep it elsewhere to be able to show, later, that no line was dropped from the end."""
+    samples: tuple[str, ...] = ()
+    """Each sign-off by sample that holds: who gave it, how many texts were read, and how many were not."""
 
 
 def audit(path: str | os.PathLike[str]) -> Audit:
@@ -56,6 +58,7 @@ class _Auditor:
     open_runs: dict[str, RunAudit] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     interrupted: list[str] = field(default_factory=list)
+    samples: list[str] = field(default_factory=list)
     keying_named: bool = False
 
     def read(self, line: Line) -> None:
@@ -77,6 +80,7 @@ class _Auditor:
             interrupted=tuple(self.interrupted),
             events=self.events,
             last_hash=self.previous,
+            samples=tuple(self.samples),
             **vars(self.tally),
         )
 
@@ -101,7 +105,11 @@ class _Auditor:
             del self.open_runs[name]
             if event.get("status") == "interrupted":
                 _note(self.interrupted, message("audit.stopped", name=name))
-        return run.read(event)
+        problem = run.read(event)
+        if kind == "sample" and not problem:
+            read, signed = len(event["read"]), len(event["signed"])
+            _note(self.samples, message("audit.sample", run=name, name=event["reviewer"], read=read, signed=signed))
+        return problem
 
 
 def _note(notes: list[str], note: str) -> None:

@@ -128,13 +128,13 @@ class RunAudit:
     def _on_sample(self, event: Recorded) -> str | None:
         population, read = event["population"], event["read"]
         keys = [text["key"] for text in (*read, *event["signed"])]
-        if len(set(keys)) != len(keys) or len(keys) > population:
-            return "a text was signed by a sample that does not cover it"
+        if not event["reviewer"] or len(set(keys)) != len(keys) or len(keys) > population:
+            return message("audit.uncovered")
         if not all(text["wrong"] or text.get("run") for text in read):
-            return "a text of the sample counts as right with no sign-off"
+            return message("audit.sample_unsigned")
         needed = sampling.size(population, sum(text["wrong"] for text in read))
         if len(read) < needed or event["at_most"] != sampling.bound(population):
-            return f"the sample does not bear out its statement: it takes {needed} texts, and {len(read)} were read"
+            return message("audit.small_sample", needed=needed, read=len(read))
         return None
 
     def _on_end(self, event: Recorded) -> str | None:

@@ -16,7 +16,7 @@ from arbitre.files.sheets import Row
 from arbitre.languages import quoted, say
 from arbitre.models.usage import Usage
 from arbitre.serialize import dumps
-from arbitre.store import items, results, reviews
+from arbitre.store import items, results, reviews, samples
 from arbitre.store.database import transaction
 from arbitre.trace import Event, Run, Sink
 from arbitre.verdict import CRITIC_CODES, Finding, Sentence, Verdict
@@ -39,6 +39,8 @@ class Outcome:
     events: list[Event] = field(default_factory=list)
     known: str | None = None
     """The key that the item had when it last had these very facts."""
+    keeps_fault: bool = False
+    """New figures do not mend what a person found wrong. A sign-off does."""
 
 
 def apply(
@@ -55,7 +57,7 @@ def apply(
             outcomes[row.key] = work_out(database, load(Link, link), row.brief, row.input, batch.layout)
             kinds[outcomes[row.key].change.kind] += 1
         with transaction(database):
-            kept = [outcome for key, outcome in outcomes.items() if _keep(database, key, outcome, basis)]
+            kept = [outcome for key, outcome in outcomes.items() if _keep(database, batch.id, key, outcome, basis)]
             if sink and (events := [event for outcome in kept for event in outcome.events]):
                 sink(events)
         if on_progress:
@@ -109,11 +111,13 @@ def work_out(database: Connection, link: Link, brief: Brief, row: Row, layout: S
     return step.by_itself(layout)
 
 
-def _keep(database: Connection, key: str, outcome: Outcome, basis: int) -> bool:
+def _keep(database: Connection, batch: str, key: str, outcome: Outcome, basis: int) -> bool:
     if not items.keep_change(database, key, dumps(outcome.change)):
         return False
-    if outcome.change.kind != "new":  # New figures do not mend what a person found wrong.
+    if outcome.keeps_fault:
         results.copy_review(database, outcome.change.previous, key, ("faults",))
+    if outcome.change.kind == "kept":
+        samples.follow(database, batch, outcome.change.previous, key)
     if outcome.result:
         save_result(database, key, outcome.result, basis)
         results.copy_review(database, outcome.change.previous, key, outcome.carried)
@@ -138,7 +142,8 @@ class _Step:
             result = verdicts.judge_again(self.before, result, touched=reviews.is_touched(database, link.previous))
         self._result, self._written = result, _whole(verdicts.draft_of(result), self.before)
         self._shown = self._written if notes.edit is None else notes.edit
-        signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown)]
+        # Whoever signed by sample has not read this text, so what changed in it is not all that is left to read.
+        signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown) and not one.sample]
         self._signed_by = signed[-1] if signed else None
         self._last = load(Change, stored) if (stored := items.change(database, link.previous)) else None
         # Whoever signed a text that was refused has taken it for their own.
@@ -224,7 +229,8 @@ class _Step:
             before, signed_by = last.before, last.signed_by
         root, facts = last.root if last else self._link.previous, update.changed if update else ()
         change = Change(kind, self._link.previous, root, facts, before, signed_by if before else None, draft, doubted)
-        return Outcome(change, events=self._events, known=self._link.known)
+        keeps_fault = kind != "new" and not self._signed_by
+        return Outcome(change, events=self._events, known=self._link.known, keeps_fault=keeps_fault)
 
     def _account(self) -> tuple[Sentence, ...]:
         """Return the critic's account, tied to the facts as `before` lays them out."""

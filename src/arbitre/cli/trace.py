@@ -28,6 +28,8 @@ def audit(path: Path | None, trace: Path, as_json: bool) -> Exit:
     else:
         for line in (*found.problems, *(message("command.interrupted", note=note) for note in found.interrupted)):
             terminal.out(line)
+        for line in found.samples:
+            terminal.out(line)
         if found.not_recomputed:
             terminal.out(message("command.not_recomputed", count=found.not_recomputed))
         counts = (

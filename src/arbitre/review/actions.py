@@ -9,7 +9,7 @@ from arbitre import checks
 from arbitre.review.state import Point, Review, Subject
 from arbitre.store import reviews
 from arbitre.store.database import StorePath, connect, transaction
-from arbitre.store.reviews import SignOff, Waiver
+from arbitre.store.reviews import Fault, SignOff, Waiver
 from arbitre.trace import Event, Run, TracePath, sink_for
 from arbitre.workshop.drafts import Draft, joined
 
@@ -39,7 +39,7 @@ class Actions:
             return _saved(database, Review(self._subject, notes))
 
     def waive(self, seen: str, key: str, reason: str, reviewer: str) -> Review:
-        reason, reviewer = _required(reason, "no_reason"), _required(reviewer, "no_name")
+        reason, reviewer = required(reason, "no_reason"), required(reviewer, "no_name")
         with self._open(seen) as (database, review):
             finding = _point(review, key).finding
             run = self._record(review, "waived", "waiver", finding=finding, reason=reason, reviewer=reviewer)
@@ -54,8 +54,18 @@ class Actions:
                 reviews.remove_waiver(database, self._subject.id, key)
             return _saved(database, self._review(database))
 
+    def mark_wrong(self, seen: str, reviewer: str) -> Review:
+        reviewer = required(reviewer, "no_name")
+        with self._open(seen) as (database, review):
+            if review.sign_off:
+                raise ReviewError("stale")
+            if not review.fault:
+                run = self._record(review, "wrong", "fault", reviewer=reviewer)
+                reviews.add_fault(database, self._subject.id, Fault(reviewer, run))
+            return self._review(database)
+
     def sign_off(self, seen: str, reviewer: str) -> Review:
-        reviewer = _required(reviewer, "no_name")
+        reviewer = required(reviewer, "no_name")
         with self._open(seen) as (database, review):
             if review.sign_off:
                 return review
@@ -114,7 +124,7 @@ def _point(review: Review, key: str) -> Point:
     raise ReviewError("stale")
 
 
-def _required(text: str, refusal: str) -> str:
+def required(text: str, refusal: str) -> str:
     if not any(map(str.isalnum, text)):
         raise ReviewError(refusal)
     return text.strip()

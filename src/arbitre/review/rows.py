@@ -19,7 +19,7 @@ from arbitre.review import standings
 from arbitre.review.state import PUBLISHABLE, Point, Review, Subject, reworded
 from arbitre.store import results, reviews
 from arbitre.store.database import StorePath, connect, transaction
-from arbitre.store.reviews import Fault, SignOff
+from arbitre.store.reviews import Fault, Notes, SignOff
 from arbitre.trace import TracePath, sink_for
 from arbitre.verdict import Finding, with_rules
 from arbitre.workshop.decision import objections
@@ -204,7 +204,7 @@ class ReviewedBatch:
         """Return the sign-off by sample of an accepted row that nobody has touched since. Its own verdict serves."""
         if row.key and row.result and row.status == "accepted" and reviews.is_sampled(self._database, row.key):
             notes, draft = reviews.notes(self._database, row.key), verdicts.draft_of(row.result)
-            is_untouched = notes.edit in (None, draft) and not (notes.waivers or notes.fault)
+            is_untouched = notes == Notes(draft, sign_offs=notes.sign_offs)
             if is_untouched and all(one.sample and one.text == draft for one in notes.sign_offs):
                 return notes.sign_offs[-1]
         return None

@@ -6,27 +6,26 @@ widens it and nothing draws it again.
 
 import json
 import secrets
-from collections import defaultdict
 from collections.abc import Sequence
 from sqlite3 import Connection
 
 from arbitre import checks, sampling
-from arbitre.batch import Batch, Records, verdicts
-from arbitre.review.actions import Actions, ReviewError, _required
-from arbitre.review.rows import ReviewedBatch, subject_of
-from arbitre.review.state import Review, Subject, reworded
+from arbitre.batch import Batch, verdicts
+from arbitre.review.actions import ReviewError, required
+from arbitre.review.rows import ReviewedBatch
+from arbitre.review.state import reworded
 from arbitre.serialize import digest
 from arbitre.store import reviews, samples
 from arbitre.store.database import transaction
-from arbitre.store.reviews import Fault, SignOff
-from arbitre.store.samples import Accepted, Drawn, Record
+from arbitre.store.reviews import SignOff
+from arbitre.store.samples import Drawn, Record
 from arbitre.trace import Event, Run, TracePath, sink_for
 from arbitre.trace.events import new_id
 from arbitre.workshop.drafts import fields_of, text_of
 
 
-class Reading:
-    """Where the reading of a batch stands. It counts texts: rows that share one share its review."""
+class Draw:
+    """Where the reading of a batch's latest draw stands. It counts texts: rows that share one share its review."""
 
     def __init__(self, database: Connection, batch: Batch) -> None:
         self.id = samples.current(database, batch.id)
@@ -71,20 +70,20 @@ class Sampler:
     def __init__(self, reviewed: ReviewedBatch, trace: TracePath) -> None:
         self._database, self._batch, self._trace = reviewed.database, reviewed.batch, trace
 
-    def read(self) -> Reading:
-        """Return the reading, and keep its new faults: undoing an edit must not take one back."""
-        reading = Reading(self._database, self._batch)
-        if found := [one for one in reading.faults if not one.is_counted]:
+    def read(self) -> Draw:
+        """Return the draw, and keep its new faults: undoing an edit must not take one back."""
+        draw = Draw(self._database, self._batch)
+        if found := [one for one in draw.faults if not one.is_counted]:
             with transaction(self._database):
-                samples.note(self._database, reading.id, found, "wrong")
-        return reading
+                samples.note(self._database, draw.id, found, "wrong")
+        return draw
 
-    def start(self) -> Reading:
-        """Return the reading, after a draw if the last one has nothing left to read or to sign."""
+    def start(self) -> Draw:
+        """Return the draw, a new one if the last one has nothing left to read or to sign."""
         with transaction(self._database):
-            reading = Reading(self._database, self._batch)
-            if reading.undrawn and not reading.is_open:
-                order = secrets.SystemRandom().sample(reading.undrawn, len(reading.undrawn))
+            draw = Draw(self._database, self._batch)
+            if draw.undrawn and not draw.is_open:
+                order = secrets.SystemRandom().sample(draw.undrawn, len(draw.undrawn))
                 samples.add(self._database, new_id(), self._batch.id, order)
         return self.read()
 
@@ -93,47 +92,37 @@ class Sampler:
 
     def sign(self, seen: str, reviewer: str) -> None:
         """Sign the rest. Their verdicts are on today's basis and have no finding, so none is checked again."""
-        reviewer, database = _required(reviewer, "no_name"), self._database
+        reviewer, database = required(reviewer, "no_name"), self._database
         basis = verdicts.basis_of(self._batch.layout.choices)
         with transaction(database):
-            reading = Reading(database, self._batch)
-            if reading.digest != seen or reading.unread or not reading.rest:
+            draw = Draw(database, self._batch)
+            if draw.digest != seen or draw.unread or not draw.rest:
                 raise ReviewError("stale")
-            record = Record(reviewer, reading.population, len(reading.sample), len(reading.faults), len(reading.rest))
+            record = Record(reviewer, draw.population, len(draw.sample), len(draw.faults), len(draw.rest))
             events: list[Event] = []
-            run, (rows, rest) = Run(events.extend), self._rows(reading.rest)
-            signed = []
-            for subject in rest:
-                mark = digest(subject.draft)
-                sign_off = SignOff(mark, reviewer, run.id, subject.draft, frozenset(), record.at, sample=reading.id)
-                reviews.add_sign_off(database, subject.id, sign_off)
-                reviews.save(database, subject.id, subject.draft)
-                reviews.keep_standing(database, subject.id, self._batch.id, basis, "sampled", ())
-                signed.append({"key": subject.id, "rows": rows[subject.id], "digest": mark})
-            samples.note(database, reading.id, reading.right, "right")
-            samples.note(database, reading.id, reading.faults, "wrong")
-            samples.close(database, reading.id, record)
+            run, rows, signed = Run(events.extend), samples.rows(database, self._batch.id), []
+            for one in draw.rest:
+                draft = json.loads(one.text)
+                sign_off = SignOff(digest(draft), reviewer, run.id, draft, frozenset(), record.at, sample=draw.id)
+                reviews.add_sign_off(database, one.key, sign_off)
+                reviews.save(database, one.key, draft)
+                reviews.keep_standing(database, one.key, self._batch.id, basis, "sampled", ())
+                signed.append({"key": one.key, "rows": rows[one.key], "digest": sign_off.digest})
+            samples.note(database, draw.id, draw.right, "right")
+            samples.note(database, draw.id, draw.faults, "wrong")
+            samples.close(database, draw.id, record)
             run.start("sample", checks.VERSION, batch=self._batch.id, sheet=self._batch.layout.name)
             run.record(
                 "sample",
-                population=reading.population,
-                at_most=sampling.bound(reading.population),
-                read=[self._account(one, rows[one.key]) for one in reading.sample],
+                population=draw.population,
+                at_most=sampling.bound(draw.population),
+                read=[self._account(one, rows.get(one.key, [])) for one in draw.sample],
                 reviewer=reviewer,
                 signed=signed,
             )
             run.record("end", status="signed_off", text="")
             if sink := sink_for(self._trace):
                 sink(events)
-
-    def _rows(self, texts: Sequence[Accepted]) -> tuple[dict[str, list[int]], list[Subject]]:
-        """Return the rows under each key of the batch, and those texts as they come to review."""
-        rows, wanted, found = defaultdict(list), {one.number for one in texts}, []
-        for row in Records(self._database).rows(self._batch.id):
-            rows[row.key or ""].append(row.number)
-            if row.number in wanted and (subject := subject_of(row)):
-                found.append(subject)
-        return rows, found
 
     def _account(self, drawn: Drawn, rows: list[int]) -> dict[str, object]:
         """Return what was found in a text that was read. An edit that nobody has signed has no name to it."""
@@ -143,21 +132,11 @@ class Sampler:
         return {"key": drawn.key, "rows": rows, "wrong": _is_wrong(drawn), **who}
 
 
-class SampleActions(Actions):
-    def mark_wrong(self, seen: str, reviewer: str) -> Review:
-        reviewer = _required(reviewer, "no_name")
-        with self._open(seen) as (database, review):
-            if review.sign_off:
-                raise ReviewError("stale")
-            if not review.fault:
-                run = self._record(review, "wrong", "fault", reviewer=reviewer)
-                reviews.add_fault(database, review.subject.id, Fault(reviewer, run))
-            return self._review(database)
-
-
 def _is_wrong(drawn: Drawn) -> bool:
-    if drawn.is_counted or drawn.is_marked or drawn.edit is None:
-        return bool(drawn.is_counted or drawn.is_marked)
+    if drawn.is_counted or drawn.is_marked:
+        return True
+    if drawn.edit is None:
+        return False
     text = json.loads(drawn.text)
     return any(reworded(text_of(text, name), text_of(drawn.edit, name)) for name in fields_of(text) or [""])
 

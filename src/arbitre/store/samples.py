@@ -66,17 +66,22 @@ class Record:
 
 def accepted(database: Connection, batch: str, basis: int) -> dict[str, Accepted]:
     """Return the batch's accepted texts by their keys, in the order of its rows."""
-    rows = database.execute(_ACCEPTED, {"batch": batch, "basis": basis})
     found: dict[str, Accepted] = {}
-    for row in rows:
+    for row in database.execute(_ACCEPTED, {"batch": batch, "basis": basis}):
         found.setdefault(row[0], Accepted(*row))
     return found
 
 
+def rows(database: Connection, batch: str) -> dict[str, list[int]]:
+    """Return the numbers of the batch's rows under each key."""
+    query = "SELECT key, json_group_array(number) FROM batch_rows WHERE batch = ? GROUP BY key"
+    return {key: json.loads(numbers) for key, numbers in database.execute(query, (batch,))}
+
+
 def add(database: Connection, sample: str, batch: str, texts: Sequence[Accepted]) -> None:
     database.execute("INSERT INTO samples (id, batch, drawn_at) VALUES (?, ?, ?)", (sample, batch, now()))
-    rows = ((sample, position, one.key, one.text) for position, one in enumerate(texts))
-    database.executemany("INSERT INTO drawn VALUES (?, ?, ?, ?, NULL)", rows)
+    order = ((sample, position, one.key, one.text) for position, one in enumerate(texts))
+    database.executemany("INSERT INTO drawn VALUES (?, ?, ?, ?, NULL)", order)
 
 
 def current(database: Connection, batch: str) -> str | None:
@@ -86,12 +91,20 @@ def current(database: Connection, batch: str) -> str | None:
 
 
 def drawn(database: Connection, sample: str | None) -> list[Drawn]:
-    rows = database.execute(
+    order = database.execute(
         "SELECT position, key, text, found IS 'wrong', key IN (SELECT subject FROM faults), edit FROM drawn "
         "LEFT JOIN reviews ON subject = key WHERE sample = ? ORDER BY position",
         (sample,),
     )
-    return [Drawn(at, key, text, one, marked, edit and json.loads(edit)) for at, key, text, one, marked, edit in rows]
+    return [Drawn(at, key, text, one, marked, edit and json.loads(edit)) for at, key, text, one, marked, edit in order]
+
+
+def follow(database: Connection, batch: str, old: str, new: str) -> None:
+    """Keep a text's place in an open draw when new facts leave its words as they were."""
+    query = (
+        "UPDATE drawn SET key = ? WHERE key = ? AND sample IN (SELECT id FROM samples WHERE batch = ? AND at IS NULL)"
+    )
+    database.execute(query, (new, old, batch))
 
 
 def note(database: Connection, sample: str | None, texts: Iterable[Drawn], found: Literal["right", "wrong"]) -> None:

@@ -99,7 +99,7 @@ def test_a_sample_with_no_fault_signs_the_rest_with_no_check_and_says_who_read_w
     assert [(text["rows"], text["reviewer"]) for text in record["read"]] == [([number], "Ada") for number in read]
     assert ([text["rows"][0] for text in record["signed"]], record["reviewer"]) == (rest, "Bo")
     assert audit(TRACE).problems == ()
-    assert "at most 2 of 40 texts are wrong" in cli("show").out
+    assert "at most 2 of 40 texts wrong" in cli("show").out
 
     screen = Screen(client, f"{reader.home}/rows/{rest[0]}")
     assert (screen.standing, "Signed by sample by Bo" in screen.html) == ("sampled", True)
@@ -114,7 +114,7 @@ def test_a_sample_with_no_fault_signs_the_rest_with_no_check_and_says_who_read_w
         lambda record: record["read"][0].update(wrong=True),
         lambda record: record["read"][0].pop("run"),
         lambda record: record["signed"].append({"key": "another"}),
-        lambda record: record.update(at_most=1),
+        lambda record: record.update(at_most=0),
     ],
     ids=["too few", "not widened", "not signed", "not covered", "another bound"],
 )

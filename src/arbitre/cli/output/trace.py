@@ -12,7 +12,7 @@ from arbitre.languages.messages import message
 from arbitre.serialize import dumps
 from arbitre.trace.reader import Line, Recorded
 
-_GOOD = ("accepted", "answered", "ok", "approved", "kept", "figures")
+_GOOD = ("accepted", "answered", "ok", "approved", "kept", "figures", "signed_off")
 _LONGEST = 300
 _KEPT_WORDS = 6
 _HEAD = ("v", "run", "seq", "time", "event", "hash")
@@ -121,15 +121,17 @@ class _Drawing:
         self._branch = self.root
 
     def on_sample(self, event: Recorded) -> None:
-        self.root.add(_line("sample", f"at most {event['at_most']} of {event['population']} texts are wrong"))
-        for name, texts in (
-            ("read, right", [text for text in event["read"] if not text["wrong"]]),
-            ("read, wrong", [text for text in event["read"] if text["wrong"]]),
-            ("signed by sample", event["signed"]),
-        ):
-            rows = sorted(row for text in texts for row in text["rows"])
-            self.root.add(_line(name, _short(f"{len(texts)}, in rows {rows}")))
-        self.root.add(_line("reviewer", event["reviewer"]))
+        shown = message("command.sample", at_most=event["at_most"], population=event["population"])
+        self.root.add(_line(message("command.labels.sample"), shown))
+        groups: dict[tuple[str, str], list[int]] = {}
+        for text in event["read"]:
+            label = message("command.labels.read_wrong" if text["wrong"] else "command.labels.read_right")
+            groups.setdefault((label, text.get("reviewer", "")), []).extend(text["rows"])
+        signed = (message("command.labels.sampled"), event["reviewer"])
+        groups[signed] = [row for text in event["signed"] for row in text["rows"]]
+        for names, rows in groups.items():
+            listed = message("command.sample_rows", count=len(rows), rows=", ".join(map(str, sorted(rows))))
+            self.root.add(_line(" · ".join(filter(None, names)), _short(listed)))
 
     def on_call(self, event: Recorded) -> None:
         self._here().add(_line(message("command.labels.call"), f"{event['tool']} {_short(dumps(event['arguments']))}"))

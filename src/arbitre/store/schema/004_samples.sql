@@ -21,6 +21,7 @@ CREATE TABLE drawn (
     PRIMARY KEY (sample, position)
 );
 
+CREATE INDEX drawn_by_key ON drawn (key, sample);
 CREATE INDEX drawn_and_wrong ON drawn (key) WHERE found = 'wrong';
 
 -- The texts that a person has said are wrong.

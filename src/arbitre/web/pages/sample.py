@@ -7,7 +7,7 @@ from pathlib import PurePath
 from fastapi import APIRouter, Response
 
 from arbitre import sampling
-from arbitre.review.sample import Reading, SampleActions, Sampler
+from arbitre.review.sample import Draw, Sampler
 from arbitre.web.bodies import reply
 from arbitre.web.pages.batches import Place, RowNumber, _reviewed, _row_actions
 from arbitre.web.pages.render import PageDep
@@ -20,48 +20,48 @@ router = APIRouter(prefix="/batches/{batch_id}/sample")
 
 @dataclass(frozen=True)
 class Step:
-    """One row of a reading."""
+    """One row of a draw."""
 
-    reading: Reading
+    draw: Draw
     home: str
     number: int
 
     @property
     def in_sample(self) -> bool:
-        return self.number in self.reading.numbers(self.reading.sample)
+        return self.number in self.draw.numbers(self.draw.sample)
 
     @property
     def is_fault(self) -> bool:
-        return self.number in self.reading.numbers(self.reading.faults)
+        return self.number in self.draw.numbers(self.draw.faults)
 
     def neighbours(self) -> tuple[str | None, str]:
         """Return the address of the row before, and that of the next one to read, or else of the statement."""
-        reading = self.reading
+        draw = self.draw
         if self.in_sample:
-            order, unread = reading.numbers(reading.sample), set(reading.unread)
+            order, unread = draw.numbers(draw.sample), set(draw.unread)
             at = order.index(self.number)
             before, after = order[:at], [number for number in order[at + 1 :] if number in unread]
         else:
-            before = reading.first[: bisect_left(reading.first, self.number)]
-            after = reading.first[bisect_right(reading.first, self.number) :] or reading.unread
+            before = draw.first[: bisect_left(draw.first, self.number)]
+            after = draw.first[bisect_right(draw.first, self.number) :] or draw.unread
         return f"{self.home}/{before[-1]}" if before else None, _first_of(self.home, after)
 
 
 @router.post("")
 def start(batch_id: str, settings: SettingsDep) -> Response:
     with _reviewed(settings, batch_id) as reviewed:
-        reading = Sampler(reviewed, settings.trace).start()
+        draw = Sampler(reviewed, settings.trace).start()
     # Whoever skipped ahead to the sample comes back to it.
-    has_begun = reading.is_open and len(reading.unread) < len(reading.sample)
-    return reply({"next": _first_of(_home(batch_id), reading.unread if has_begun else reading.first or reading.unread)})
+    has_begun = draw.is_open and len(draw.unread) < len(draw.sample)
+    return reply({"next": _first_of(_home(batch_id), draw.unread if has_begun else draw.first or draw.unread)})
 
 
 @router.get("")
 def statement(batch_id: str, page: PageDep, settings: SettingsDep) -> Response:
     with _reviewed(settings, batch_id) as reviewed:
         sampler = Sampler(reviewed, settings.trace)
-        reading, records = sampler.read(), sampler.records()
-    return page.show("sample.html", batch=reviewed.batch, reading=reading, records=records, bound=sampling.bound)
+        draw, records = sampler.read(), sampler.records()
+    return page.show("sample.html", batch=reviewed.batch, draw=draw, records=records, bound=sampling.bound)
 
 
 @router.post("/sign-off")
@@ -82,8 +82,7 @@ def row(batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep) 
 
 @router.post("/{number}/wrong")
 def wrong(batch_id: str, number: RowNumber, body: Signing, page: PageDep, settings: SettingsDep) -> Response:
-    subject = _row_actions(batch_id, number, settings).read().subject
-    review = SampleActions(subject, settings.store, settings.trace).mark_wrong(body.seen, body.reviewer)
+    review = _row_actions(batch_id, number, settings).mark_wrong(body.seen, body.reviewer)
     with _reviewed(settings, batch_id) as reviewed:
         step = Step(Sampler(reviewed, settings.trace).read(), _home(batch_id), number)
     return page.show("review_update.html", review=review, step=step)
