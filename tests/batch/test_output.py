@@ -106,6 +106,18 @@ def test_a_persons_edit_takes_the_place_of_a_result():
     ]
 
 
+def test_a_column_of_customers_reviews_is_kept_and_ours_is_no_fact_when_read_back():
+    export(checked("price,review,copy\n£89,Lovely,It costs £89.\n"), Path("out.csv"))
+    assert list(output()[0].items())[-1] == ("arbitre.review", "unread")
+
+    batch = checked(Path("out.csv").read_text("utf-8-sig"), ("text",))
+    export(batch, Path("out.csv"))
+    reviews = {name: cell for name, cell in output()[0].items() if name.endswith("review")}
+    assert reviews == {"review": "Lovely", "previous.arbitre.review": "unread", "arbitre.review": "unread"}
+    with open_records() as records:
+        assert "unread" not in records.row(batch, 2).brief.facts.values()
+
+
 def test_a_runaway_draft_does_not_cost_the_others_their_workbook():
     runaway = Edit("word " * 10_000, "rejected", (), publishable=False)
     export(checked(), Path("out.xlsx"), edit=lambda row: runaway if row.number == 3 else None)

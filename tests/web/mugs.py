@@ -1,7 +1,6 @@
 """A batch large enough for a sample: of 40 texts, 25 are to be read."""
 
-import json
-
+from arbitre.batch import open_records
 from tests.batch.owner import model, save
 
 
@@ -9,8 +8,8 @@ def mugs(count=40, stock="7"):
     return [{"sku": f"M{at}", "name": "mug", "price": f"£{100 + at}", "stock": stock} for at in range(count)]
 
 
-def run(cli, provider, rows):
-    """Have the rows written and read by the critic, and return the batch's address. A jug gets a warning."""
+def command(provider, rows):
+    """Return the command that has the rows written and read by the critic. A jug gets a warning."""
 
     def write(known):
         maker = " It is loved in Lisbon." * (known["name"] == ["jug"])
@@ -18,5 +17,9 @@ def run(cli, provider, rows):
 
     provider.answer = model(write)
     save("mugs.csv", rows)
-    ran = cli("batch", "mugs.csv", "-o", "out.csv", "--json", "--model", provider.spec)
-    return f"/page/batches/{json.loads(ran.out)['batch']}"
+    return "batch", "mugs.csv", "-o", "out.csv", "--model", provider.spec
+
+
+def home():
+    with open_records() as records:
+        return f"/page/batches/{records.batches()[0].id}"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.batch.shop import one_client
-from tests.web.mugs import mugs, run
+from tests.batch.shop import one_client, start
+from tests.web.mugs import command, home, mugs
 from tests.web.visitor import rows_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -14,9 +14,16 @@ expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = one_client
 
 
-def test_read_a_sample_by_keyboard_then_sign_the_rest_and_download(visit, cli, provider):
-    home = run(cli, provider, [*mugs(20), {"sku": "J", "name": "jug", "price": "£9", "stock": "7"}])
-    page = visit(home)
+def run(provider, rows):
+    with start(*command(provider, rows)) as process:
+        said = process.communicate()[0]
+    assert process.returncode == 0, said
+    return home()
+
+
+def test_read_a_sample_by_keyboard_then_sign_the_rest_and_download(visit, provider):
+    address = run(provider, [*mugs(20), {"sku": "J", "name": "jug", "price": "£9", "stock": "7"}])
+    page = visit(address)
     page.get_by_role("button", name="Read and sign off").click()
     expect(page.locator("#sampling")).to_contain_text("1 text to read on its own")
     page.get_by_role("link", name="Skip to the sample").click()
@@ -35,15 +42,15 @@ def test_read_a_sample_by_keyboard_then_sign_the_rest_and_download(visit, cli, p
     marks = [row["review"] for row in rows_of(Path(download.value.path()).read_bytes())]
     assert Counter(marks) == {"signed": 16, "signed_by_sample": 4, "unread": 1}
 
-    page.goto(f"{home}/rows/{marks.index('signed_by_sample') + 2}")
+    page.goto(f"{address}/rows/{marks.index('signed_by_sample') + 2}")
     expect(page.locator("#by-sample")).to_contain_text("Signed by sample by Ada")
     page.get_by_role("button", name="Sign off").click()
     expect(page.locator("#standing")).to_have_text("Signed off")
     expect(page.locator("#by-sample")).to_be_hidden()
 
 
-def test_a_wrong_text_widens_the_sample_and_stays_counted_once_corrected(visit, cli, provider):
-    page = visit(run(cli, provider, mugs(20)))
+def test_a_wrong_text_widens_the_sample_and_stays_counted_once_corrected(visit, provider):
+    page = visit(run(provider, mugs(20)))
     page.get_by_role("button", name="Read and sign off").click()
     page.wait_for_url("**/sample/*")
     page.keyboard.press("x")

@@ -6,11 +6,12 @@ import pytest
 
 from arbitre import audit, checks
 from arbitre.review import state
+from arbitre.store.database import connect, transaction
 from arbitre.trace import TraceFile
 from tests.batch.owner import TRACE, table
 from tests.batch.shop import one_client
 from tests.offer import events
-from tests.web.mugs import mugs, run
+from tests.web.mugs import command, home, mugs
 from tests.web.visitor import Screen, downloaded, finished, listed, upload, words
 
 pytestmark = [one_client, pytest.mark.usefixtures("provider")]
@@ -19,8 +20,8 @@ pytestmark = [one_client, pytest.mark.usefixtures("provider")]
 class Reader:
     """Someone who reads a batch's sample."""
 
-    def __init__(self, client, home):
-        self.client, self.home = client, home
+    def __init__(self, client, address):
+        self.client, self.home = client, address
 
     def start(self):
         return self.client.post(f"{self.home}/sample", json={}).json()["next"]
@@ -63,7 +64,11 @@ def client(serve):
 
 @pytest.fixture
 def week(client, cli, provider):
-    return lambda rows: Reader(client, run(cli, provider, rows))
+    def run(rows):
+        cli(*command(provider, rows))
+        return Reader(client, home())
+
+    return run
 
 
 @pytest.fixture
@@ -75,10 +80,10 @@ def checked(monkeypatch):
 
 
 def test_the_download_tells_signed_corrected_and_unread_rows_apart(client):
-    home = finished(client, upload(client, check="copy"))
-    Screen(client, f"{home}/rows/2").sign()
-    Screen(client, f"{home}/rows/3").edit("A teapot for £34.")
-    rows = downloaded(client, home)
+    address = finished(client, upload(client, check="copy"))
+    Screen(client, f"{address}/rows/2").sign()
+    Screen(client, f"{address}/rows/3").edit("A teapot for £34.")
+    rows = downloaded(client, address)
     assert [row["review"] for row in rows] == ["signed", "corrected", "unread", ""]
     assert list(rows[0])[-2:] == ["rejected_text", "review"]
 
@@ -99,7 +104,10 @@ def test_a_sample_with_no_fault_signs_the_rest_with_no_check_and_says_who_read_w
     assert [(text["rows"], text["reviewer"]) for text in record["read"]] == [([number], "Ada") for number in read]
     assert ([text["rows"][0] for text in record["signed"]], record["reviewer"]) == (rest, "Bo")
     assert audit(TRACE).problems == ()
-    assert "at most 2 of 40 texts wrong" in cli("show").out
+    assert "sign-off by sample by Bo (texts read: 25; signed unread: 15)" in cli("audit").out
+    shown = cli("show").out
+    for line in ("at most 2 of 40 texts wrong", "read, right · Ada  25 rows", "signed by sample · Bo  15 rows"):
+        assert line in shown
 
     screen = Screen(client, f"{reader.home}/rows/{rest[0]}")
     assert (screen.standing, "Signed by sample by Bo" in screen.html) == ("sampled", True)
@@ -234,3 +242,45 @@ def test_next_week_a_sign_off_by_sample_stays_with_its_text_and_lapses_with_anot
     assert Counter(row["review"] for row in table("out.csv")) == {"signed": 25, "signed_by_sample": 14, "unread": 1}
     assert listed(client, reader.home, status="sampled") == kept
     assert f"The mug costs £{98 + kept[0]}." not in checked
+
+
+def test_next_week_only_what_is_unsigned_is_drawn(week):
+    reader = week(mugs())
+    reader.read()
+    reader.sign()
+    rows = [*({**row, "price": f"£{500 + at}"} for at, row in enumerate(mugs(10))), *mugs(50)[10:]]
+    read = week(rows).read()
+    assert (len(read), set(read) - {*range(2, 12), *range(42, 52)}) == (16, set())
+    assert "None of 16 was wrong: at most 5% of these 20 texts are" in reader.says()
+    reader.sign().raise_for_status()
+    assert (set(reader.marks()), len(audit(TRACE).samples)) == ({"signed", "signed_by_sample"}, 2)
+
+
+def test_new_facts_that_leave_the_texts_alone_draw_nothing_again(week):
+    reader = week(mugs())
+    reader.open().act("wrong", reviewer="Ada")
+    reader.read(most=3)
+    following = reader.start()
+    assert week(mugs(stock="3")).start() == following
+    assert "Sample: 4 of 39 read" in reader.says()
+
+
+def test_a_fault_that_was_signed_after_all_does_not_come_back_with_new_figures(week, client):
+    reader = week(mugs(20))
+    screen = reader.open()
+    screen.act("wrong", reviewer="Ada")
+    screen.sign().raise_for_status()
+    week([{**row, "price": f"£{500 + at}"} for at, row in enumerate(mugs(20))])
+    assert reader.marks() == {"unread": 20}
+
+
+def test_a_text_signed_by_sample_is_reopened_when_the_checks_find_a_new_error(week, client, monkeypatch):
+    reader = week(mugs(20))
+    reader.read()
+    reader.sign()
+    monkeypatch.setattr(checks, "VERSION", checks.VERSION + 1)
+    assert reader.marks() == {"signed": 16, "signed_by_sample": 4}
+    with connect(None) as database, transaction(database):
+        database.execute("UPDATE batch_rows SET brief = replace(brief, '£1', '£7')")
+    monkeypatch.setattr(checks, "VERSION", checks.VERSION + 1)
+    assert (reader.marks(), len(listed(client, reader.home, status="reopened"))) == ({"": 20}, 20)
