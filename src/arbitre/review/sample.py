@@ -13,7 +13,6 @@ from arbitre import checks, sampling
 from arbitre.batch import Batch, verdicts
 from arbitre.review.actions import ReviewError, required
 from arbitre.review.rows import ReviewedBatch
-from arbitre.review.state import reworded
 from arbitre.serialize import digest
 from arbitre.store import reviews, samples
 from arbitre.store.database import transaction
@@ -21,7 +20,7 @@ from arbitre.store.reviews import SignOff
 from arbitre.store.samples import Drawn, Record
 from arbitre.trace import Event, Run, TracePath, sink_for
 from arbitre.trace.events import new_id
-from arbitre.workshop.drafts import fields_of, text_of
+from arbitre.workshop.drafts import fields_of, reworded, text_of
 
 
 class Draw:

@@ -3,16 +3,7 @@
 import { onKeys, press } from "./keys.js";
 import { on } from "./server.js";
 
-let signing = false;
-
-// A sign-off also comes back when an edit is undone, and the reader must then stay where they are.
-on("submit", "[data-act]", (form) => (signing = form.dataset.act === "sign-off"));
-on("input", ".editor textarea", () => (signing = false));
-new MutationObserver(() => {
-  if (!signing || !document.querySelector("#standing [data-status=signed_off]")) return;
-  signing = false;
-  press("[rel=next]")();
-}).observe(document.getElementById("standing").parentElement, { childList: true, subtree: true });
+document.addEventListener("review:acted", ({ detail }) => detail === "sign-off" && press("[rel=next]")());
 
 on("click", "#wrong", (button, event) => {
   const name = document.querySelector("#signing [name=reviewer]");
