@@ -4,8 +4,8 @@ from arbitre.batch import open_records
 from tests.batch.owner import model, save
 
 
-def mugs(count=40, stock="7"):
-    return [{"sku": f"M{at}", "name": "mug", "price": f"£{100 + at}", "stock": stock} for at in range(count)]
+def mugs(count=40, weight="7 kg"):
+    return [{"sku": f"M{at}", "name": "mug", "price": f"£{100 + at}", "weight": weight} for at in range(count)]
 
 
 def command(provider, rows):

@@ -22,7 +22,7 @@ def run(provider, rows):
 
 
 def test_read_a_sample_by_keyboard_then_sign_the_rest_and_download(visit, provider):
-    address = run(provider, [*mugs(20), {"sku": "J", "name": "jug", "price": "£9", "stock": "7"}])
+    address = run(provider, [*mugs(20), {"sku": "J", "name": "jug", "price": "£9", "weight": "7 kg"}])
     page = visit(address)
     page.get_by_role("button", name="Read and sign off").click()
     expect(page.locator("#sampling")).to_contain_text("1 text to read on its own")

@@ -182,7 +182,7 @@ def test_a_second_fault_leaves_the_whole_of_a_small_batch_to_read(week):
 
 
 def test_a_row_with_a_warning_comes_first_and_is_never_signed_by_sample(week, client):
-    reader = week([*mugs(), {"sku": "J", "name": "jug", "price": "£9", "stock": "7"}])
+    reader = week([*mugs(), {"sku": "J", "name": "jug", "price": "£9", "weight": "7 kg"}])
     screen = reader.open()
     assert (number_of(screen), "neither covers it nor signs it" in screen.html) == (42, True)
     Screen(client, re.search(r'href="([^"]*)">Skip to the sample', screen.html)[1]).sign()
@@ -205,18 +205,18 @@ def test_rows_that_share_a_text_count_once(week):
 
 
 def test_a_row_that_was_edited_changed_or_added_since_the_draw_is_not_signed(week, client):
-    reader = week(mugs())
-    edited, changed, *_ = sorted(set(range(2, 42)) - set(reader.read()))
+    reader = week(mugs(45))
+    edited, changed, *_ = sorted(set(range(2, 47)) - set(reader.read()))
     seen = reader.seen()
     Screen(client, f"{reader.home}/rows/{edited}").edit("A fine mug.")
     assert reader.sign(seen).status_code == 409
-    rows = mugs(41)
+    rows = mugs(46)
     rows[changed - 2]["price"] = "£500"
     week(rows).read()
     assert "2 accepted texts are in no draw" in reader.says()
     reader.sign().raise_for_status()
-    assert listed(client, reader.home, status="accepted") == [changed, 42]
-    assert (sorted(reader.read()), reader.marks()["corrected"]) == ([changed, 42], 1)
+    assert listed(client, reader.home, status="accepted") == [changed, 47]
+    assert (sorted(reader.read()), reader.marks()["corrected"]) == ([changed, 47], 1)
 
 
 def test_a_fault_outlives_a_change_to_its_row_and_new_figures_do_not_mend_it(week, client):
@@ -235,7 +235,7 @@ def test_next_week_a_sign_off_by_sample_stays_with_its_text_and_lapses_with_anot
     reader.read()
     reader.sign()
     changed, *kept = listed(client, reader.home, status="sampled")
-    rows = mugs(stock="3")
+    rows = mugs(weight="3 kg")
     rows[changed - 2]["price"] = "£500"
     checked.clear()
     week(rows)
@@ -261,7 +261,7 @@ def test_new_facts_that_leave_the_texts_alone_draw_nothing_again(week):
     reader.open().act("wrong", reviewer="Ada")
     reader.read(most=3)
     following = reader.start()
-    assert week(mugs(stock="3")).start() == following
+    assert week(mugs(weight="3 kg")).start() == following
     assert "Sample: 4 of 39 read" in reader.says()
 
 
