@@ -40,7 +40,7 @@ def test_a_full_disk_stops_the_batch_with_a_message_and_loses_one_row_at_most(cl
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # The limit would leave truncated bytecode behind.
     provider.answer = faithful
     command = [*stock(30), "--model", provider.spec, "--concurrency", 1]
-    with start(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))) as process:
+    with start(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))) as process:
         said = process.communicate(timeout=120)[0]
     assert (process.returncode, "Make room" in said, "Traceback" in said) == (2, True, False), said
     assert 1 < len(drafts(provider)) < 30

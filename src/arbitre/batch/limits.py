@@ -30,6 +30,11 @@ _SPARE_ROUNDS = 1
 """What a worker is allowed for a row's retries."""
 
 
+class SmallBudgetError(UsageError):
+    need: Amount
+    """What one row must be able to spend."""
+
+
 def is_cut_short(result: Result) -> bool:
     """Return whether the budget stopped the row, which says nothing against its model."""
     return result.failure is not None and result.failure.kind == "budget"
@@ -135,7 +140,9 @@ def _require_room(need: Amount, limit: Amount) -> None:
     wanted = [message("batch.tokens_wanted", tokens=need.tokens)] * (need.tokens > limit.tokens)
     wanted += [message("batch.dollars_wanted", dollars=dollars)] * (need.cost > limit.cost)
     if wanted:
-        raise UsageError(message("batch.small_budget", wanted=message("common.and").join(wanted)))
+        error = SmallBudgetError(message("batch.small_budget", wanted=message("common.and").join(wanted)))
+        error.need = need
+        raise error
 
 
 _FIRST_GAP = 0.05

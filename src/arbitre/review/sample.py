@@ -66,8 +66,9 @@ class Draw:
 
 
 class Sampler:
-    def __init__(self, reviewed: ReviewedBatch, trace: TracePath) -> None:
-        self._database, self._batch, self._trace = reviewed.database, reviewed.batch, trace
+    def __init__(self, database: Connection, reviewed: ReviewedBatch, trace: TracePath) -> None:
+        """Opening a batch as `reviewed` is what brings its verdicts and standings up to date."""
+        self._database, self._batch, self._trace = database, reviewed.batch, trace
 
     def read(self) -> Draw:
         """Return the draw, and keep its new faults: undoing an edit must not take one back."""

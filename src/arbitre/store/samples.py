@@ -80,8 +80,8 @@ def rows(database: Connection, batch: str) -> dict[str, list[int]]:
 
 def add(database: Connection, sample: str, batch: str, texts: Sequence[Accepted]) -> None:
     database.execute("INSERT INTO samples (id, batch, drawn_at) VALUES (?, ?, ?)", (sample, batch, now()))
-    order = ((sample, position, one.key, one.text) for position, one in enumerate(texts))
-    database.executemany("INSERT INTO drawn VALUES (?, ?, ?, ?, NULL)", order)
+    order = ((sample, batch, position, one.key, one.text) for position, one in enumerate(texts))
+    database.executemany("INSERT INTO drawn VALUES (?, ?, ?, ?, ?, NULL)", order)
 
 
 def current(database: Connection, batch: str) -> str | None:

@@ -59,7 +59,7 @@ def test_upload_a_sheet_find_a_rejected_row_fix_it_sign_it_off_and_download_it(v
     page.keyboard.press("u")
     expect(page.locator("#row-5")).to_be_focused()
     with page.expect_download() as download:
-        page.get_by_role("link", name="CSV", exact=True).click()
+        page.get_by_role("link", name="Report CSV").click()
 
     teapot, pan = rows_of(Path(download.value.path()).read_bytes())[1::2]
     assert (teapot["text"], teapot["status"]) == ("A teapot for £34.", "accepted")

@@ -6,6 +6,7 @@ import pytest
 
 from arbitre import audit, checks
 from arbitre.review import state
+from arbitre.store import batches
 from arbitre.store.database import connect, transaction
 from arbitre.trace import TraceFile
 from tests.batch.owner import TRACE, table
@@ -284,3 +285,12 @@ def test_a_text_signed_by_sample_is_reopened_when_the_checks_find_a_new_error(we
         database.execute("UPDATE batch_rows SET brief = replace(brief, '£1', '£7')")
     monkeypatch.setattr(checks, "VERSION", checks.VERSION + 1)
     assert (reader.marks(), len(listed(client, reader.home, status="reopened"))) == ({"": 20}, 20)
+
+
+def test_a_batch_that_is_deleted_takes_its_samples_along(week):
+    reader = week(mugs(20))
+    reader.open().act("wrong", reviewer="Ada")
+    with connect(None) as database:
+        batches.delete(database, reader.home.rpartition("/")[2])
+        left = [database.execute(f"SELECT * FROM {name}").fetchall() for name in ("samples", "drawn", "faults")]
+    assert left == [[], [], []]

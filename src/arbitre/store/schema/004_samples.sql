@@ -14,6 +14,7 @@ CREATE TABLE samples (
 -- Every text that a sample speaks for, in the order of reading, and what its reader found.
 CREATE TABLE drawn (
     sample TEXT NOT NULL,
+    batch TEXT NOT NULL,
     position INTEGER NOT NULL,
     key TEXT NOT NULL,
     text TEXT NOT NULL,

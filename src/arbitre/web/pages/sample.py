@@ -2,17 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from fastapi import APIRouter, Response
 
 from arbitre import sampling
 from arbitre.review.sample import Draw, Sampler
 from arbitre.web.bodies import reply
-from arbitre.web.pages.batches import Place, RowNumber, _reviewed, _row_actions
+from arbitre.web.jobs import JobsDep
+from arbitre.web.pages.batches import Place, RowNumber, row_actions
+from arbitre.web.pages.opening import address, settled
 from arbitre.web.pages.render import PageDep
 from arbitre.web.pages.review import Signing, action_routes
-from arbitre.web.security import PAGE
 from arbitre.web.settings import SettingsDep
 
 router = APIRouter(prefix="/batches/{batch_id}/sample")
@@ -48,52 +48,54 @@ class Step:
 
 
 @router.post("")
-def start(batch_id: str, settings: SettingsDep) -> Response:
-    with _reviewed(settings, batch_id) as reviewed:
-        draw = Sampler(reviewed, settings.trace).start()
+def start(batch_id: str, settings: SettingsDep, jobs: JobsDep) -> Response:
+    with settled(settings, jobs, batch_id) as (database, reviewed):
+        draw = Sampler(database, reviewed, settings.trace).start()
     # Whoever skipped ahead to the sample comes back to it.
     has_begun = draw.is_open and len(draw.unread) < len(draw.sample)
     return reply({"next": _first_of(_home(batch_id), draw.unread if has_begun else draw.first or draw.unread)})
 
 
 @router.get("")
-def statement(batch_id: str, page: PageDep, settings: SettingsDep) -> Response:
-    with _reviewed(settings, batch_id) as reviewed:
-        sampler = Sampler(reviewed, settings.trace)
+def statement(batch_id: str, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+    with settled(settings, jobs, batch_id) as (database, reviewed):
+        sampler = Sampler(database, reviewed, settings.trace)
         draw, records = sampler.read(), sampler.records()
     return page.show("sample.html", batch=reviewed.batch, draw=draw, records=records, bound=sampling.bound)
 
 
 @router.post("/sign-off")
-def sign_off(batch_id: str, body: Signing, settings: SettingsDep) -> Response:
-    with _reviewed(settings, batch_id) as reviewed:
-        Sampler(reviewed, settings.trace).sign(body.seen, body.reviewer)
+def sign_off(batch_id: str, body: Signing, settings: SettingsDep, jobs: JobsDep) -> Response:
+    with settled(settings, jobs, batch_id) as (database, reviewed):
+        Sampler(database, reviewed, settings.trace).sign(body.seen, body.reviewer)
     return reply({"next": _home(batch_id)})
 
 
 @router.get("/{number}")
-def row(batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep) -> Response:
-    review = _row_actions(batch_id, number, settings).read()
-    with _reviewed(settings, batch_id) as reviewed:
-        step = Step(Sampler(reviewed, settings.trace).read(), _home(batch_id), number)
-        place = Place(PurePath(reviewed.batch.layout.name).name, reviewed.line(number), step.home, *step.neighbours())
+def row(batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+    review = row_actions(batch_id, number, settings).read()
+    with settled(settings, jobs, batch_id) as (database, reviewed):
+        step = Step(Sampler(database, reviewed, settings.trace).read(), _home(batch_id), number)
+        place = Place(reviewed.batch.name, reviewed.line(number), step.home, *step.neighbours())
     return page.show("review.html", review=review, place=place, step=step)
 
 
 @router.post("/{number}/wrong")
-def wrong(batch_id: str, number: RowNumber, body: Signing, page: PageDep, settings: SettingsDep) -> Response:
-    review = _row_actions(batch_id, number, settings).mark_wrong(body.seen, body.reviewer)
-    with _reviewed(settings, batch_id) as reviewed:
-        step = Step(Sampler(reviewed, settings.trace).read(), _home(batch_id), number)
+def wrong(
+    batch_id: str, number: RowNumber, body: Signing, page: PageDep, settings: SettingsDep, jobs: JobsDep
+) -> Response:
+    review = row_actions(batch_id, number, settings).mark_wrong(body.seen, body.reviewer)
+    with settled(settings, jobs, batch_id) as (database, reviewed):
+        step = Step(Sampler(database, reviewed, settings.trace).read(), _home(batch_id), number)
     return page.show("review_update.html", review=review, step=step)
 
 
 def _home(batch_id: str) -> str:
-    return f"{PAGE}/batches/{batch_id}/sample"
+    return f"{address(batch_id)}/sample"
 
 
 def _first_of(home: str, numbers: list[int]) -> str:
     return f"{home}/{numbers[0]}" if numbers else home
 
 
-router.include_router(action_routes(_row_actions), prefix="/{number}")
+router.include_router(action_routes(row_actions), prefix="/{number}")
