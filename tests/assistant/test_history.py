@@ -41,7 +41,10 @@ def first(ask):
         (["Docker course for 3 people with 10% off", "and for one person?"], "1250 × 1 - 10% = 1125"),
         (["prix TTC de la formation Scrum", "nous sommes 3"], "1160 × 3 + 20 % = 4176"),
         (["Docker pour 2 personnes ?", "et Git pour 3 personnes ?", "et pour 4 ?"], "450 × 4 = 1800"),
-        (["Docker pour 2 personnes ?", "et pour 3 jours ?"], "(« un cours sur Python »)."),
+        (
+            ["Docker pour 2 personnes ?", "et pour 3 jours ?"],
+            "sur « 3 jours ». Pouvez-vous poser la question sans cela ?",
+        ),
         (["15% of 240", "and for three people?"], "(“a course on Python”)."),
     ],
 )

@@ -1,25 +1,22 @@
 """A provider's catalogue of courses, and the search in it."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Self
 
-from arbitre import languages
 from arbitre.brief.private import private_columns
 from arbitre.errors import FileError, UsageError, suggest
 from arbitre.files.sheets import open_sheet
+from arbitre.files.sheets.error_values import is_error
 from arbitre.files.sheets.layout import unique_names
 from arbitre.languages.messages import message
-from arbitre.tools.catalogue.columns import is_header, kinds, title_column
-from arbitre.tools.catalogue.index import CourseIndex, RowText
+from arbitre.tools.catalogue.columns import is_header, title_column
+from arbitre.tools.catalogue.table import Table
 
 MAX_TOPIC = 1000
 """The most characters that a topic may have."""
-
-_ADDRESS = re.compile(r"https?://\S+")
 
 
 class Catalogue:
@@ -36,11 +33,10 @@ class Catalogue:
     def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None) -> None:
         if title is not None and title not in columns:
             raise UsageError(message("tools.no_column", title=title, hint=suggest(title, columns)))
-        self._columns = tuple(columns)
-        self._rows = list(rows)
-        self.title = title_column(self._columns, self._rows) if title is None else title
-        sample = self._rows[:: max(len(self._rows) // 50, 1)]
-        self._index = CourseIndex(self._entries(), languages.detect(" ".join(" ".join(row)[:300] for row in sample)))
+        # The digits of "#DIV/0!" would pass for a price.
+        cells = [tuple("" if is_error(cell) else cell for cell in row) for row in rows]
+        self.title = title_column(columns, cells) if title is None else title
+        self._table = Table(columns, cells, self.title)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, title: str | None = None, encoding: str | None = None) -> Self:
@@ -64,7 +60,7 @@ class Catalogue:
         return catalogue
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._table)
 
     def find(self, topic: str, *, limit: int = 10) -> list[dict[str, str]]:
         """Return the courses on a topic, best first, under the file's own columns; none when nothing fits."""
@@ -72,19 +68,12 @@ class Catalogue:
             raise UsageError(message("tools.long_topic", limit=MAX_TOPIC))
         if limit < 1:
             raise UsageError(message("tools.low_limit", limit=limit))
-        found = self._index.search(topic, min(limit, len(self) or 1))
-        return [dict(zip(self._columns, self._rows[row], strict=True)) for row in found]
+        return self._table.find(topic, limit)
 
-    def _entries(self) -> Iterator[RowText]:
-        """Yield the text to index for each row. Prices, durations and links name no subject, so they are left out."""
-        title = self._columns.index(self.title)
-        others = {at: kinds(column) for at, column in enumerate(self._columns) if at != title}
-        tags = [at for at, held in others.items() if "tags" in held]
-        rest = [at for at, held in others.items() if not held & {"tags", "price", "duration"}]
-        for row in self._rows:
-            yield RowText(
-                row[title], " ".join(row[at] for at in tags), _ADDRESS.sub("", " ".join(row[at] for at in rest))
-            )
+
+def table_of(catalogue: Catalogue | None) -> Table:
+    """Return a catalogue's rows, or the sample's. They are no part of what is public."""
+    return (default() if catalogue is None else catalogue)._table
 
 
 @cache
