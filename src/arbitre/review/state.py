@@ -18,7 +18,7 @@ from arbitre.workshop import account
 from arbitre.workshop.drafts import Draft, joined, reworded, text_of
 from arbitre.workshop.result import Result
 
-PUBLISHABLE = ("accepted", "corrected", "signed_off")
+PUBLISHABLE = ("accepted", "corrected", "sampled", "signed_off")
 
 
 @dataclass(frozen=True)
@@ -90,11 +90,15 @@ class Review:
         signed = [one for one in notes.sign_offs if self._is_the_text_of(one, notes)]
         # A waiver given since cannot speak for whoever signed.
         valid = [one for one in signed if not self.blocking and one.waivers >= {run for _, run in waived_errors}]
-        self.sign_off: SignOff | None = valid[-1] if valid else None
+        self.sign_off: SignOff | None = next((one for one in reversed(valid) if not one.sample), None)
+        self.fault = notes.fault
+        is_doubted = self.fault or (self.reading and self.reading.refuses)
+        self.sampled = valid[-1] if valid and not (self.sign_off or is_doubted) else None
+        """The sign-off by sample of a text that nobody has signed after reading it."""
         self.lapsed: SignOff | None = (signed or notes.sign_offs)[-1] if notes.sign_offs and not valid else None
         self.reopened = bool(signed and not valid and signed[-1].waivers <= self.waivers)
         """Whether the sign-off lapsed through no act of a reviewer, because the checks find a new error."""
-        change = None if self.sign_off else subject.change
+        change = None if self.sign_off or self.sampled else subject.change
         doubted = change.doubted if change and change.kind == "edited" else ()
         if change and not change.is_conflict:  # No critic chooses between two people's texts.
             doubted = readings.unread(doubted, self.readings, self.brief)
@@ -111,6 +115,10 @@ class Review:
         """A waiver alone lifts no refusal, nor an edit the critic's: a sign-off does, or a clean reading."""
         if self.sign_off:
             return "signed_off"
+        if self.sampled:
+            return "sampled"
+        if self.fault and not reworded(self.subject.draft, self.draft):
+            return "rejected"
         if self.outdated:
             return "outdated"
         if self.reopened:
