@@ -27,7 +27,14 @@ def test_the_examples_run_with_no_key_and_pass_their_own_check(cli, template, te
     brief = ["--brief", EXAMPLES / template]
     assert cli("batch", EXAMPLES / "products.csv", *brief, "-o", "out.csv").status == 0
     first = output()[0]
-    assert list(first)[9:] == [*texts, "status", "rounds", "findings", *(f"rejected_{name}" for name in texts)]
+    assert list(first)[9:] == [
+        *texts,
+        "status",
+        "rounds",
+        "findings",
+        *(f"rejected_{name}" for name in texts),
+        "review",
+    ]
     assert (first["sku"], "Tern" in first[texts[0]]) == ("007", True)
     assert cli("batch", "out.csv", *brief, "--check", texts[0], "-o", "again.xlsx").status == 0
 
@@ -58,6 +65,7 @@ def test_the_sheets_own_columns_are_never_overwritten():
         "rounds": 0,
         "findings": "",
         "rejected_text": "",
+        "review": "unread",
     }
 
 
@@ -96,6 +104,18 @@ def test_a_persons_edit_takes_the_place_of_a_result():
         ("Wren costs £34.", "signed"),
         ("", "rejected"),
     ]
+
+
+def test_a_column_of_customers_reviews_is_kept_and_ours_is_no_fact_when_read_back():
+    export(checked("price,review,copy\n£89,Lovely,It costs £89.\n"), Path("out.csv"))
+    assert list(output()[0].items())[-1] == ("arbitre.review", "unread")
+
+    batch = checked(Path("out.csv").read_text("utf-8-sig"), ("text",))
+    export(batch, Path("out.csv"))
+    reviews = {name: cell for name, cell in output()[0].items() if name.endswith("review")}
+    assert reviews == {"review": "Lovely", "previous.arbitre.review": "unread", "arbitre.review": "unread"}
+    with open_records() as records:
+        assert "unread" not in records.row(batch, 2).brief.facts.values()
 
 
 def test_a_runaway_draft_does_not_cost_the_others_their_workbook():

@@ -53,7 +53,8 @@ def run(cli, sheet, *options):
 
 
 def published(rows):
-    return [{column: cell for column, cell in row.items() if column != "findings"} for row in rows]
+    """The first release had no column `review`."""
+    return [{column: cell for column, cell in row.items() if column not in ("findings", "review")} for row in rows]
 
 
 def download(page, address):
@@ -74,7 +75,8 @@ def test_nothing_is_paid_for_again_and_reviews_follow_their_rows(cli, page, shee
     summary, address = run(cli, sheet, "--brief", template)
     assert (summary["to_do"], summary["usage"]["calls"]) == (0, 0)
     assert published(download(page, address)) == published(SEEN["downloads"][left])
-    assert listed(page, address, status="signed_off") == ([3, 5] if left == PLAIN else [2])
+    signed = [number for number, row in enumerate(download(page, address), 2) if row["review"] == "signed"]
+    assert signed == listed(page, address, status="signed_off") == ([3, 5] if left == PLAIN else [2])
 
 
 def test_a_checked_column_keeps_its_edits_under_other_checks(cli, page, monkeypatch):

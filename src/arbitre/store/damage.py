@@ -29,6 +29,7 @@ _RECORDS = {
     "mendings": (("mending",), "store.losses.mendings"),
     "replaced": (("draft",), "store.losses.replaced"),
     "sign_offs": (("text",), "store.losses.sign_offs"),
+    "drawn": (("text",), "store.losses.drawn"),
     "turns": (("answer",), "store.losses.turns"),
     "approvals": (("arguments", "setup", "conversation", "ended"), "store.losses.approvals"),
 }

@@ -49,6 +49,7 @@ async function download(link) {
 }
 
 on("submit", "#state form", (form, event) => busy(event.submitter, () => act(form)));
+on("submit", "#invitation", (form, event) => busy(event.submitter, () => follow(form.action)));
 on("change", "#newer", (box) => box.files.length && waiting(() => takeNewer(box)).catch(complain));
 on("click", "#import", (link, event) => {
   event.preventDefault();
