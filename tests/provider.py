@@ -95,6 +95,16 @@ class Seen:
         return [tool["function"]["name"] for tool in self.body.get("tools", [])]
 
 
+class SeenByOllama(Seen):
+    @property
+    def schema(self):
+        return self.body.get("format")
+
+    @property
+    def limit(self):
+        return self.body["options"]["num_predict"]
+
+
 class Provider(ThreadingHTTPServer):
     """Set `answer` to a function of the request to reply by content instead of in order."""
 
@@ -105,6 +115,8 @@ class Provider(ThreadingHTTPServer):
         self.kind = kind
         self.spec = f"{kind}:{MODELS[kind]}"
         self.requests = []
+        self.context = 32_768
+        """What Ollama says that its model holds."""
         self.replies = deque()
         self.answer = lambda seen: self.replies.popleft() if self.replies else Say(status=400, text="no reply left")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -134,8 +146,13 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         seen = Seen(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
-        self.server.requests.append(seen)
-        say = self.server.answer(seen)
+        if self.path == "/api/chat":
+            seen = SeenByOllama(**vars(seen))
+        if self.path == "/api/show":
+            say = Say(body={"model_info": {"general.architecture": "q", "q.context_length": self.server.context}})
+        else:
+            self.server.requests.append(seen)
+            say = self.server.answer(seen)
         if isinstance(say, dict) and "scores" in say and seen.numbered("S"):
             say = seen.accounted(say)
         if not isinstance(say, Say):
@@ -163,7 +180,18 @@ def _payload(say, seen):
         return say.body
     if say.status != 200:
         return {"error": {"code": say.status, "message": say.text or "as scripted"}}
+    if isinstance(seen, SeenByOllama):
+        return _ollama(say)
     return _gemini(say) if seen.gemini else _openai(say, seen)
+
+
+def _ollama(say):
+    """A line for each word, then one with the calls and the counts."""
+    calls = [{"function": {"name": name, "arguments": arguments}} for name, arguments in say.calls]
+    lines = [{"message": {"content": word}, "done": False} for word in re.findall(r"\s+|\S+\s*", say.text or "")]
+    counts = {"prompt_eval_count": say.tokens[0], "eval_count": say.tokens[1]}
+    lines.append({"message": {"content": "", "tool_calls": calls}, "done": True, "done_reason": say.finish} | counts)
+    return "".join(f"{json.dumps(line)}\n" for line in lines).encode()
 
 
 def _gemini(say):

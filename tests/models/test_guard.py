@@ -144,13 +144,6 @@ def test_every_call_has_a_limit_with_room_to_think_and_a_cut_reply_gets_twice_th
     assert [seen.limit for seen in provider.requests[:4]] == [154 + room, 2 * (154 + room), 630 + room, 1024 + room]
 
 
-@only("ollama")
-def test_the_limit_reaches_ollama_whatever_the_model_is_named(provider):
-    provider.says(GOOD, PASS)
-    arbitre.write(BRIEF, model="ollama:me/o1-tuned")
-    assert provider.requests[0].body["max_tokens"] == 154 + 4096
-
-
 def test_a_call_that_timed_out_counts_its_prompt(provider):
     usage = write(provider, Say(GOOD, delay=3), Say(status=401), timeout=1).usage
     seen = provider.requests[0]

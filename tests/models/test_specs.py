@@ -5,11 +5,10 @@ import sys
 import pytest
 
 import arbitre
-from arbitre import ArbitreError, Brief
-from arbitre.models.providers.openai import ollama_url
+from arbitre import ArbitreError
 from arbitre.models.specs import choose
 from tests.offer import BRIEF, GOOD, PASS, script
-from tests.provider import KEY, Say
+from tests.provider import KEY
 
 
 def names(*given):
@@ -49,38 +48,6 @@ def test_arguments_win_over_their_variables(monkeypatch):
 def test_a_wrong_model_names_the_fix(model, fix):
     with pytest.raises(ArbitreError, match=re.escape(fix)):
         arbitre.write(BRIEF, model=model)
-
-
-@pytest.mark.parametrize(
-    ("host", "url"),
-    [
-        ("", "http://127.0.0.1:11434/v1"),
-        ("localhost", "http://localhost:11434/v1"),
-        (":8080", "http://127.0.0.1:8080/v1"),
-        ("[::1]:9", "http://[::1]:9/v1"),
-        ("https://ollama.example/", "https://ollama.example/v1"),
-    ],
-)
-def test_ollama_host_is_read_in_each_of_its_forms(monkeypatch, host, url):
-    monkeypatch.setenv("OLLAMA_HOST", host)
-    assert ollama_url() == url
-
-
-@pytest.mark.parametrize("provider", ["ollama"], indirect=True)
-class TestOllama:
-    def test_it_is_free_and_never_gets_the_openai_key(self, provider, monkeypatch):
-        monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        provider.says(GOOD, PASS)
-        result = arbitre.write(BRIEF, model=provider.spec)
-        assert (result.status, result.usage.cost) == ("accepted", 0)
-        assert KEY not in str(provider.requests[0].headers)
-
-    @pytest.mark.parametrize("read", [4096, 2050])
-    def test_a_prompt_cut_in_silence_is_a_failure(self, provider, read):
-        provider.says(Say(GOOD, tokens=(read, 20)))
-        result = arbitre.write(Brief(facts="Nimbus looks after computers. " * 700), model=provider.spec)
-        assert (result.failure.kind, result.text) == ("too_long", "")
-        assert "OLLAMA_CONTEXT_LENGTH" in result.reason
 
 
 @pytest.mark.parametrize("provider", ["gemini", "openai", "ollama"], indirect=True)

@@ -53,6 +53,7 @@ def ask(
 
     from arbitre.assistant import api, history, planner
     from arbitre.cli.output import ask as output
+    from arbitre.cli.output import progress
     from arbitre.sync import run_sync
 
     if demo:
@@ -63,6 +64,7 @@ def ask(
     question = _as_typed(" ".join(words))
     earlier = history.last_in(given["trace"]) if goes_on else ()
     messages.settle(planner.language_of(question[: api.MAX_QUESTION], earlier[-1].language if earlier else None))
+    click.get_current_context().with_resource(progress.shown())
     # What a user's tool prints is no part of the result.
     with redirect_stdout(sys.stderr):
         answer = api.ask(question, after=earlier, catalogue=inputs.load_catalogue(catalogue, encoding), **given)
@@ -116,6 +118,7 @@ def _settling(name: str, summary: str, *, approved: bool) -> click.Command:
     @click.option("--trace", type=options.PATH, help="Default: the trace of the request.")
     def command(call_id: str | None, catalogue: Path | None, encoding: str | None, as_json: bool, **given: Any) -> Exit:
         from arbitre.assistant.api import settle
+        from arbitre.cli.output import progress
         from arbitre.cli.output.ask import show_waiting
         from arbitre.store.approvals import waiting
         from arbitre.sync import run_sync
@@ -124,6 +127,7 @@ def _settling(name: str, summary: str, *, approved: bool) -> click.Command:
             show_waiting(waiting(), as_json=as_json)
             return Exit.OK
         given |= {"catalogue": inputs.load_catalogue(catalogue, encoding), "tools": given["tools"] or None}
+        click.get_current_context().with_resource(progress.shown())
         with redirect_stdout(sys.stderr):
             answer = run_sync(settle(call_id, approved=approved, **given))
         return _finish(answer, as_json=as_json)

@@ -116,10 +116,12 @@ def doctor(
     call: bool, exam: bool, model: str | None, writer_model: str | None, timeout: float | None, as_json: bool
 ) -> Exit:
     """Show which model each role would use, and why."""
+    from arbitre.cli.output import progress
     from arbitre.models.registry import Models
     from arbitre.models.specs import Role
     from arbitre.sync import run_sync
 
+    click.get_current_context().with_resource(progress.shown())
     models = Models(model, writer_model, timeout=timeout)
     if exam and call:
         raise UsageError(message("command.exam_or_call"))

@@ -91,6 +91,10 @@ def _connect(kind: str, name: str) -> Backend:
         from arbitre.models.providers import local
 
         return local.backend(name)
+    if kind == "ollama":
+        from arbitre.models.providers import ollama
+
+        return ollama.backend(name)
     from arbitre.models.providers import openai
 
-    return openai.backend(name) if kind == "openai" else openai.ollama_backend(name)
+    return openai.backend(name)

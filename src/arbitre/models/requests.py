@@ -36,6 +36,19 @@ def declarations(request: LlmRequest) -> list[types.FunctionDeclaration]:
     return [declaration for tool in tools for declaration in tool.function_declarations or []]
 
 
+def function_tools(request: LlmRequest) -> list[Json]:
+    """Return the tools in the form that chat templates read."""
+    functions: list[Json] = [
+        {
+            "name": tool.name,
+            "description": tool.description or "",
+            "parameters": tool.parameters_json_schema or {"type": "object", "properties": {}},
+        }
+        for tool in declarations(request)
+    ]
+    return [{"type": "function", "function": function} for function in functions]
+
+
 def billed_texts(request: LlmRequest, prompt: Prompt) -> list[str]:
     """Return all that a provider may count as the prompt: the turns, the schema and the tools."""
     turns = [str(message["text"]) if "text" in message else dumps(message) for message in prompt.messages]

@@ -15,6 +15,7 @@ FailureKind = Literal[
     "bad_request",  # the provider refused this request
     "too_long",  # the prompt does not fit the model's context
     "no_room",  # the prompt and its reply do not fit a limit of the server or of the account
+    "no_memory",  # the model does not fit the memory of its machine
     "truncated",
     "blocked",
     "empty",
@@ -37,7 +38,7 @@ class Failure:
     @property
     def fatal(self) -> bool:
         """Return whether the next job would fail in the same way."""
-        return self.kind in ("auth", "quota", "not_found", "unreachable", "unavailable", "script")
+        return self.kind in ("auth", "quota", "not_found", "unreachable", "unavailable", "no_memory", "script")
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from arbitre.batch.keys import is_by_rules
 from arbitre.batch.likeness import Likeness
 from arbitre.batch.types import ChangeKind
 from arbitre.cli import terminal
+from arbitre.cli.output import progress
 from arbitre.cli.output.write import spent, stand_ins
 from arbitre.languages import quoted, say
 from arbitre.languages.messages import figure, located, reader
@@ -72,7 +73,8 @@ def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> S
         return await run(plan, limits, retry_rejected=retry_rejected, leave=leave, trace=trace, on_progress=bar.update)
 
     try:
-        return asyncio.run(watched())
+        with progress.shown(bar.console):
+            return asyncio.run(watched())
     except KeyboardInterrupt:
         if not bar.latest:
             raise
@@ -153,13 +155,13 @@ class _Bar:
         self.latest: Summary | None = None
         self._size = _size(plan.batch.size, plan.batch.layout.rows)
         self._started = self._logged = time.monotonic()
-        console = terminal.console(stderr=True)
+        self.console = terminal.console(stderr=True)
         columns = BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
-        self._progress = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+        self._progress = Progress(*columns, console=self.console, transient=True, refresh_per_second=4)
         self._task = self._progress.add_task("")
 
     def update(self, summary: Summary) -> None:
-        now, live = time.monotonic(), self._progress.console.is_terminal
+        now, live = time.monotonic(), self.console.is_terminal
         if not self.latest:
             self._started = self._logged = now
             gc.freeze()  # ADK is loaded by now, and each full collection of it would stall every row in flight.

@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from arbitre.cli import terminal
+from arbitre.cli.output import progress
 from arbitre.cli.output.account import account
 from arbitre.cli.terminal import safe
 from arbitre.languages import say
@@ -55,7 +56,7 @@ class Report:
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        with self._spinner:
+        with self._spinner, progress.shown(self._console):
             yield
 
     def round(self, judged: Round) -> None:

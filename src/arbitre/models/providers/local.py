@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import AsyncGenerator
 from functools import lru_cache
-from pathlib import Path
+from itertools import groupby
 from typing import Any
 
 from google.adk.models.base_llm import BaseLlm
@@ -15,12 +15,11 @@ from google.adk.models.llm_response import LlmResponse
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
+from arbitre.models.progress import Step, reporting
 from arbitre.models.providers import LOCAL_TIMEOUT, Backend
 from arbitre.models.replies import Attempt, Reply, parse_arguments
-from arbitre.models.requests import Prompt, declarations
+from arbitre.models.requests import Prompt, function_tools
 from arbitre.serialize import Json, dumps
-
-_FILES = ["*.json", "*.safetensors", "*.jinja", "*.txt", "*.model"]
 
 
 def backend(name: str) -> Backend:
@@ -33,44 +32,45 @@ class Local(BaseLlm):
     async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
     ) -> AsyncGenerator[LlmResponse, None]:
-        yield await asyncio.to_thread(self._complete, llm_request)
-
-    def _complete(self, request: LlmRequest) -> LlmResponse:
-        import mistralrs
-
-        prompt = Prompt.of(request)
-        tools = [
-            dumps(
-                {
-                    "type": "function",
-                    "function": {
-                        "name": tool.name,
-                        "description": tool.description or "",
-                        "parameters": tool.parameters_json_schema or {"type": "object", "properties": {}},
-                    },
-                }
-            )
-            for tool in declarations(request)
-        ]
-        chat = mistralrs.ChatCompletionRequest(
-            model="default",
-            messages=[{"role": "system", "content": prompt.system}, *map(_message, prompt.messages)],
-            max_tokens=request.config.max_output_tokens,
-            temperature=0.4,
-            enable_thinking=False,
-            tool_schemas=tools or None,
-        )
-        try:
-            completion = self.engine.send_chat_completion_request(chat)
-        except ValueError as error:
-            raise ModelError("too_long" if "length" in str(error) else "crashed", str(error)) from None
-        choice = completion.choices[0]
-        calls = [call.function for call in choice.message.tool_calls or []]
-        return Reply(
-            text=choice.message.content or "",
+        text, calls, tokens, last = "", [], 0, None
+        with reporting(Step("reading")) as tell:
+            try:
+                # The engine stops when this is dropped, as at a timeout.
+                chunks = self.engine.send_chat_completion_request(_chat(llm_request))
+                while chunk := await asyncio.to_thread(next, chunks, None):
+                    delta, tokens, last = chunk.choices[0].delta, tokens + 1, chunk
+                    text += delta.content or ""
+                    calls += [call.function for call in delta.tool_calls or []]
+                    tell(Step("writing", tokens, text=delta.content or ""))
+            except ValueError as error:
+                raise ModelError("too_long" if "length" in str(error) else "crashed", str(error)) from None
+        if not (last and last.usage):
+            raise ModelError("crashed", message("models.broke_off"))
+        yield Reply(
+            text=text,
             calls=tuple(Attempt(call.name, parse_arguments(call.arguments)) for call in calls),
-            finish="MAX_TOKENS" if choice.finish_reason == "length" else "STOP",
-        ).response(completion.usage.prompt_tokens, completion.usage.completion_tokens)
+            finish="MAX_TOKENS" if last.choices[0].finish_reason == "length" else "STOP",
+        ).response(last.usage.prompt_tokens, last.usage.completion_tokens)
+
+
+def _chat(request: LlmRequest) -> object:
+    import mistralrs
+
+    prompt = Prompt.of(request)
+    # Some chat templates refuse two turns in a row from one side.
+    turns = [
+        {"role": role, "content": "\n".join(one["content"] for one in run)}
+        for role, run in groupby(map(_message, prompt.messages), lambda one: one["role"])
+    ]
+    return mistralrs.ChatCompletionRequest(
+        model="default",
+        messages=[{"role": "system", "content": prompt.system}, *turns],
+        max_tokens=request.config.max_output_tokens,
+        temperature=0.4,
+        enable_thinking=False,
+        tool_schemas=[dumps(tool) for tool in function_tools(request)] or None,
+        stream=True,
+    )
 
 
 def _message(message: dict[str, Json]) -> dict[str, str]:
@@ -87,27 +87,15 @@ def _load(name: str) -> object:
     os.environ.setdefault("RUST_LOG", "error")
     try:
         import mistralrs
+
+        from arbitre.models.providers.weights import prepared
     except ImportError:
         raise UsageError(message("models.no_local")) from None
-    folder = _folder(name)
-    which: Any = mistralrs.Which.Plain(model_id=str(folder))
+    folder = prepared(name)
+    shards = sorted(path.name for path in folder.glob("*.uqff"))
+    which: Any = mistralrs.Which.Plain(model_id=str(folder), from_uqff=shards or None)
     try:
-        return mistralrs.Runner(which=which, token_source="none")
+        with reporting(Step("loading")):
+            return mistralrs.Runner(which=which, token_source="none")
     except ValueError as error:
         raise UsageError(message("models.unloaded", name=name, error=error)) from None
-
-
-def _folder(name: str) -> Path:
-    """Return the model's folder. `huggingface_hub` downloads it, since it knows the user's mirror, token and cache."""
-    folder = Path(name).expanduser()
-    if not folder.exists() and name.count("/") == 1 and not name.startswith((".", "/", "~")):
-        from huggingface_hub import snapshot_download
-
-        try:
-            folder = Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
-        except Exception as error:  # noqa: BLE001 (the hub's errors share no base class)
-            reason = str(error).partition("\n")[0]
-            raise UsageError(message("models.undownloaded", name=name, reason=reason)) from None
-    if not (folder / "config.json").is_file():
-        raise UsageError(message("models.no_config", name=name))
-    return folder

@@ -1,4 +1,4 @@
-"""`openai:NAME` and `ollama:NAME`: ADK's OpenAI class on any Chat Completions server."""
+"""`openai:NAME`: ADK's OpenAI class on any Chat Completions server."""
 
 import json
 import os
@@ -6,7 +6,6 @@ import re
 from collections.abc import AsyncGenerator
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
 
 from google.adk.integrations.openai import OpenAILlm
 from google.adk.models.llm_request import LlmRequest
@@ -18,7 +17,7 @@ from openai.types.chat import ChatCompletion
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError, classify, refusal
-from arbitre.models.providers import HOSTED_TIMEOUT, LOCAL_TIMEOUT, Backend, CappedReplies, base_url
+from arbitre.models.providers import Backend, CappedReplies, base_url
 from arbitre.models.providers.chat import turns
 from arbitre.models.providers.chat.changes import Body
 from arbitre.models.providers.chat.dialect import Dialect
@@ -27,9 +26,6 @@ from arbitre.secrets import require_sendable
 
 _BY_API_KEY: RequestOptions = {"security": {"bearer_auth": True}}
 """Left to itself, the SDK may send an administrator's key from the environment."""
-_OLLAMA_PORT = 11434
-_OLLAMA_CONTEXTS = frozenset(2**power - spare for power in range(11, 19) for spare in (0, 1))
-_MOST_CHARACTERS_A_TOKEN = 6
 
 
 def backend(name: str) -> Backend:
@@ -37,32 +33,11 @@ def backend(name: str) -> Backend:
     if not key and not url:
         raise UsageError(message("models.openai_key", name=name))
     require_sendable(key, "OPENAI_API_KEY")
-    return _backend(name, url or "https://api.openai.com/v1", key or "none", _Completions, HOSTED_TIMEOUT)
-
-
-def ollama_backend(name: str) -> Backend:
-    return _backend(name, ollama_url(), "ollama", _OllamaCompletions, LOCAL_TIMEOUT)
-
-
-def ollama_url() -> str:
-    """Return OLLAMA_HOST as Ollama's own client reads it: the port is implied only when there is no scheme."""
-    host = os.environ.get("OLLAMA_HOST", "").strip().rstrip("/").removesuffix("/v1") or "127.0.0.1"
-    if "://" in host:
-        return f"{base_url('OLLAMA_HOST').rstrip('/').removesuffix('/v1')}/v1"
-    try:
-        parts = urlsplit(f"//{host}")
-        port = parts.port or _OLLAMA_PORT
-    except ValueError:
-        raise UsageError(message("models.ollama_host", host=host)) from None
-    name = parts.hostname or "127.0.0.1"
-    return f"http://{f'[{name}]' if ':' in name else name}:{port}{parts.path}/v1"
-
-
-def _backend(name: str, url: str, key: str, completions: type["_Completions"], timeout: float) -> Backend:
+    url, key = url or "https://api.openai.com/v1", key or "none"
     client = AsyncOpenAI(base_url=url, api_key=key, max_retries=0, timeout=None, http_client=_Client())
-    client.chat.completions = completions(client)  # type: ignore[misc]  # a cached property
+    client.chat.completions = _Completions(client)  # type: ignore[misc]  # a cached property
     llm = _Llm(model=name, client=client)
-    return Backend(llm, timeout, thoughts_in_output=True, hosted=True, close=client.close)
+    return Backend(llm, thoughts_in_output=True, hosted=True, close=client.close)
 
 
 class _Client(CappedReplies, DefaultAsyncHttpxClient):
@@ -140,17 +115,3 @@ def _withheld(code: str, written: str) -> Body:
     if isinstance(call, dict) and call.get("name") and "arguments" in call:
         return {"choices": [{"message": {"tool_calls": [{"function": call}]}}]}
     raise _UnusableError(Reply(finish="MALFORMED_FUNCTION_CALL", detail=written).response())
-
-
-class _OllamaCompletions(_Completions):
-    """Ollama cuts a prompt down to its context and says nothing; only its count of tokens gives that away."""
-
-    async def create(self, **request: Any) -> Any:
-        # ADK renames the limit for a model that is named like one of OpenAI's, and Ollama reads only the old name.
-        request["max_tokens"] = request.pop("max_completion_tokens", None) or request["max_tokens"]
-        completion = await super().create(**request)
-        read = (completion.usage.prompt_tokens or 0) if completion.usage else 0
-        sent = sum(len(message.get("content") or "") for message in request["messages"])
-        if read in _OLLAMA_CONTEXTS or (read >= 1000 and sent > read * _MOST_CHARACTERS_A_TOKEN):
-            raise ModelError("too_long", message("models.ollama_context", read=read))
-        return completion
