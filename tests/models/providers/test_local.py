@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from contextvars import copy_context
 from itertools import groupby
@@ -77,6 +78,8 @@ def test_weights_that_cannot_be_quantised_leave_no_copy(large, tmp_path):
 def test_a_download_is_told_in_bytes_and_prints_nothing(spec, monkeypatch, tmp_path, capfd):
     from arbitre.models.providers.weights import prepared
 
+    if not os.environ.get("CI"):
+        pytest.skip("needs the hub: set CI=true to reach it")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr("arbitre.models.providers.weights._FILES", ["config.json", "tokenizer.json"])
     capfd.readouterr()

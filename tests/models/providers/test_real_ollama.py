@@ -16,7 +16,7 @@ from tests.models.providers import small_model
 
 SCORE = {"type": "object", "properties": {"score": {"enum": [1, 2, 3]}}, "required": ["score"]}
 MODELFILE = '''FROM ./weights
-TEMPLATE """{{ range .Tools }}{{ .Function }}{{ end }}{{ range .Messages }}<|im_start|>{{ .Role }}
+TEMPLATE """{{ range .Tools }}{{ .Function.Name }}{{ end }}{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}{{ end }}\
 <|im_end|>
 {{ end }}<|im_start|>assistant
@@ -71,12 +71,15 @@ def test_a_prompt_beyond_the_model_is_refused():
 
 
 def test_calls_and_their_results_go_both_ways():
-    """The model is too small to think of a call, but it copies those that it has seen."""
+    """The model is too small to think of a call, so a schema dictates one, which Ollama then has to recognise."""
     tools = [types.Tool(function_declarations=[types.FunctionDeclaration(name="rate", parameters_json_schema=SCORE)])]
     called = types.Content(role="model", parts=[types.Part.from_function_call(name="rate", args={"score": 2})])
-    result = types.Content(role="user", parts=[types.Part.from_function_response(name="rate", response={"ok": True})])
-    response, _ = small_model.call("ollama:small", *["Rate it 2.", called, result] * 4, "Rate it 2.", tools=tools)
-    assert Reply.of(response).calls == (Attempt("rate", {"score": 2}),)
+    result = types.Part.from_function_response(name="rate", response={"note": "Noted. " * 100})
+    call = {"const": {"name": "rate", "arguments": {"score": 3}}}
+    turns = "Rate it 2.", called, types.Content(role="user", parts=[result])
+    response, _ = small_model.call("ollama:small", *turns, tools=tools, response_schema=call)
+    assert Reply.of(response).calls == (Attempt("rate", {"score": 3}),)
+    assert response.usage_metadata.prompt_token_count > 200
 
 
 def test_a_model_that_was_not_pulled_is_not_found():
