@@ -139,7 +139,8 @@ def test_an_earlier_batchs_verdict_is_kept_as_the_previous_one():
     ]
 
 
-def test_a_check_names_the_columns_that_vouch_for_the_text(cli):
+def test_a_check_names_the_columns_that_vouch_for_the_text(cli, monkeypatch):
+    monkeypatch.setenv("ARBITRE_LANGUAGE", "en")
     Path("copy.csv").write_text("price,desc,desc_fr\n£99,It costs £89.,Il coûte £89.\n")
     assert "the facts are in 'price'" in cli("batch", "copy.csv", "--check", "desc", "-o", "out.csv").err
 

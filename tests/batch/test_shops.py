@@ -28,6 +28,11 @@ moor,Moor Mug,<p>An enamel mug.</p>,Title,Default Title,12.00,3.33,c.jpg
 """
 
 
+@pytest.fixture(autouse=True)
+def _in_english(monkeypatch):
+    monkeypatch.setenv("ARBITRE_LANGUAGE", "en")
+
+
 def name_of(known):
     return next(known[key][0] for key in ("Title", "Name", "Nom", "title") if key in known).partition(",")[0]
 

@@ -17,6 +17,8 @@ FACTS = "facts: La théière en fonte coûte 34 € et se vend avec un filtre.\n
         ({"LANG": "fr_FR.UTF-8", "LC_MESSAGES": "fr_FR", "LC_ALL": "C"}, False),
         ({"LANG": "fr", "LC_ALL": ""}, True),
         ({"LANG": "frr_DE"}, False),
+        ({"LANG": "fr_FR.UTF-8", "ARBITRE_LANGUAGE": "en"}, False),
+        ({"LANG": "en_GB.UTF-8", "ARBITRE_LANGUAGE": "fr"}, True),
     ],
 )
 def test_a_missing_file_is_told_in_the_locale_s_language(cli, monkeypatch, locale, is_french):

@@ -41,10 +41,11 @@ def main(arguments: list[str] | None = None) -> None:
     # Without a handler, Python would print these libraries' warnings, of faults that the commands report themselves.
     for library in ("google_adk", "google_genai"):
         logging.getLogger(library).addHandler(logging.NullHandler())
-    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    chosen = os.environ.get("ARBITRE_LANGUAGE", "").lower()
+    locale = next(filter(None, (chosen, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))), "")
     language = next((code for code in CODES if re.match(rf"{code}(?![a-z])", locale)), DEFAULT)
     # English is the locale of many a machine whose user is not, so it gives way to the language of the work.
-    with read_in(language, is_settled=language != DEFAULT):
+    with read_in(language, is_settled=bool(chosen) or language != DEFAULT):
         _run(arguments)
 
 

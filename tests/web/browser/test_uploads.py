@@ -102,7 +102,7 @@ def test_a_newer_version_keeps_the_template_and_the_limit_and_shows_only_what_ch
     bowl = next(line for line in EXPORT.decode().splitlines() if line.startswith("35,"))
     added = bowl.replace("35,simple,SAN-35", "36,simple,LUZ-20").replace("Bol Sancy", "Tasse Luzège")
     choose(page, f"{live.replace(',139,159,', ',129,159,')}{added}\n", "semaine-2.csv", "#newer")
-    expect(page.locator(".changes b")).to_have_text(["2", "1", "0", "1", "0"])
+    expect(page.locator(".kinds b")).to_have_text(["2", "1", "0", "1", "0"])
     expect(page.locator(".rows .what b")).to_have_text(["Cocotte Morvan", "Tasse Luzège"])
     expect(page.locator("#state")).to_contain_text("De 2 à 8 appels au modèle.")
     expect(page.locator("[name=max_cost]")).to_have_value("2")
