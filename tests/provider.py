@@ -115,8 +115,8 @@ class Provider(ThreadingHTTPServer):
         self.kind = kind
         self.spec = f"{kind}:{MODELS[kind]}"
         self.requests = []
-        self.context = 32_768
-        """What Ollama says that its model holds."""
+        self.shown = {"model_info": {"general.architecture": "qwen3", "qwen3.context_length": 32_768}}
+        """What Ollama says of its model."""
         self.replies = deque()
         self.answer = lambda seen: self.replies.popleft() if self.replies else Say(status=400, text="no reply left")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -149,7 +149,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path == "/api/chat":
             seen = SeenByOllama(**vars(seen))
         if self.path == "/api/show":
-            say = Say(body={"model_info": {"general.architecture": "q", "q.context_length": self.server.context}})
+            say = Say(body=self.server.shown)
         else:
             self.server.requests.append(seen)
             say = self.server.answer(seen)

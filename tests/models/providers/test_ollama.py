@@ -77,16 +77,24 @@ def test_a_context_that_is_too_short_is_doubled_and_stays_so(provider, short):
 
 
 def test_a_prompt_beyond_the_model_names_what_it_holds(provider):
-    provider.context = 10_000
+    provider.shown["model_info"]["qwen3.context_length"] = 10_000
     result = write(provider, *[Say(status=400, body={"error": REFUSALS[0]})] * 2)
     assert (result.failure.kind, contexts(provider)) == ("too_long", [8192, 10_000])
     assert "at most 10,000 tokens" in result.reason
 
 
 def test_a_reply_that_fills_the_model_is_not_asked_again(provider):
-    provider.context = 2048
+    provider.shown["model_info"]["qwen3.context_length"] = 2048
     result = write(provider, Say(GOOD, finish="length", tokens=(2000, 49)))
     assert (result.failure.kind, result.usage.calls, result.text) == ("no_room", 1, "")
+
+
+@pytest.mark.parametrize(("abilities", "limit"), [(["completion"], 154), (["completion", "thinking"], 154 + 4096)])
+def test_only_a_model_that_thinks_gets_room_to_at_first(provider, abilities, limit):
+    provider.shown["capabilities"] = abilities
+    write(provider, Say(GOOD, finish="length"), GOOD, PASS)
+    assert provider.requests[0].limit == limit
+    assert provider.requests[1].limit > 4096
 
 
 def test_thinking_goes_back_with_its_call_and_stays_out_of_the_answer(provider):

@@ -23,7 +23,7 @@ from arbitre.models.providers import LOCAL_TIMEOUT, Backend, base_url, require_b
 from arbitre.models.replies import NO_ROOM, Attempt, Reply
 from arbitre.models.reply_text import without_thinking
 from arbitre.models.requests import function_tools
-from arbitre.models.sizes import CHARACTERS_A_TOKEN
+from arbitre.models.sizes import CHARACTERS_A_TOKEN, output_limit
 from arbitre.models.usage import FailureKind
 from arbitre.serialize import Json, dumps, to_json
 
@@ -65,6 +65,7 @@ class Ollama(BaseLlm):
     context: int = _LEAST_CONTEXT
     """It only grows, as Ollama loads the model again at each change."""
     most_context: int = 0
+    thinks: bool = True
 
     async def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
@@ -77,8 +78,11 @@ class Ollama(BaseLlm):
 
     async def _read_whole(self, request: LlmRequest) -> LlmResponse:
         """Return the reply, from a context that is doubled until the prompt fits."""
-        self.most_context = self.most_context or await self._most_context()
-        body, limit = _body(request), request.config.max_output_tokens or 0
+        if not self.most_context:
+            await self._look_up()
+        # A small model may loop to its limit, which takes minutes, so one that does not think gets no room to.
+        spare = 0 if self.thinks else output_limit("ollama", 0)
+        body, limit = _body(request), (request.config.max_output_tokens or 0) - spare
         needed = len(dumps([body["messages"], body["tools"]])) // CHARACTERS_A_TOKEN + limit
         while True:
             self.context = context = min(max(self.context, 1 << (needed - 1).bit_length()), self.most_context)
@@ -94,10 +98,12 @@ class Ollama(BaseLlm):
                     raise
             needed = 2 * context
 
-    async def _most_context(self) -> int:
-        shown = [one async for one in self._post("api/show", {})]
-        facts = shown[0].get("model_info") or {}
-        return max(int(facts.get(f"{facts.get('general.architecture')}.context_length", 0)), 0) or _USUAL_MOST_CONTEXT
+    async def _look_up(self) -> None:
+        [shown] = [one async for one in self._post("api/show", {})]
+        facts = shown.get("model_info") or {}
+        most = int(facts.get(f"{facts.get('general.architecture')}.context_length", 0))
+        self.most_context = most if most > 0 else _USUAL_MOST_CONTEXT
+        self.thinks = "thinking" in shown.get("capabilities", ["thinking"])
 
     async def _chat(self, body: dict[str, Json], context: int, limit: int) -> LlmResponse:
         text, thinking, calls, size, tokens = "", "", [], 0, count(1)
