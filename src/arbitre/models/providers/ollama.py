@@ -41,7 +41,7 @@ _BY_WORDS: tuple[tuple[FailureKind, str], ...] = (
 
 
 def backend(name: str) -> Backend:
-    client = httpx.AsyncClient(base_url=host_url(), timeout=None)
+    client = httpx.AsyncClient(base_url=host_url(), headers={"Content-Type": "application/json"}, timeout=None)
     llm = Ollama(model=name, client=client)
     return Backend(llm, LOCAL_TIMEOUT, thoughts_in_output=True, hosted=True, close=client.aclose)
 
@@ -136,8 +136,9 @@ class Ollama(BaseLlm):
 
     async def _post(self, path: str, body: dict[str, Json]) -> AsyncGenerator[Any, None]:
         """Yield each JSON line of the reply. Leaving early closes the connection, which stops the model."""
+        content = dumps(body | {"model": self.model})
         try:
-            async with self.client.stream("POST", path, json=body | {"model": self.model}) as response:
+            async with self.client.stream("POST", path, content=content) as response:
                 pending = b""
                 async for piece in response.aiter_bytes():
                     pending += piece
