@@ -78,7 +78,7 @@ def test_each_shop_takes_its_export_back_with_the_new_texts_and_all_else_as_it_w
         assert product.generated == (("description",) if shop == "merchant" and not is_refused else ())
     assert [role(seen) for seen in provider.requests].count("writer") == (5 if shop == "merchant" else 3)
     assert (ran.status, f"the preset '{shop}'" in ran.err) == (1, not named)
-    assert ("1 garde l'ancien" if language == "fr" else "1 keeps its old text") in ran.err
+    assert "1 keeps its old text" in ran.err
     sent = json.dumps([seen.body for seen in provider.requests]) + Path("outputs/trace.jsonl").read_text()
     assert [private for private in ("41.2", "61.2", "41,2", "61,2", "https:") if private in sent] == []
 

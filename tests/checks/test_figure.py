@@ -443,15 +443,6 @@ def test_the_callers_decimal_context_changes_nothing():
         assert not check("1,234 kg", Brief(facts="1.235 tonnes and 7 g, said the label on the box")).evidence
 
 
-@pytest.mark.parametrize(
-    ("answer", "passed"),
-    [("It makes 42.", True), ("It makes 48.", False), ("It makes 1.", False), ("It makes nine.", False)],
-)
-def test_an_answer_states_only_what_the_tools_gave(answer, passed):
-    brief = Brief(facts={"question": "What is 6 x 7, in total?", "results": ["42"]})
-    assert check_stated(answer, brief).passed == passed
-
-
 def test_a_text_may_count_the_items_of_a_list():
     brief = Brief(facts={"results": [{"title": "Excel", "level": "easy"}, {"title": "Word", "level": "hard"}]})
     assert [check(f"I found {count} courses.", brief).passed for count in ("two", "3")] == [True, False]

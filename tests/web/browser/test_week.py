@@ -14,7 +14,8 @@ from tests.web.visitor import rows_of
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-NAMES = [f"{kind} {place}" for kind in ("Bol", "Plat", "Pichet", "Mug") for place in ("Sancy", "Aubrac", "Morvan", "Jura", "Vercors", "Ventoux")]  # fmt: skip
+PLACES = ("Sancy", "Aubrac", "Morvan", "Jura", "Vercors", "Ventoux")
+NAMES = [f"{kind} {place}" for kind in ("Bol", "Plat", "Pichet", "Mug") for place in PLACES]
 HEADER = "Handle,Title,Body (HTML),Vendor,Variant Inventory Qty,Variant Price,Cost per item\n"
 EXPORT = HEADER + "".join(
     f"p{n},{name},<p>En grès émaillé.</p>,Atelier Blanc,4,{20 + n}.00,7.77\n" for n, name in enumerate(NAMES)
