@@ -37,7 +37,7 @@ def run_classic(models):
     return asyncio.run(classic["run"](classic["with_arbiter"](BRIEF, models), BRIEF))
 
 
-def states(node, messages=1):
+def states(node, messages=1, text="Go."):
     """The state after each message of one session."""
 
     async def talk():
@@ -45,7 +45,7 @@ def states(node, messages=1):
         who = {"user_id": "me", "session_id": "one"}
         await runner.session_service.create_session(app_name="test", **who)
         for _ in range(messages):
-            async for _ in runner.run_async(**who, new_message=user_turn("Go.")):
+            async for _ in runner.run_async(**who, new_message=user_turn(text)):
                 pass
             yield (await runner.session_service.get_session(app_name="test", **who)).state
 
@@ -115,10 +115,12 @@ def test_a_list_that_a_writer_gives_becomes_its_points():
 
 
 @pytest.mark.parametrize("provider", ["gemini"], indirect=True)
-def test_adk_s_loader_finds_the_example_s_root_agent_and_it_runs(provider, monkeypatch):
+def test_adk_s_loader_finds_the_example_s_root_agent_which_takes_the_message_as_its_brief(provider, monkeypatch):
     monkeypatch.setattr("sys.path", [*sys.path])
     good = arbitre.write(EXAMPLES / "offer/brief.yaml", model="builtin").text
+    brief = (EXAMPLES / "offer/brief.yaml").read_text(encoding="utf-8")
     provider.says(good.replace("89", "98"), good)
-    [state] = states(AgentLoader(str(EXAMPLES / "adk")).load_agent("offer_agent"))
+    [state] = states(AgentLoader(str(EXAMPLES / "adk")).load_agent("offer_agent"), text=brief)
     assert (state["status"], state["rounds"], state["draft"]) == ("accepted", 2, good)
+    assert provider.requests[0].user == brief
     assert "98" in provider.requests[1].system

@@ -1,5 +1,6 @@
 """The workshop's arbiter as one agent, for a `Workflow` or a `LoopAgent` of the user's own."""
 
+from collections import Counter
 from collections.abc import AsyncGenerator
 
 from google.adk.agents import BaseAgent
@@ -7,21 +8,24 @@ from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event, EventActions
 from pydantic import Field, InstanceOf, TypeAdapter
 
+from arbitre.adk.answer import answer
+from arbitre.adk.briefs import brief_under
+from arbitre.adk.scores import evaluation_of
 from arbitre.brief import Brief
 from arbitre.checks.feasibility import require_feasible
-from arbitre.errors import UsageError
-from arbitre.languages import say
-from arbitre.languages.messages import message
+from arbitre.errors import BriefError, UsageError, suggest
+from arbitre.languages import DEFAULT, say
+from arbitre.languages.messages import guess, message, read_in, reader
 from arbitre.models.replies import Reply
-from arbitre.models.reply_text import fault, find_object
-from arbitre.serialize import Json, dumps, to_json
-from arbitre.workshop import evaluation
+from arbitre.models.reply_text import find_object
+from arbitre.serialize import Json, to_json
 from arbitre.workshop.decision import Ending, best, decide, doubts, examine
 from arbitre.workshop.drafts import Draft, field_text, tidy
 from arbitre.workshop.evaluation import Evaluation
 from arbitre.workshop.result import Round
 
 _HISTORY = TypeAdapter(list[Round])
+_KEYS = ("draft", "evaluation", "instructions", "accepted", "status", "reason", "rounds", "history")
 
 
 class Arbiter(BaseAgent):
@@ -29,11 +33,15 @@ class Arbiter(BaseAgent):
 
     It routes to "revise" or "done", and escalates with "done", which ends a `LoopAgent` that it is a direct child of.
     It writes `instructions`, `rounds`, `history`, `accepted`, `status` and `reason`, all as plain JSON. When it is
-    done, the draft's key holds the best judged draft.
+    done, the draft's key holds the best judged draft, and its event says that text and the verdict.
     """
 
     name: str = "arbiter"
-    brief: InstanceOf[Brief]
+    brief: InstanceOf[Brief] | None = None
+    brief_key: str | None = None
+    """Where the state holds the brief, as text or a mapping, in place of `brief`."""
+    keys: dict[str, str] = Field(default_factory=dict)
+    """The app's own name for any key of the state, such as {"instructions": "consignes"}."""
     max_rounds: int = Field(default=4, ge=1)
     draft_key: str = "draft"
     evaluation_key: str | None = "evaluation"
@@ -41,80 +49,122 @@ class Arbiter(BaseAgent):
 
     def model_post_init(self, context: object, /) -> None:
         super().model_post_init(context)
-        require_feasible(self.brief)
+        if (self.brief is None) == (self.brief_key is None):
+            raise UsageError(message("adk.one_brief"))
+        if self.brief:
+            require_feasible(self.brief)
+        for key, own in self.keys.items():
+            if key not in _KEYS:
+                raise UsageError(message("adk.unknown_key", key=key, hint=suggest(key, _KEYS)))
+            if getattr(self, f"{key}_key", key) not in (key, own):
+                raise UsageError(message("adk.named_twice", key=key))
+        [(name, uses)] = Counter(filter(None, [self.brief_key, *self._names.values()])).most_common(1)
+        if uses > 1:
+            raise UsageError(message("adk.shared_key", name=name))
+
+    @property
+    def _names(self) -> dict[str, str]:
+        """Return the app's name for each key. With no critic, there is none for the evaluation."""
+        names = {key: name for key in _KEYS if (name := getattr(self, f"{key}_key", key))}
+        return names | self.keys
 
     async def _run_async_impl(self, ctx: InvocationContext) -> AsyncGenerator[Event, None]:
-        history, stop = self._judge(ctx, self._history(ctx))
-        accepted = stop is not None and stop.status == "accepted"
+        yield self._decision(ctx)
+
+    def _decision(self, ctx: InvocationContext) -> Event:
+        history, key = self._history(ctx), self.brief_key or ""
+        # A brief that cannot be read has no language, so its fault is told in the one that the user writes.
+        with read_in(DEFAULT, is_settled=False):
+            guess(" ".join(part.text or "" for part in (ctx.user_content and ctx.user_content.parts) or []))
+            try:
+                brief = self.brief or brief_under(key, ctx.session.state.get(key))
+            except BriefError as error:
+                return self._event(ctx, history, Ending("failed", str(error)), reader())
+        history, stop = self._judge(ctx, brief, history)
+        return self._event(ctx, history, stop, brief.language, "" if stop else _instructions(brief, history[-1]))
+
+    def _event(
+        self, ctx: InvocationContext, history: list[Round], stop: Ending | None, language: str, instructions: str = ""
+    ) -> Event:
+        kept = best(history) if stop else history[-1]
         state: dict[str, Json] = {
-            "instructions": "" if stop else self._instructions(history[-1]),
-            "rounds": len(history),
-            "history": to_json(history),
-            "accepted": accepted,
+            "draft": to_json(kept.fields or kept.text) if kept else "",
+            "evaluation": None,
+            "instructions": instructions,
+            "accepted": stop is not None and stop.status == "accepted",
             "status": stop.status if stop else "revising",
             "reason": stop.reason if stop else None,
+            "rounds": len(history),
+            "history": to_json(history),
         }
-        kept = best(history) if stop else history[-1]
-        state[self.draft_key] = to_json(kept.fields or kept.text) if kept else ""
-        if self.evaluation_key:
-            state[self.evaluation_key] = None
-        actions = EventActions(state_delta=dict(state), route="done" if stop else "revise", escalate=bool(stop) or None)
-        yield Event(author=self.name, invocation_id=ctx.invocation_id, branch=ctx.branch, actions=actions)
+        actions = EventActions(
+            state_delta={name: state[key] for key, name in self._names.items()},
+            route="done" if stop else "revise",
+            escalate=bool(stop) or None,
+        )
+        # ADK would send anything said before the end to the reviser, on top of its instructions.
+        said = answer(stop, kept, language) if stop else None
+        return Event(
+            author=self.name, invocation_id=ctx.invocation_id, branch=ctx.branch, actions=actions, content=said
+        )
 
-    def _judge(self, ctx: InvocationContext, history: list[Round]) -> tuple[list[Round], Ending | None]:
-        language = self.brief.language
-        draft = self._draft(self._fresh(ctx, self.draft_key))
+    def _judge(self, ctx: InvocationContext, brief: Brief, history: list[Round]) -> tuple[list[Round], Ending | None]:
+        draft = self._draft(ctx, brief)
         if not draft:
-            return history, Ending("failed", say(language, "workshop.no_draft"))
-        verdict = examine(self.brief, draft, history)
+            return history, Ending("failed", say(brief.language, "workshop.no_draft"))
+        verdict = examine(brief, draft, history)
         if isinstance(verdict, Ending):
             return history, verdict
-        said = self._evaluation(ctx) if verdict.passed else None
+        said = self._evaluation(ctx, brief) if verdict.passed else None
         # A LoopAgent that ran out of iterations first would end on a revision that nobody judged.
         limit = min(self.max_rounds, getattr(self.parent_agent, "max_iterations", None) or self.max_rounds)
-        decision = decide(self.brief, draft, history, verdict, said, limit)
-        unread = Ending("failed", say(language, "workshop.no_evaluation")) if verdict.passed and not said else None
-        return [*history, decision.round], unread or decision.ending
-
-    def _instructions(self, judged: Round) -> str:
-        lines = [f"- {line}" for line in judged.instructions]
-        if open_doubts := doubts(judged, tuple(self.brief.fields)):
-            lines += [say(self.brief.language, "workshop.doubts"), *(f"- {line}" for line in open_doubts)]
-        return "\n".join(lines)
+        decision = decide(brief, draft, history, verdict, said, limit)
+        is_unread = verdict.passed and not said
+        ending = Ending("failed", say(brief.language, "workshop.no_evaluation")) if is_unread else decision.ending
+        return [*history, decision.round], ending
 
     def _history(self, ctx: InvocationContext) -> list[Round]:
         """Return the rounds of this invocation only, since a session may be used again."""
         judging = any(self._is_mine(event) and event.invocation_id == ctx.invocation_id for event in ctx.session.events)
-        return _HISTORY.validate_python(ctx.session.state["history"]) if judging else []
+        return _HISTORY.validate_python(ctx.session.state[self._names["history"]]) if judging else []
 
     def _fresh(self, ctx: InvocationContext, key: str) -> object:
-        """Return the value under `key`, unless it was judged before or comes from a cut or blocked reply."""
+        """Return the value under `key`, unless it was judged before, is cut or blocked, or was not given anew."""
+        spoke: set[str] = set()
         for event in reversed(ctx.session.events):
             if self._is_mine(event):
                 return None
             if key in event.actions.state_delta:
-                return ctx.session.state.get(key) if Reply.of(event).finish == "STOP" else None
+                is_left_over = event.invocation_id != ctx.invocation_id and event.author in spoke - {"user"}
+                return ctx.session.state.get(key) if Reply.of(event).finish == "STOP" and not is_left_over else None
+            if event.invocation_id == ctx.invocation_id:
+                spoke.add(event.author)
         return ctx.session.state.get(key)
 
     def _is_mine(self, event: Event) -> bool:
-        return event.author == self.name and "history" in event.actions.state_delta
+        # ADK keeps no `temp:` key in an event, and the app may have given either of these such a name.
+        written = event.actions.state_delta
+        return event.author == self.name and (self._names["history"] in written or self._names["status"] in written)
 
-    def _draft(self, value: object) -> Draft:
-        if self.brief.fields:
+    def _draft(self, ctx: InvocationContext, brief: Brief) -> Draft:
+        key = self._names["draft"]
+        value = self._fresh(ctx, key)
+        if brief.fields:
             fields = (find_object(value) if isinstance(value, str) else value) or {}
             if isinstance(fields, dict):
-                given = (name for name in self.brief.fields if fields.get(name))
-                return {name: field_text(fields[name], self.brief.fields[name]) for name in given}
+                return {name: field_text(fields[name], one) for name, one in brief.fields.items() if fields.get(name)}
         elif isinstance(value, str | None):
             return tidy(value or "")
-        wanted = message("tools.a_mapping") if self.brief.fields else message("tools.some_text")
-        raise UsageError(
-            message("tools.wrong_state", draft_key=self.draft_key, kind=type(value).__name__, wanted=wanted)
-        )
+        wanted = message("tools.a_mapping") if brief.fields else message("tools.some_text")
+        raise UsageError(message("tools.wrong_state", draft_key=key, kind=type(value).__name__, wanted=wanted))
 
-    def _evaluation(self, ctx: InvocationContext) -> Evaluation | None:
-        if self.evaluation_key is None:
-            return Evaluation(approved=True)
-        value = self._fresh(ctx, self.evaluation_key)
-        text = value if isinstance(value, str) else dumps(value)
-        return None if fault(text, evaluation.schema(self.brief)) else Evaluation.of(find_object(text) or {})
+    def _evaluation(self, ctx: InvocationContext, brief: Brief) -> Evaluation | None:
+        key = self._names.get("evaluation")
+        return evaluation_of(self._fresh(ctx, key), brief) if key else Evaluation(approved=True)
+
+
+def _instructions(brief: Brief, judged: Round) -> str:
+    lines = [f"- {line}" for line in judged.instructions]
+    if open_doubts := doubts(judged, tuple(brief.fields)):
+        lines += [say(brief.language, "workshop.doubts"), *(f"- {line}" for line in open_doubts)]
+    return "\n".join(lines)

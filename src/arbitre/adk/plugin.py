@@ -13,6 +13,7 @@ from google.genai import types
 from pydantic import ValidationError
 
 from arbitre import checks
+from arbitre.adk.toolset import GatedTool
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models.replies import Reply
@@ -113,6 +114,8 @@ class GatePlugin(BasePlugin):
     ) -> None:
         if tool_context.function_call_id in tool_context.actions.requested_tool_confirmations:
             self._of(tool_context).settle(tool_context, status="error", reason="ADK holds it for confirmation.")
+        elif isinstance(tool, GatedTool) and result.get("status") == "error":
+            self._of(tool_context).settle(tool_context, status="error", reason=result["reason"])
         else:
             self._of(tool_context).settle(tool_context, status="ok", result=validation.recordable(result))
 

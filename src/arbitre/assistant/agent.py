@@ -45,7 +45,7 @@ class Agent:
         agent = LlmAgent(
             name="assistant",
             model=guard.backend.llm,
-            tools=[_Declared(tool) for tool in tools],
+            tools=[Declared(tool) for tool in tools],
             before_model_callback=self._ask_model,
             before_tool_callback=self._before_tool,
         )
@@ -91,7 +91,9 @@ class Agent:
             return report(await self._gate.call(tool.name, arguments_of(args)))
 
 
-class _Declared(BaseTool):
+class Declared(BaseTool):
+    """A tool as ADK tells a model of it."""
+
     def __init__(self, tool: Tool) -> None:
         super().__init__(name=tool.name, description=tool.description)
         self._schema = {"type": "object", "properties": {}, **tool.schema}

@@ -23,6 +23,11 @@ def joined(draft: Draft) -> str:
     return draft if isinstance(draft, str) else "\n\n".join(draft.values())
 
 
+def labelled(draft: Draft) -> str:
+    """Return the text, with each field under its name."""
+    return draft if isinstance(draft, str) else "\n\n".join(f"[{name}]\n{text}" for name, text in draft.items())
+
+
 def reworded(before: Draft, after: Draft) -> bool:
     return "".join(joined(before).split()) != "".join(joined(after).split())
 

@@ -1,6 +1,6 @@
 """What the critic says of a draft, and the schema under which it says it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -60,7 +60,7 @@ def rubric(brief: Brief) -> Mapping[str, str]:
     return brief.rubric or default
 
 
-def schema(brief: Brief, *, sentences: int = 0) -> dict[str, Json]:
+def schema(brief: Brief, *, sentences: int = 0, criteria: Sequence[str] = ()) -> dict[str, Json]:
     """Return the schema of the critic's reply. It names each sentence and criterion, so that a server skips none."""
     # Gemini refuses a schema with many bounded numbers, so whether a fact exists is seen afterwards.
     numbers: Json = {"type": "array", "items": {"type": "integer"}}
@@ -70,7 +70,9 @@ def schema(brief: Brief, *, sentences: int = 0) -> dict[str, Json]:
         "sentences": _object({f"S{number}": entry for number in range(1, sentences + 1)}),
         "unsupported": {"type": "array", "items": {"type": "string"}},
         "remarks": {"type": "array", "items": {"type": "string"}},
-        "scores": _object({name: {"type": "integer", "minimum": 1, "maximum": 5} for name in rubric(brief)}),
+        "scores": _object(
+            {name: {"type": "integer", "minimum": 1, "maximum": 5} for name in criteria or rubric(brief)}
+        ),
         "impossible": {"anyOf": [{"type": "string"}, {"type": "null"}]},
     }
     if not sentences:

@@ -14,7 +14,7 @@ from arbitre.languages import quoted, say
 from arbitre.serialize import Json, dumps
 from arbitre.text.headers import header_text
 from arbitre.verdict import Sentence, Verdict
-from arbitre.workshop.drafts import Draft
+from arbitre.workshop.drafts import Draft, labelled
 from arbitre.workshop.evaluation import rubric
 from arbitre.workshop.evaluation import schema as evaluation_schema
 from arbitre.workshop.facts import numbered
@@ -59,10 +59,10 @@ def for_reviser(
     mend: bool = False,
 ) -> Request:
     orders = ["reviser", *["doubts"] * bool(doubts), *["mend"] * mend]
-    sections = {"draft": _draft(draft), "instructions": _bullets(instructions), "doubts": _bullets(doubts)}
+    sections = {"draft": labelled(draft), "instructions": _bullets(instructions), "doubts": _bullets(doubts)}
     request = _to_write(brief, orders, rework, sections)
     # A text that exists may be longer than any that a writer would be asked for.
-    return replace(request, tokens=max(request.tokens, len(_draft(draft)) // 2))
+    return replace(request, tokens=max(request.tokens, len(labelled(draft)) // 2))
 
 
 def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge, doubts: Sequence[str] = ()) -> Request:
@@ -70,7 +70,7 @@ def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge, doubt
     if _is_multilingual(brief):
         system.append(_say(brief, "languages.critic"))
     if judge == "critic":
-        sections |= {"facts": brief.facts_text, "draft": _draft(draft)}
+        sections |= {"facts": brief.facts_text, "draft": labelled(draft)}
         return Request("\n".join([*system, _say(brief, "reply.exit_loop")]), _tagged(sections), None, _CRITIC_TOKENS)
     facts = numbered(brief)
     sections |= {
@@ -202,10 +202,6 @@ def _tokens(part: Field) -> int:
     points = min(part.items[1], MAX_SENTENCES) if part.items else 0
     free = max(_FREE_LENGTH_TOKENS, points * _TOKENS_A_POINT)
     return min((size for size in sizes if size), default=free) + points * _TOKENS_AROUND_A_POINT + _SPARE_TOKENS
-
-
-def _draft(draft: Draft) -> str:
-    return draft if isinstance(draft, str) else "\n\n".join(f"[{name}]\n{text}" for name, text in draft.items())
 
 
 def _bullets(lines: Sequence[str]) -> str:

@@ -74,7 +74,7 @@ def merged(layers: Iterable[Mapping[str, object]]) -> Keys:
     return keys | {"fields": {name: _under_rules(field, keys) for name, field in fields.items()}}
 
 
-def for_brief(given: Mapping[str, object], known: Sequence[str], path: Path, encoding: str | None) -> Keys:
+def for_brief(given: Mapping[str, object], known: Sequence[str], path: Path | None, encoding: str | None) -> Keys:
     """Return the keys of a brief with those that it extends, less what these say of a sheet."""
     keys = merged(layers(validation.known_keys(given, (*known, "extends")), (*known, *SHEET_KEYS), path, encoding))
     return {key: value for key, value in keys.items() if key in known}
