@@ -119,8 +119,9 @@ def test_adk_s_loader_finds_the_example_s_root_agent_which_takes_the_message_as_
     monkeypatch.setattr("sys.path", [*sys.path])
     good = arbitre.write(EXAMPLES / "offer/brief.yaml", model="builtin").text
     brief = (EXAMPLES / "offer/brief.yaml").read_text(encoding="utf-8")
-    provider.says(good.replace("89", "98"), good)
-    [state] = states(AgentLoader(str(EXAMPLES / "adk")).load_agent("offer_agent"), text=brief)
-    assert (state["status"], state["rounds"], state["draft"]) == ("accepted", 2, good)
-    assert provider.requests[0].user == brief
+    provider.says(good.replace("89", "98"), good, good)
+    agent = AgentLoader(str(EXAMPLES / "adk")).load_agent("offer_agent")
+    found = [(state["status"], state["rounds"], state["draft"]) for state in states(agent, 2, brief)]
+    assert found == [("accepted", 2, good), ("accepted", 1, good)]
+    assert provider.requests[0].turns == provider.requests[2].turns == [("user", brief)]
     assert "98" in provider.requests[1].system

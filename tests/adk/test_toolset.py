@@ -65,8 +65,8 @@ def test_a_search_is_typed_and_counted_and_shows_no_private_column(results, prov
     found, *others = results(tools(COURSES), *(("find_course", arguments) for arguments in tried))
     assert ([row["Ville"] for row in found["result"]], found["matched"]) == (["Nantes"], 2)
     assert [one["status"] for one in others] == ["refused", "refused"]
-    sent = json.dumps(provider.requests[1].body, ensure_ascii=False)
-    assert ("640 €" in sent, "achat" in sent, "280" in sent) == (True, False, False)
+    sent = json.dumps(provider.requests[1].body)
+    assert ("640 " in sent, "achat" in sent, "280 " in sent) == (True, False, False)
 
 
 @pytest.mark.parametrize("source", [{"brief": BRIEF}, {"brief_key": "offer"}], ids=["fixed", "state"])

@@ -142,9 +142,7 @@ class Arbiter(BaseAgent):
         return ctx.session.state.get(key)
 
     def _is_mine(self, event: Event) -> bool:
-        # ADK keeps no `temp:` key in an event, and the app may have given either of these such a name.
-        written = event.actions.state_delta
-        return event.author == self.name and (self._names["history"] in written or self._names["status"] in written)
+        return event.author == self.name and event.actions.route is not None
 
     def _draft(self, ctx: InvocationContext, brief: Brief) -> Draft:
         key = self._names["draft"]
