@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from arbitre import checks, upkeep
+from arbitre import checks, sampling, upkeep
 from arbitre.brief import Brief
 from arbitre.checks.answer import Grounds
 from arbitre.errors import ArbitreError
@@ -132,6 +132,18 @@ class RunAudit:
         waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
         errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
         return None if all(error in waived for error in errors) else message("audit.not_waived")
+
+    def _on_sample(self, event: Recorded) -> str | None:
+        population, read = event["population"], event["read"]
+        keys = [text["key"] for text in (*read, *event["signed"])]
+        if not event["reviewer"] or len(set(keys)) != len(keys) or len(keys) > population:
+            return message("audit.uncovered")
+        if not all(text["wrong"] or text.get("run") for text in read):
+            return message("audit.sample_unsigned")
+        needed = sampling.size(population, sum(text["wrong"] for text in read))
+        if len(read) < needed or event["at_most"] != sampling.bound(population):
+            return message("audit.small_sample", needed=needed, read=len(read))
+        return None
 
     def _on_end(self, event: Recorded) -> str | None:
         if event["status"] == "interrupted":

@@ -105,7 +105,11 @@ on("input", "[name=reviewer]", (box) => localStorage.setItem(NAME, box.value));
 on("submit", "[data-act]", (form) => {
   const values = valuesOf(form);
   focusSigning(); // A key pressed before the reply is not typed into the name.
-  busy(form.querySelector("button:not([type])"), () => inTurn(() => act(form.dataset.act, values)).then(() => forget(form), report));
+  const done = () => {
+    forget(form);
+    document.dispatchEvent(new CustomEvent("review:acted", { detail: form.dataset.act }));
+  };
+  busy(form.querySelector("button:not([type])"), () => inTurn(() => act(form.dataset.act, values)).then(done, report));
 });
 on("click", ".findings [aria-controls]", (button) => {
   const form = button.nextElementSibling;
