@@ -43,7 +43,7 @@ def test_an_answer_may_restate_round_and_count_the_results(text, results):
         ("Cela fait 7 740 €.", [COURSES], "figure"),
         ("Cela fait quarante-huit.", [Decimal(42)], "figure"),
         ("Cela fait 3.", [Decimal(-3)], "figure"),
-        ("Cela fait neuf.", [Decimal(42)], "figure"),
+        ("Cela fait sept.", [Decimal(42)], "figure"),
         ("Cela fait 1.", [Decimal(42)], "figure"),
         ("Cela fait 1125.", [Decimal("1.125")], "figure"),
         ("J'ai trouvé 3 cours.", [COURSES], "figure"),
