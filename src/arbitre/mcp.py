@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -20,23 +20,15 @@ from arbitre.verdict import Verdict
 from arbitre.version import VERSION
 
 _LONGEST_VERDICT = 1_000_000
-_TYPED_KEYS = ("language", "words", "characters", "must_include", "must_avoid")
-# The gate enforces a tool's schema, so this one types only the usual keys. `Brief` is more forgiving with the rest.
-_BRIEF_KEYS = {
-    key: {
-        word: schema[word]
-        for word in (("type", "items", "description") if key in _TYPED_KEYS else ("description",))
-        if word in schema
-    }
-    for key, schema in SCHEMA["properties"].items()
-}
-_BRIEF = {"type": "object", "properties": _BRIEF_KEYS, "required": ["facts"]}
+_BRIEF = {"type": "object", "properties": SCHEMA["properties"], "required": ["facts"]}
+_ANY_BRIEF: dict[str, object] = _BRIEF | {"properties": {key: {} for key in SCHEMA["properties"]}}
+"""What the gate enforces. `Brief` then takes looser spellings than clients are shown, and explains a wrong value."""
 _FIELD_TEXT = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}
 _TEXT = {
     "anyOf": [{"type": "string"}, {"type": "object", "additionalProperties": _FIELD_TEXT}],
     "description": "The draft. If the brief has fields, an object with the text of each.",
 }
-_TEXT_AND_BRIEF = {"type": "object", "properties": {"text": _TEXT, "brief": _BRIEF}, "required": ["text", "brief"]}
+_TEXT_AND_BRIEF = {"type": "object", "properties": {"text": _TEXT, "brief": _ANY_BRIEF}, "required": ["text", "brief"]}
 _LONGEST_RUN = 3600
 """In seconds. Each attempt to reach the model has its own, shorter, deadline."""
 
@@ -56,7 +48,7 @@ def build(catalogue: CatalogueSource, trace: TracePath, model: str | None = None
             types.Tool(
                 name=tool.name,
                 description=tool.description,
-                input_schema=dict(tool.schema),
+                input_schema=_typed(tool),
                 annotations=outgoing if tool in paid else harmless,
             )
             for tool in toolbox
@@ -65,9 +57,12 @@ def build(catalogue: CatalogueSource, trace: TracePath, model: str | None = None
 
     async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            return _reply(await toolbox.acall(params.name, params.arguments or {}, trace=trace))
+            call = await toolbox.acall(params.name, params.arguments or {}, trace=trace)
         except ArbitreError as error:
-            return _failure(str(error))
+            raise MCPError(types.INTERNAL_ERROR, str(error)) from None
+        if all(tool.name != params.name for tool in toolbox):
+            raise MCPError(types.INVALID_PARAMS, str(call.reason))
+        return _reply(call)
 
     return Server("arbitre", version=VERSION, on_list_tools=list_tools, on_call_tool=call_tool)
 
@@ -75,6 +70,12 @@ def build(catalogue: CatalogueSource, trace: TracePath, model: str | None = None
 async def serve(server: Server[Any]) -> None:
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())
+
+
+def _typed(tool: Tool) -> dict[str, Any]:
+    """Return the schema that clients are shown. Some send an argument that has no type as a string."""
+    arguments = {name: _BRIEF if one == _ANY_BRIEF else one for name, one in tool.schema["properties"].items()}
+    return {**tool.schema, "properties": arguments}
 
 
 def _check_tool() -> Tool:
@@ -115,7 +116,7 @@ def _model_tools(model: str, trace: TracePath) -> list[Tool]:
         paid(
             "write",
             write,
-            {"type": "object", "properties": {"brief": _BRIEF, "draft": _TEXT}, "required": ["brief"]},
+            {"type": "object", "properties": {"brief": _ANY_BRIEF, "draft": _TEXT}, "required": ["brief"]},
             "Have a model write a text from a brief, or mend the draft that is given, and have it judged. "
             "Only a result whose status is accepted is fit to publish. It makes paid calls.",
         ),
@@ -124,13 +125,13 @@ def _model_tools(model: str, trace: TracePath) -> list[Tool]:
 
 def _reply(call: Call) -> types.CallToolResult:
     if call.status != "ok":
-        return _failure(f"{call.status}: {call.reason}")
+        return types.CallToolResult(content=[types.TextContent(text=f"{call.status}: {call.reason}")], is_error=True)
     result = to_json(call.result)
     # Clients of earlier protocol versions take only an object as structured content.
     structured = result if isinstance(result, dict) else {"result": result, **call.notes}
     texts = [result if isinstance(result, str) else dumps(result), *[dumps(call.notes)] * bool(call.notes)]
-    return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], structured_content=structured)
-
-
-def _failure(message: str) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+    return types.CallToolResult(
+        content=[types.TextContent(text=text) for text in texts],
+        structured_content=structured,
+        is_error=bool(structured.get("failure")),  # The model failed, and the result keeps any draft that was paid for.
+    )

@@ -7,21 +7,29 @@ from arbitre.verdict import Rule
 
 _TEXT = {"type": "string"}
 _TERMS = {"type": "array", "items": _TEXT}
+_SCALARS = [_TEXT, {"type": "number"}, {"type": "boolean"}]
 _RANGE = {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems": 2, "maxItems": 2}
 _WORDINGS = {"anyOf": [_TEXT, _TERMS], "description": "A phrase, or several of which any one will do."}
 _CONDITIONAL = {
     "type": "object",
     "required": ["text"],
-    "properties": {"text": _WORDINGS, "when": {"type": "object", "description": "A fact's key, and values of it."}},
+    "properties": {
+        "text": _WORDINGS,
+        "when": {
+            "type": "object",
+            "additionalProperties": {"anyOf": [*_SCALARS, {"type": "array", "items": {"anyOf": _SCALARS}}]},
+            "description": "A fact's key, and values of it.",
+        },
+    },
 }
 _FIELD = {
     "task": _TEXT,
     "words": _RANGE,
     "characters": _RANGE,
-    "must_include": {"type": "array", "items": {"anyOf": [_WORDINGS, _CONDITIONAL]}},
+    "must_include": {"type": "array", "items": {"anyOf": [_TEXT, _TERMS, _CONDITIONAL]}},
     "must_state": _TERMS | {"description": "The keys of the facts that the text must give."},
-    "must_avoid": _TERMS,
-    "format": {"enum": list(get_args(Format))},
+    "must_avoid": {"anyOf": [_TERMS, _TEXT], "description": "A list, or one line with commas."},
+    "format": _TEXT | {"enum": list(get_args(Format))},
 }
 _NAMED_FIELD = _FIELD | {
     "items": {
@@ -38,7 +46,11 @@ SCHEMA: dict[str, Any] = {
     "additionalProperties": False,
     "properties": {
         "facts": {
-            "type": ["string", "object", "array"],
+            "anyOf": [
+                _TEXT,
+                {"type": "object"},
+                {"type": "array", "items": {"anyOf": [*_SCALARS, {"type": "object"}]}},
+            ],
             "description": "All that the text may state: prose, notes or data.",
         },
         "language": {"type": "string", "description": "Of the text to write: fr or en. Detected when absent."},
@@ -51,14 +63,14 @@ SCHEMA: dict[str, Any] = {
         "pass_mark": {"type": "integer", "minimum": 1, "maximum": 5},
         "severity": {
             "type": "object",
-            "propertyNames": {"enum": list(get_args(Rule))},
-            "additionalProperties": {"enum": ["error", "warning", "off"]},
+            "propertyNames": _TEXT | {"enum": list(get_args(Rule))},
+            "additionalProperties": _TEXT | {"enum": ["error", "warning", "off"]},
         },
         "fields": {
             "type": "object",
             "additionalProperties": {"type": "object", "properties": _NAMED_FIELD, "additionalProperties": False},
         },
-        "version": {"const": FORMAT_VERSION},
+        "version": {"type": "integer", "const": FORMAT_VERSION},
     },
     "examples": [{"facts": "£89 a month, for up to 20 seats", "words": [5, 40]}],
 }
