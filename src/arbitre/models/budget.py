@@ -1,7 +1,7 @@
 """A ceiling on what calls spend: each reserves its worst case before it starts. Importing this does not load ADK."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import Decimal
@@ -80,8 +80,10 @@ class Budget:
 class Account:
     """One run's use of a budget, a call at a time. Inside `with`, the task's calls are charged to it."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, announce: Callable[[Usage], Awaitable[None]] | None = None) -> None:
         self.budget = budget
+        self.announce = announce
+        """Awaited before each call is sent, with what to count for it if no reply is ever seen."""
         self.spent = Amount()
         self.held = Amount()
         self._worst = Amount()

@@ -105,6 +105,8 @@ class Guard:
             meter.run.record("request", role=self.role, model=self.label, attempt=number, **vars(prompt))
             if not allowed:
                 raise ModelError("budget")
+            if account.announce:
+                await account.announce(self._usage(LlmResponse(), prompt, Reply()))
             response, reply = await self._call(request, prompt, meter)
             _require_usable(reply, request, meter, vet)
         except ModelError as error:

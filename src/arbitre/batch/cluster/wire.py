@@ -1,36 +1,28 @@
-"""What submitter and workers agree on: the connection, the queue, and what a row looks like each way."""
+"""What submitter and workers agree on: what a row looks like each way, and where Temporal keeps it."""
 
 import json
 import lzma
-import os
 from dataclasses import dataclass
 from typing import Any
 
-from temporalio.client import Client
-from temporalio.envconfig import ClientConfig
-from temporalio.runtime import Runtime, TelemetryConfig
-from temporalio.service import RetryConfig
+from temporalio.api.common.v1 import Payload
+from temporalio.client import WorkflowHandle
+from temporalio.common import RawValue
 
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
-from arbitre.secrets import redact
 from arbitre.serialize import dumps
 from arbitre.workshop.result import Judge
 
-FORMAT_VERSION = 1
-TERMS_VERSION = 2
-"""Of a row that carries an allowance or a draft, so that a worker too old to keep to it refuses the row."""
+FORMAT_VERSION = 2
 CUT_SHORT = "arbitre.cut_short"
-LOST = "arbitre.lost"
-"""The types of the errors that end a row under a budget. Its workflow fails, so that its name can be used again."""
+"""The type of the error that ends a row under a budget. Its workflow fails, so that its name can be used again."""
 MAX_PAYLOAD = 1_900_000
 """Bytes. The server refuses a payload over 2 MiB."""
 
 # A run's events repeat the brief in each prompt: the window must be wide enough to see the last copy.
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 1 << 22}]
 _SMALL = 64_000
-_PATIENCE = RetryConfig(max_elapsed_time_millis=120_000, max_retries=0)
-"""Long enough for a server to restart; the default gives up within 10 s."""
 
 
 @dataclass(frozen=True)
@@ -44,35 +36,38 @@ class ModelSpecs:
     timeout: float | None
 
 
-def queue() -> str:
-    return os.environ.get("ARBITRE_QUEUE") or "arbitre"
-
-
-async def connect(address: str, *, quiet: bool = False) -> Client:
-    """The namespace, TLS and Temporal's own key come from its usual variables and profile."""
-    # Left to itself, the client logs each retry of each row, over the progress bar.
-    runtime = Runtime(telemetry=TelemetryConfig(logging=None)) if quiet else None
-    try:
-        config: dict[str, Any] = {**ClientConfig.load_client_connect_config(), "target_host": address}
-        return await Client.connect(**config, retry_config=_PATIENCE, runtime=runtime)
-    except (RuntimeError, ValueError) as error:
-        raise UsageError(
-            message("batch.temporal_unreachable", address=address, cause=redact(str(error))[:300])
-        ) from None
-
-
-def pack(**parts: object) -> bytes:
-    """Return JSON, which Temporal's own tools can show; compressed when it is large."""
-    data = dumps({"version": FORMAT_VERSION, **parts}).encode()
+def pack(**parts: object) -> RawValue:
+    """Return JSON that Temporal's own tools show, unless it is large. The SDK's converter would sort the facts."""
+    data, encoding = dumps({"version": FORMAT_VERSION, **parts}).encode(), b"json/plain"
     if len(data) > _SMALL:
-        data = lzma.compress(data, filters=_FILTERS)
+        data, encoding = lzma.compress(data, filters=_FILTERS), b"binary/plain"
     if len(data) > MAX_PAYLOAD:
         raise UsageError(message("batch.large_payload"))
-    return data
+    return RawValue(Payload(metadata={"encoding": encoding}, data=data))
 
 
 def unpack(data: bytes) -> Any:
     parts = json.loads(data if data.startswith(b"{") else lzma.decompress(data))
-    if parts["version"] not in (FORMAT_VERSION, TERMS_VERSION):
+    if parts["version"] > FORMAT_VERSION:
         raise UsageError(message("batch.other_versions"))
     return parts
+
+
+async def read(workflow: WorkflowHandle[Any, Any]) -> tuple[Any, Any]:
+    """Return a row and what workers have reported of it, if anything. Its history holds the only copy of each."""
+    events = (await workflow.fetch_history()).events
+    reports = [
+        unpack(payload.data)
+        for event in events
+        for failure in (
+            event.activity_task_failed_event_attributes.failure,
+            event.activity_task_timed_out_event_attributes.failure,
+        )
+        for payload in (
+            *event.activity_task_completed_event_attributes.result.payloads,
+            *failure.application_failure_info.details.payloads,
+            *failure.timeout_failure_info.last_heartbeat_details.payloads,
+        )
+    ]
+    [row] = events[0].workflow_execution_started_event_attributes.input.payloads
+    return unpack(row.data), next(iter(reports), None)

@@ -10,12 +10,14 @@ from decimal import Decimal
 from typing import Any
 
 from temporalio import activity
-from temporalio.exceptions import ApplicationError
+from temporalio.common import RawValue
+from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 from temporalio.worker import Worker
 
 from arbitre.batch import jobs
-from arbitre.batch.cluster import wire
-from arbitre.batch.cluster.workflow import ACTIVITY, HEARTBEAT, RowWorkflow
+from arbitre.batch.cluster import connection, wire
+from arbitre.batch.cluster.journal import BEAT, Journal
+from arbitre.batch.cluster.workflow import ACTIVITY, RowWorkflow
 from arbitre.batch.limits import Pace, is_cut_short
 from arbitre.batch.runner import USUAL_CONCURRENCY
 from arbitre.batch.types import Limits, ModelOptions
@@ -23,14 +25,13 @@ from arbitre.brief import Brief
 from arbitre.errors import ArbitreError
 from arbitre.languages import DEFAULT
 from arbitre.languages.messages import message, read_in
-from arbitre.models.budget import Account, Amount, Budget
+from arbitre.models.budget import Account, Amount
 from arbitre.models.usage import Failure
-from arbitre.trace import Event, Run
+from arbitre.trace import Run
 from arbitre.workshop.result import Purpose
 
 _GRACE = timedelta(minutes=2)
 """How long a worker that is asked to stop waits for its rows."""
-_BEAT = HEARTBEAT / 5
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
@@ -40,19 +41,19 @@ async def work_until_signalled(address: str, own: ModelOptions, limits: Limits, 
         rows = _Rows(own, Pace(limits.rpm), stack)
         await rows.writer(own)  # Proves the worker's own settings, and loads ADK before a heartbeat is due.
         worker = Worker(
-            await wire.connect(address),
-            task_queue=wire.queue(),
+            await connection.connect(address),
+            task_queue=connection.queue(),
             workflows=[RowWorkflow],
             activities=[rows.write],
             max_concurrent_activities=limits.concurrency or USUAL_CONCURRENCY,
             max_cached_workflows=0,  # A cached workflow waits for its own worker, even a dead one.
-            max_heartbeat_throttle_interval=_BEAT,
+            max_heartbeat_throttle_interval=BEAT,
             graceful_shutdown_timeout=_GRACE,
         )
         async with worker:
             signalled = _on_first_signal()
             models = ", ".join(dict.fromkeys(own.names.values()))
-            tell(message("batch.waiting", queue=wire.queue(), address=address, models=models))
+            tell(message("batch.waiting", queue=connection.queue(), address=address, models=models))
             await signalled.wait()
             tell(message("batch.finishing"))
 
@@ -85,45 +86,41 @@ class _Rows:
         return self._writers[options, purpose]
 
     @activity.defn(name=ACTIVITY)
-    async def write(self, job: bytes) -> bytes:
-        beating = asyncio.create_task(_beat())
+    async def write(self, _: object = None) -> RawValue:
+        """A row that was queued before an upgrade comes with a copy of itself, which is not needed."""
+        journal, info = Journal(), activity.info()
+        beating = asyncio.create_task(journal.beat())
         try:
-            parts = wire.unpack(job)
-            with read_in(parts.get("reader", DEFAULT)):
-                return await self._write(parts)
+            row, _ = await wire.read(
+                activity.client().get_workflow_handle(str(info.workflow_id), run_id=info.workflow_run_id)
+            )
+            with read_in(row.get("reader", DEFAULT)):
+                return await self._write(row, journal)
         except ArbitreError as error:
             raise ApplicationError(str(error), non_retryable=True) from None
         finally:
             beating.cancel()
 
-    async def _write(self, parts: dict[str, Any]) -> bytes:
-        tokens, cost = parts.get("allowance", (0, 0))
-        budget = Budget(Amount(tokens, Decimal(cost)))
-        if budget.limit and activity.info().attempt > 1:
-            raise ApplicationError("a worker was lost with the row's allowance", type=wire.LOST, non_retryable=True)
-        asked = ModelOptions(**parts["casting"])
+    async def _write(self, row: dict[str, Any], journal: Journal) -> RawValue:
+        tokens, cost = row.get("allowance", (0, 0))
+        journal.budget.limit = Amount(tokens, Decimal(cost))
+        asked = ModelOptions(**row["casting"])
         options = dataclasses.replace(
             asked,
             model=asked.model or self._own.model,
             writer_model=asked.writer_model or self._own.writer_model,
         )
         try:
-            write = await self.writer(options, parts.get("purpose", "write"))
+            write = await self.writer(options, row.get("purpose", "write"))
         except ArbitreError as error:
             # Such as a missing key. Every row would meet it, so it goes back as a failure that stops the batch.
-            return wire.pack(result=jobs.failed(Failure("auth", message("batch.on_worker", error=error))), events=())
-        events: list[Event] = []
-        with Account(budget):
-            start = parts.get("draft", ""), tuple(parts.get("doubts", ()))
-            result = await write(Brief(**parts["brief"]), Run(events.extend), *start)
-        bill = (budget.spent.tokens, str(budget.spent.cost), budget.uncounted) if budget.limit else None
-        outcome = wire.pack(result=dataclasses.replace(result, usage=budget.usage), events=events, bill=bill)
+            return journal.outcome(jobs.failed(Failure("auth", message("batch.on_worker", error=error))))
+        with Account(journal.budget, journal.announce):
+            start = journal.draft or row.get("draft", ""), tuple(row.get("doubts", ()))
+            result = await write(Brief(**row["brief"]), Run(journal.events.extend), *start)
+        if journal.error:
+            raise ApplicationError(journal.error.message, category=ApplicationErrorCategory.BENIGN)
+        outcome = journal.outcome(result)
         if is_cut_short(result) and not result.history:
             raise ApplicationError("the row's allowance is spent", outcome, type=wire.CUT_SHORT, non_retryable=True)
         return outcome
-
-
-async def _beat() -> None:
-    while True:
-        activity.heartbeat()
-        await asyncio.sleep(_BEAT.total_seconds())

@@ -173,7 +173,7 @@ class _Bar:
             terminal.note(f"{summary.done}/{summary.to_do} · {self._line(now)}")
 
     def doubt_workers(self) -> None:
-        from arbitre.batch.cluster.wire import queue
+        from arbitre.batch.cluster.connection import queue
 
         if self.latest and not self.latest.done:
             terminal.note(say(reader(), "batch.shown.no_worker", queue=queue()))
