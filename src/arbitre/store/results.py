@@ -30,7 +30,8 @@ _REVIEWED = {
     "waivers": "finding, reason, reviewer, run, at",
     "readings": "run, round, reading",
     "replaced": "draft",
-    "sign_offs": "digest, reviewer, run, at, text, waivers",
+    "sign_offs": "digest, reviewer, run, at, text, waivers, sample",
+    "faults": "reviewer, run, at",
 }
 _STAGED = {
     "staged": "number, key, problem, cells, brief, link, item, setup, view, terms, origin, live",

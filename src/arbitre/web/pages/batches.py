@@ -140,7 +140,7 @@ def row(
         place = _place(reviewed, number, chosen, chosen.numbers(database, reviewed))
     if place.line.standing in ("pending", "invalid"):
         return page.show("unwritten.html", place=place)
-    return page.show("review.html", review=_row_actions(batch_id, number, settings).read(), place=place)
+    return page.show("review.html", review=row_actions(batch_id, number, settings).read(), place=place)
 
 
 def _exists(batch_id: str, settings: Settings) -> bool:
@@ -161,7 +161,7 @@ def _place(reviewed: ReviewedBatch, number: int, chosen: Filter, numbers: list[i
     )
 
 
-def _row_actions(batch_id: str, number: RowNumber, settings: SettingsDep) -> Actions:
+def row_actions(batch_id: str, number: RowNumber, settings: SettingsDep) -> Actions:
     with found(), open_records(settings.store) as records:
         subject = subject_of(records.row(batch_id, number))
     if subject is None:
@@ -169,4 +169,4 @@ def _row_actions(batch_id: str, number: RowNumber, settings: SettingsDep) -> Act
     return Actions(subject, settings.store, settings.trace)
 
 
-router.include_router(action_routes(_row_actions), prefix="/{batch_id}/rows/{number}")
+router.include_router(action_routes(row_actions), prefix="/{batch_id}/rows/{number}")
