@@ -48,7 +48,7 @@ def processes():
 
 
 def serve(port, processes):
-    """Start the server as the manual does, but on loopback."""
+    """Start the server as the manual does, on a port of its own."""
     if not shutil.which("temporal"):
         pytest.skip("needs the 'temporal' command (conda-forge: temporalio-cli)")
     command = f"temporal server start-dev --headless --ip 127.0.0.1 --port {port} --db-filename temporal.db".split()
@@ -226,6 +226,12 @@ def test_a_connection_that_fails_is_explained_to_submitter_and_worker(cli, provi
                     ran = cli(*command, "--temporal", address)
                     assert (ran.status, cause in ran.err, address in ran.err) == (2, True, True), ran.err
                     assert not any(word in ran.err for word in ("tonic", "Error", KEY))
+
+
+def test_a_certificate_that_is_missing_is_named(cli, monkeypatch):
+    monkeypatch.setenv("TEMPORAL_TLS_SERVER_CA_CERT_PATH", "missing.pem")
+    ran = cli("worker", "--temporal", f"127.0.0.1:{free_port()}")
+    assert (ran.status, "missing.pem" in ran.err) == (2, True)
 
 
 def test_a_large_row_is_compressed_under_the_payload_limit_or_refused():

@@ -28,7 +28,7 @@ async def connect(address: str, *, quiet: bool = False) -> Client:
     runtime = Runtime(telemetry=TelemetryConfig(logging=None)) if quiet else None
     try:
         config: dict[str, Any] = {**ClientConfig.load_client_connect_config(), "target_host": address}
-    except (RuntimeError, ValueError) as error:
+    except (RuntimeError, ValueError, OSError) as error:
         raise UsageError(message("batch.temporal_settings", cause=redact(str(error)).splitlines()[0])) from None
     try:
         client = await Client.connect(**config, retry_config=_PATIENCE, runtime=runtime)
