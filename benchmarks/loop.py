@@ -23,7 +23,7 @@ from arbitre.workshop.api import Workshop
 from benchmarks.classic import ROUNDS, Classic, naive_faults
 from tests.provider import Provider
 
-LIGHT, MAIN = "gemini-3.5-flash-lite", "gemini-3.5-flash"
+LIGHT, MAIN = "gemini-3.5-flash-lite", "gemini-3.8-flash"
 APPROVAL = {"remarks": [], "unsupported": [], "scores": {"clarity": 5, "relevance": 4, "style": 4}, "impossible": None}
 PASSES = 5
 ROWS = [json.loads(line) for line in (Path(__file__).parent / "data/copy.jsonl").read_text("utf-8").splitlines()]

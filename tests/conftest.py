@@ -16,7 +16,9 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _isolated(monkeypatch, tmp_path):
     for name in list(os.environ):
-        if name.startswith(("ARBITRE_", "GEMINI_", "GOOGLE_", "OPENAI_", "OLLAMA_", "ADK_", "LANG", "LC_")):
+        if name.startswith(
+            ("ARBITRE_", "ANTHROPIC_", "GEMINI_", "GOOGLE_", "OPENAI_", "OLLAMA_", "ADK_", "LANG", "LC_")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
 

@@ -1,4 +1,4 @@
-"""A provider on loopback that speaks both the Gemini API and Chat Completions, and says what it is told to.
+"""A provider on loopback that speaks the Gemini API, Chat Completions and the Claude API, and says what it is told to.
 
 def test_something(provider):  # runs once for each client
     provider.says("a draft", Say(calls=[("calculate", {"expression": "6*7"})]), Say(status=429))
@@ -15,8 +15,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "sk-test-0123456789abcdef"
-MODELS = {"gemini": "gemini-2.5-flash", "openai": "gpt-4o-mini", "ollama": "qwen3:4b"}
+MODELS = {"gemini": "gemini-2.5-flash", "openai": "gpt-4o-mini", "ollama": "qwen3:4b", "anthropic": "claude-haiku-4-5"}
 _FINISH = {"stop": "STOP", "length": "MAX_TOKENS", "content_filter": "SAFETY"}
+_STOP = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}
 
 
 @dataclass
@@ -95,6 +96,24 @@ class Seen:
         return [tool["function"]["name"] for tool in self.body.get("tools", [])]
 
 
+class SeenByClaude(Seen):
+    @property
+    def system(self):
+        return self.body.get("system", "")
+
+    @property
+    def turns(self):
+        return [(m["role"], b["text"]) for m in self.body["messages"] for b in m["content"] if b["type"] == "text"]
+
+    @property
+    def schema(self):
+        return self.body.get("output_config", {}).get("format", {}).get("schema")
+
+    @property
+    def tools(self):
+        return [tool["name"] for tool in self.body.get("tools", [])]
+
+
 class Provider(ThreadingHTTPServer):
     """Set `answer` to a function of the request to reply by content instead of in order."""
 
@@ -112,6 +131,8 @@ class Provider(ThreadingHTTPServer):
     @property
     def environment(self):
         url = f"http://127.0.0.1:{self.server_port}"
+        if self.kind == "anthropic":
+            return {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": KEY}
         keys = {"gemini": {"GEMINI_API_KEY": KEY}, "openai": {"OPENAI_API_KEY": KEY}, "ollama": {}}[self.kind]
         return {"GOOGLE_GEMINI_BASE_URL": url, "OPENAI_BASE_URL": f"{url}/v1", "OLLAMA_HOST": url} | keys
 
@@ -133,7 +154,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        seen = Seen(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
+        kind = SeenByClaude if self.path == "/v1/messages" else Seen
+        seen = kind(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
         self.server.requests.append(seen)
         say = self.server.answer(seen)
         if isinstance(say, dict) and "scores" in say and seen.numbered("S"):
@@ -161,9 +183,33 @@ class _Handler(BaseHTTPRequestHandler):
 def _payload(say, seen):
     if say.body is not None:
         return say.body
+    if isinstance(seen, SeenByClaude):
+        return _claude(say, seen)
     if say.status != 200:
         return {"error": {"code": say.status, "message": say.text or "as scripted"}}
     return _gemini(say) if seen.gemini else _openai(say, seen)
+
+
+def _claude(say, seen):
+    """Each reply opens on a signed thought whose text is withheld."""
+    if say.status != 200:
+        return {"type": "error", "error": {"type": "api_error", "message": say.text or "as scripted"}}
+    turn = len(seen.body["messages"])
+    blocks = [{"type": "thinking", "thinking": "", "signature": f"signed{turn}"}]
+    blocks += [] if say.text is None else [{"type": "text", "text": say.text}]
+    blocks += [
+        {"type": "tool_use", "id": f"toolu_{turn}_{number}", "name": name, "input": arguments}
+        for number, (name, arguments) in enumerate(say.calls)
+    ]
+    return {
+        "id": "message",
+        "type": "message",
+        "role": "assistant",
+        "model": seen.model,
+        "content": blocks,
+        "stop_reason": "tool_use" if say.calls and say.finish == "stop" else _STOP.get(say.finish, say.finish),
+        "usage": {"input_tokens": say.tokens[0], "output_tokens": say.tokens[1]},
+    }
 
 
 def _gemini(say):

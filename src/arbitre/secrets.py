@@ -5,7 +5,15 @@ import os
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 
-_VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY", "OPENAI_API_KEY", "HF_TOKEN", "ARBITRE_TRACE_KEY", "ARBITRE_TOKEN")
+_VARIABLES = (
+    "GEMINI_API_KEY",
+    "GOOGLE_API_KEY",
+    "ANTHROPIC_API_KEY",
+    "OPENAI_API_KEY",
+    "HF_TOKEN",
+    "ARBITRE_TRACE_KEY",
+    "ARBITRE_TOKEN",
+)
 # Local servers take a dummy key such as "x" or "none": hiding those would mangle ordinary words.
 _SHORTEST_SECRET = 8
 

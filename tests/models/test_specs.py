@@ -23,7 +23,7 @@ def test_with_nothing_set_rules_play_every_role():
 @pytest.mark.parametrize("variable", ["GEMINI_API_KEY", "GOOGLE_API_KEY"])
 def test_a_gemini_key_selects_a_light_writer_and_a_main_judge(monkeypatch, variable):
     monkeypatch.setenv(variable, KEY)
-    assert names() == ["gemini:gemini-3.5-flash-lite", "gemini:gemini-3.5-flash"] * 2
+    assert names() == ["gemini:gemini-3.5-flash-lite", "gemini:gemini-3.8-flash"] * 2
 
 
 def test_arguments_win_over_their_variables(monkeypatch):

@@ -29,7 +29,7 @@ class Estimate:
     least: Usage
     """Every text is as short as it may be, and accepted at once."""
     most: Usage
-    """Every text is long and takes every round. Retries and a model's thinking come on top."""
+    """Every text is long and takes every round. Retries come on top."""
     models: Mapping[str, str]
     facts: tuple[str, ...]
     """The columns that the model would see."""
@@ -51,7 +51,7 @@ def estimate(
         connection = stack.enter_context(database.connect(store)) if database.locate(store).exists() else None
         inherited = keys.inherited(connection, layout, intake.withheld) if connection else ()
         filed_under = {one.new: one.old for one in inherited}
-        for taken in intake.items(connection):
+        for taken in intake.items(connection, filed_under):
             rows += 1
             if not (placed := taken.placed):
                 continue

@@ -11,7 +11,7 @@ from arbitre.batch.types import BatchRow, SheetInfo
 from arbitre.brief import Brief, identity
 from arbitre.brief.confidential import may_hold_secrets
 from arbitre.files.sheets import Row
-from arbitre.models.specs import BUILTIN
+from arbitre.models.specs import BUILTIN, FORMER_MAIN_MODELS, MAIN_MODEL, split_level
 from arbitre.serialize import digest
 from arbitre.store import results, reviews
 from arbitre.text.words import find_phrase
@@ -36,6 +36,21 @@ def key_of(brief: str, texts: Texts, terms: Terms) -> str:
     return digest((brief, texts, terms))[:32]
 
 
+def filed_names(models: Mapping[str, str]) -> list[Mapping[str, str]]:
+    """Return the names that these models' texts are filed under, then those that they had under an earlier default.
+
+    The level of thinking is left out, so that lowering it halfway through a sheet does not pay again for all.
+    """
+    names = {role: split_level(model)[0] for role, model in models.items()}
+    is_default = "writer" in names and names["critic"] == MAIN_MODEL
+    return [names, *(names | {"critic": former} for former in FORMER_MAIN_MODELS if is_default)]
+
+
+def former_terms(terms: Terms) -> list[Terms]:
+    """Return what these terms were under each earlier default."""
+    return [] if isinstance(terms, int) else [(names, terms[1]) for names in filed_names(terms[0])[1:]]
+
+
 def texts_to_check(layout: SheetInfo, row: Row) -> Texts:
     cells = [row.cells[index] for index in layout.checked]
     if not cells:
@@ -45,7 +60,8 @@ def texts_to_check(layout: SheetInfo, row: Row) -> Texts:
 
 def terms_used(store: Connection) -> list[tuple[Mapping[str, str], Judge]]:
     """Return all the terms that a result of this store may have, the latest first."""
-    return [(names, judge) for names in map(json.loads, results.models(store)) if names for judge in get_args(Judge)]
+    used = (filed_names(json.loads(names))[0] for names in results.models(store))
+    return [(names, judge) for names in used if names for judge in get_args(Judge)]
 
 
 def is_by_rules(models: Mapping[str, str]) -> bool:

@@ -1,7 +1,7 @@
 """Finding the text that an item had before, wherever its row has moved and whatever its file is now called."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from sqlite3 import Connection
@@ -50,9 +50,19 @@ class Placed:
 
 class Lineage:
     def __init__(
-        self, store: Connection | None, batch: str, layout: SheetInfo, briefs: Briefs, terms: keys.Terms
+        self,
+        store: Connection | None,
+        batch: str,
+        layout: SheetInfo,
+        briefs: Briefs,
+        terms: keys.Terms,
+        inherited: Collection[str],
     ) -> None:
         self._store, self._batch, self._layout, self._briefs, self._terms = store, batch, layout, briefs, terms
+        used = keys.terms_used(store) if store else []
+        self._former = [one for one in keys.former_terms(terms) if one in used]
+        self._own_terms = {dumps(one) for one in (terms, *self._former)}
+        self._inherited = inherited
         self._live = Live(store, layout, briefs)
         self._withheld = briefs.withheld()
         self._unversioned = Unversioned(store, layout, briefs, self._live) if store else None
@@ -88,8 +98,17 @@ class Lineage:
 
     def _first(self, item: Item, setup: str, history: Sequence[Version]) -> Placed:
         reading = self._live.read(item, None, history)
-        key = keys.key_of(identity(reading.brief), keys.texts_to_check(self._layout, item.row), self._terms)
-        return Placed(reading.brief, key, self._version(item, reading, setup, dumps(self._terms)))
+        name, texts = identity(reading.brief), keys.texts_to_check(self._layout, item.row)
+        filed = [(keys.key_of(name, texts, terms), terms) for terms in (self._terms, *self._former)]
+        key, terms = max(filed, key=lambda one: self._stake(item, one[0])) if self._former else filed[0]
+        return Placed(reading.brief, key, self._version(item, reading, setup, dumps(terms)))
+
+    def _stake(self, item: Item, key: str) -> tuple[bool, bool, bool]:
+        """Return what leaving a key would lose: a person's work, a result, or a row that a worker may be doing."""
+        assert self._store is not None
+        row = results.row(self._store, self._batch, item.row.number)
+        has_result = key in self._inherited or results.status_of(self._store, key) != "pending"
+        return reviews.is_touched(self._store, key), has_result, bool(row and row.key == key)
 
     def _following(
         self, item: Item, version: Version, setup: str, history: Sequence[Version], alike: Sequence[Version]
@@ -128,8 +147,7 @@ class Lineage:
 
     def _followed(self, versions: Sequence[Version]) -> list[Version]:
         """Return the versions whose texts this run may keep, by who wrote and judged them."""
-        terms = dumps(self._terms)
-        same = [one for one in versions if one.terms == terms or (one.touched_at and not self._layout.writes)]
+        same = [one for one in versions if one.terms in self._own_terms or (one.touched_at and not self._layout.writes)]
         paid = [one for one in versions if _is_paid(one)] if keys.is_by_rules(self._layout.models) else []
         return paid or same
 

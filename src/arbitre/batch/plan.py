@@ -107,7 +107,7 @@ class Intake:
             shop.delimiter,
             sheet.origin.checksum,
         )
-        self._terms: keys.Terms = (models, options.judge) if models else keys.CHECKED
+        self._terms: keys.Terms = (keys.filed_names(models)[0], options.judge) if models else keys.CHECKED
         self.facts = tuple(sheet.columns[index] for index in self._briefs.shown)
         self.withheld = {name for index, name in enumerate(sheet.columns) if index not in self._briefs.facts}
         """The columns that are not among a row's facts."""
@@ -183,12 +183,15 @@ class Intake:
             first = first or taken.problem
         raise BriefError(message("batch.no_brief", problem=first))
 
-    def items(self, store: Connection | None) -> Iterator[Taken]:
-        """Yield every item. After the last, this raises if any was invalid, unless those are to be skipped."""
+    def items(self, store: Connection | None, inherited: Collection[str] = ()) -> Iterator[Taken]:
+        """Yield every item. After the last, this raises if any was invalid, unless those are to be skipped.
+
+        `inherited` has the keys that a run would first copy a result to.
+        """
         problems: dict[str, list[int]] = {}
         size = invalid = kept = marked = 0
         others = self._others(store) if store else []
-        lineage = Lineage(store, self.batch, self.layout, self._briefs, self._terms)
+        lineage = Lineage(store, self.batch, self.layout, self._briefs, self._terms, inherited)
         for item in self._briefs.items.of(self._sheet.rows):
             size += 1
             try:

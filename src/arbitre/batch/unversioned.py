@@ -47,7 +47,7 @@ class Unversioned:
         asked = (
             setup * is_same,
             self._briefs.view,
-            dumps(terms if models == self._layout.models else (models, "arbiter")),
+            dumps(terms if models in keys.filed_names(self._layout.models) else (models, "arbiter")),
         )
         version = Version(item.id, *asked, "", dumps(reading.texts), batch, row.key, brief, "", "0" * is_touched)
         return version if row.status != "failed" or is_touched else None

@@ -117,7 +117,7 @@ def doctor(
 ) -> Exit:
     """Show which model each role would use, and why."""
     from arbitre.models.registry import Models
-    from arbitre.models.specs import Role
+    from arbitre.models.specs import Role, gemini_keys
     from arbitre.sync import run_sync
 
     models = Models(model, writer_model, timeout=timeout)
@@ -134,6 +134,10 @@ def doctor(
         width = max(len(role["model"]) for role in roles)
         for role in roles:
             terminal.out(f"{role['role']:<10} {role['model']:<{width}}  {role['why']}")
+        if any(role["model"].startswith("gemini:") for role in roles):
+            terminal.note(message("models.free_tier"))
+            if len(set(gemini_keys().values())) > 1:
+                terminal.note(message("models.two_keys"))
     probes = run_sync(_probe(models, call=call))
     if as_json:
         terminal.out_json({"roles": roles, "probes": probes})

@@ -27,7 +27,7 @@ FIRST_WAIT = 0.5
 """Seconds before the second attempt when the server gives no hint. Each later wait doubles."""
 
 _TRANSIENT: tuple[FailureKind, ...] = ("rate_limited", "unavailable", "unreachable", "timeout")
-_UNUSABLE: tuple[FailureKind, ...] = ("truncated", "blocked", "empty", "unreadable")
+_UNUSABLE: tuple[FailureKind, ...] = ("truncated", "looped", "blocked", "empty", "unreadable")
 # An unusable reply is paid for, so it gets one attempt fewer. Any other failure gets one in all.
 ATTEMPTS = dict.fromkeys(_TRANSIENT, 4) | dict.fromkeys(_UNUSABLE, 3)
 _USUAL_TOKENS = 1024

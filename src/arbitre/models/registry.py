@@ -75,16 +75,22 @@ class Models:
                 self._scripts[role] = Scripted.load(Path(name), role)
             return Backend(self._scripts[role])
         if spec not in self._clients:
-            self._clients[spec] = _connect(kind, name)
+            self._clients[spec] = _connect(spec)
         return self._clients[spec]
 
 
-def _connect(kind: str, name: str) -> Backend:
+def _connect(spec: str) -> Backend:
     """Each SDK is imported only when it is asked for."""
+    model, level = specs.split_level(spec)
+    kind, name = specs.split(model)
     if kind == "gemini":
         from arbitre.models.providers import gemini
 
-        return gemini.backend(name)
+        return gemini.backend(name, level)
+    if kind == "anthropic":
+        from arbitre.models.providers import anthropic
+
+        return anthropic.backend(name, level)
     if kind == "local":
         from arbitre.models.providers import local
 

@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.reply_text import without_thinking
 from arbitre.serialize import Json, encodable, to_json
 
 MALFORMED = "__malformed_arguments__"
 """ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""
+
+LOOPED = "LOOPED"
+"""Our own finish reason, for a reply that repeated itself until it was cut."""
 
 _BAD_CALL = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "MALFORMED_RESPONSE")
 
@@ -63,6 +67,10 @@ class Reply:
         """Raise unless the model finished, with something to show."""
         if self.finish == "MAX_TOKENS":
             raise ModelError("truncated")
+        if self.finish == LOOPED:
+            raise ModelError("looped")
+        if self.finish == "PUP_LIMITED_DISABLED":
+            raise ModelError("barred", message("models.limited_account"))
         if self.finish in _BAD_CALL:
             raise ModelError("unreadable", self.finish)
         if not self.text and not self.calls and self.finish in ("STOP", "OTHER"):

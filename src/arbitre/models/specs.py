@@ -15,12 +15,17 @@ Role = Literal["writer", "critic", "reviser", "assistant"]
 Model: TypeAlias = "str | BaseLlm | Callable[[str], str | BaseLlm] | None"
 
 BUILTIN = "builtin"
-MAIN_MODEL = "gemini:gemini-3.5-flash"
+MAIN_MODEL = "gemini:gemini-3.8-flash"
 LIGHT_MODEL = "gemini:gemini-3.5-flash-lite"
+FORMER_MAIN_MODELS = ("gemini:gemini-3.5-flash",)
+"""Add to these whenever the default changes, since stored texts are filed under their critic's name."""
 
-_KEY = "GEMINI_API_KEY"
+# Google's SDK reads them in the other order, but the second is often a key to some other Google service.
+_GEMINI_KEYS = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+_LEVELS = {"gemini": ("minimal", "low", "medium", "high"), "anthropic": ("low", "medium", "high")}
 _FORMS = {
     "gemini": "gemini:NAME",
+    "anthropic": "anthropic:NAME",
     "openai": "openai:NAME",
     "ollama": "ollama:NAME",
     "local": "local:REPO_OR_PATH",
@@ -36,8 +41,8 @@ class Choice:
 
     @property
     def why(self) -> str:
-        if self.source == _KEY:
-            return message("models.has_key")
+        if self.source in _GEMINI_KEYS:
+            return message("models.has_key", variable=self.source)
         return message("models.set_by", name=self.source) if self.source else message("models.unset")
 
     @property
@@ -48,8 +53,9 @@ class Choice:
 UNSET = Choice(BUILTIN, "")
 
 
-def gemini_key() -> str:
-    return os.environ.get("GEMINI_API_KEY", "").strip() or os.environ.get("GOOGLE_API_KEY", "").strip()
+def gemini_keys() -> dict[str, str]:
+    """Return each Gemini key that is set, under its variable. The first is the one that is used."""
+    return {variable: key for variable in _GEMINI_KEYS if (key := os.environ.get(variable, "").strip())}
 
 
 def choose(role: Role, model: Model = None, writer_model: Model = None) -> Choice:
@@ -63,8 +69,8 @@ def choose(role: Role, model: Model = None, writer_model: Model = None) -> Choic
     for source, name in sources:
         if source:
             return Choice(_valid(source(role) if callable(source) else source), name)
-    if gemini_key():
-        return Choice(LIGHT_MODEL if writes else MAIN_MODEL, _KEY)
+    if keys := gemini_keys():
+        return Choice(LIGHT_MODEL if writes else MAIN_MODEL, next(iter(keys)))
     return UNSET
 
 
@@ -73,16 +79,33 @@ def split(spec: str) -> tuple[str, str]:
     kind, _, name = spec.partition(":")
     if kind.lower() in _FORMS and name.strip():
         return kind.lower(), name.strip()
-    if spec.startswith("gemini-"):
+    if spec.startswith(("gemini-", "models/gemini-")):
         fix = message("common.nearest", name=f"gemini:{spec}")
+    elif spec.startswith("claude-"):
+        fix = message("common.nearest", name=f"anthropic:{spec}")
     else:
         fix = suggest(f"{kind}:NAME" if name else spec, [*_FORMS.values(), BUILTIN])
     raise UsageError(message("models.not_spec", spec=spec, fix=fix))
 
 
+def split_level(model: str) -> tuple[str, str]:
+    """Return a spec without its level of thinking, and that level or "", as in `gemini:NAME@low`."""
+    spec, _, level = model.rpartition("@")
+    return (spec, level) if level in _LEVELS.get(spec.partition(":")[0], ()) else (model, "")
+
+
+def _valid_spec(spec: str) -> str:
+    kind, name = split(spec)
+    _, at, level = name.rpartition("@")
+    # Behind a gateway, the name of a Claude model may end in @ and a date.
+    if at and kind in _LEVELS and level not in _LEVELS[kind] and not level.isdigit():
+        raise UsageError(message("models.not_level", spec=spec, levels=", ".join(_LEVELS[kind])))
+    return f"{kind}:{name}"
+
+
 def _valid(model: object) -> "str | BaseLlm":
     if isinstance(model, str):
-        return BUILTIN if model.strip().lower() == BUILTIN else ":".join(split(model.strip()))
+        return BUILTIN if model.strip().lower() == BUILTIN else _valid_spec(model.strip())
     from google.adk.models.base_llm import BaseLlm
 
     if not isinstance(model, BaseLlm):

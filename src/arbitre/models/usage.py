@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from arbitre.models.specs import split_level
+
 FailureKind = Literal[
     "auth",  # the key is missing, wrong or not allowed
     "quota",  # the account's credit or daily allowance is spent
+    "barred",  # the provider serves no request from this account or this country
     "not_found",  # no such model
     "unreachable",  # no connection, or one that dropped
     "unavailable",  # 5xx
@@ -15,6 +18,7 @@ FailureKind = Literal[
     "bad_request",  # the provider refused this request
     "too_long",  # the prompt does not fit the model's context
     "truncated",
+    "looped",  # the reply repeated itself up to its limit
     "blocked",
     "empty",
     "unreadable",
@@ -36,7 +40,7 @@ class Failure:
     @property
     def fatal(self) -> bool:
         """Return whether the next job would fail in the same way."""
-        return self.kind in ("auth", "quota", "not_found", "unreachable", "unavailable", "script")
+        return self.kind in ("auth", "quota", "barred", "not_found", "unreachable", "unavailable", "script")
 
 
 @dataclass(frozen=True)
@@ -60,19 +64,20 @@ class Usage:
         )
 
 
-_SELLERS = {"gemini": "google", "openai": "openai"}
+_SELLERS = {"gemini": "google", "anthropic": "anthropic", "openai": "openai"}
 _FREE = ("builtin", "local", "ollama", "script")
 
 
 def price(model: str, input_tokens: int, output_tokens: int) -> Decimal | None:
     """Return what one call to `model`, a spec or an object's name, costs in US dollars; None when not known."""
-    kind, colon, name = model.partition(":")
+    kind, colon, name = split_level(model)[0].partition(":")
     if kind in _FREE:
         return Decimal(0)
     import genai_prices
 
     usage = genai_prices.Usage(input_tokens=input_tokens, output_tokens=output_tokens)
+    name = (name if colon else model).removeprefix("models/")
     try:
-        return genai_prices.calc_price(usage, name if colon else model, provider_id=_SELLERS.get(kind)).total_price
+        return genai_prices.calc_price(usage, name, provider_id=_SELLERS.get(kind)).total_price
     except (LookupError, ValueError):
         return None

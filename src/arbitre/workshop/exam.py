@@ -17,7 +17,7 @@ from arbitre.workshop.result import Result
 
 Outcome = Literal["found", "missed", "accepted", "refused", "unusable"]
 
-_OWN_FAILURES = ("truncated", "blocked", "empty", "unreadable", "oversized")
+_OWN_FAILURES = ("truncated", "looped", "blocked", "empty", "unreadable", "oversized")
 """These say something of the critic. Any other failure is the provider's, and ends the exam."""
 
 

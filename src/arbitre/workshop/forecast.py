@@ -1,10 +1,11 @@
 """What runs would cost, from the prompts that they would send. Importing this does not load ADK."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from arbitre import checks
 from arbitre.brief import Brief, Field, parts
+from arbitre.models.sizes import thinking
 from arbitre.models.specs import BUILTIN
 from arbitre.models.usage import Usage, price
 from arbitre.serialize import dumps
@@ -35,8 +36,11 @@ class Forecast:
             self._add_revisions(brief, draft, min(most_rounds or self._max_rounds, self._max_rounds) - 1)
 
     def range(self, models: Mapping[str, str]) -> tuple[Usage, Usage]:
-        """Return the usage if each text is short and accepted at once, and if each is long and takes every round."""
-        return self._least.usage(models), self._most.usage(models)
+        """Return the usage if each text is short and accepted at once, and if each is long and takes every round.
+
+        In the first a model thinks little, and in the second for as long as it may.
+        """
+        return self._least.usage(models, min), self._most.usage(models, max)
 
     def _add_reading(self, brief: Brief, draft: Draft) -> None:
         if not checks.excess(joined(draft), brief) and (verdict := checks.check(draft, brief)).passed:
@@ -81,11 +85,11 @@ class _Bill:
         self._read[role] += times * (size // self._characters_a_token + more)
         self._written[role] += times * written
 
-    def usage(self, models: Mapping[str, str]) -> Usage:
+    def usage(self, models: Mapping[str, str], pick: Callable[[tuple[int, int]], int]) -> Usage:
         total = Usage()
         for role, calls in self._calls.items():
             if calls and (model := models[role]) != BUILTIN:
-                read, written = self._read[role], self._written[role]
+                read, written = self._read[role], self._written[role] + calls * pick(thinking(model))
                 # By the mean call: some prices rise with the size of one prompt.
                 each = price(model, read // calls, written // calls)
                 total += Usage(calls, read, written, None if each is None else each * calls)

@@ -2,29 +2,36 @@
 
 import json
 import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from typing import Any
 
 import httpx
 from google import genai
 from google.adk.models.google_llm import Gemini
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.providers import Backend, CappedReplies, base_url
-from arbitre.models.replies import carried
-from arbitre.models.specs import gemini_key
+from arbitre.models.replies import LOOPED, carried
+from arbitre.models.specs import gemini_keys
 from arbitre.secrets import require_sendable
 
+_LOOP_CHARACTERS, _LOOP_TURNS = 200, 5
 
-def backend(name: str) -> Backend:
+
+def backend(name: str, level: str) -> Backend:
     # ADK sends a name that starts with "projects/" to Vertex, with the machine's cloud credentials.
     if not re.fullmatch(r"(?:models/|tunedModels/)?[\w.-]+", name, re.ASCII):
         raise UsageError(message("models.not_gemini", name=name))
-    if not (key := gemini_key()):
+    if not (keys := gemini_keys()):
         raise UsageError(message("models.gemini_key", name=name))
-    require_sendable(key, "GEMINI_API_KEY")
+    variable, key = next(iter(keys.items()))
+    require_sendable(key, variable)
     url = base_url("GOOGLE_GEMINI_BASE_URL")
     http = _Client(timeout=None, limits=httpx.Limits(max_connections=None, max_keepalive_connections=None))
     options = types.HttpOptions(base_url=url or None, httpx_async_client=http)
@@ -34,7 +41,29 @@ def backend(name: str) -> Backend:
         client.close()
         await http.aclose()
 
-    return Backend(Gemini(model=name, client=client), hosted=True, close=close)
+    return Backend(_Gemini(model=name, client=client, level=level), hosted=True, close=close)
+
+
+class _Gemini(Gemini):
+    level: str
+    """How much it thinks. If empty, the model decides."""
+
+    async def generate_content_async(
+        self, llm_request: LlmRequest, stream: bool = False
+    ) -> AsyncGenerator[LlmResponse, None]:
+        if self.level:
+            llm_request.config.thinking_config = types.ThinkingConfig(thinking_level=types.ThinkingLevel(self.level))
+        async with aclosing(super().generate_content_async(llm_request, stream)) as responses:
+            async for response in responses:
+                if response.finish_reason in (types.FinishReason.MAX_TOKENS, types.FinishReason.CONTINUATION):
+                    response.error_code = LOOPED if _loops(response) else "MAX_TOKENS"
+                yield response
+
+
+def _loops(response: LlmResponse) -> bool:
+    """Return whether a cut reply ends on words that it keeps repeating, so that more room would only cost more."""
+    text = "".join(part.text or "" for part in (response.content.parts if response.content else None) or [])
+    return text.count(text[-_LOOP_CHARACTERS:]) >= _LOOP_TURNS
 
 
 class _Client(CappedReplies, httpx.AsyncClient):

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from arbitre.batch import Batch, ModelOptions, Plan
+from arbitre.batch.keys import filed_names
 from arbitre.batch.limits import SmallBudgetError
 from arbitre.batch.records import is_running
 from arbitre.batch.spending import Spending, keep_ceiling, spending_of
@@ -126,4 +127,5 @@ def options_of(settings: Settings) -> ModelOptions:
 
 
 def _is_resumable(batch: Batch, settings: Settings) -> bool:
-    return batch.layout.models.items() <= options_of(settings).names.items()
+    stored = filed_names(batch.layout.models)[0]
+    return any(stored.items() <= names.items() for names in filed_names(options_of(settings).names))
