@@ -26,6 +26,8 @@ _BY_WORDS: tuple[tuple[FailureKind, str], ...] = (
     ("blocked", r"flagged_input|(?:input|prompt) was flagged|'code': 'content_filter'"),
     ("auth", r"API_KEY_INVALID|API key (?:not valid|expired)"),
     ("quota", r"insufficient_quota|PerDay"),
+    ("quota", r"credits are depleted|credit balance is too low|API usage limits|enforced_spend_limit_reached"),
+    ("barred", r"FAILED_PRECONDITION"),
     ("no_room", r"Request too large .{0,200}tokens per min"),
     ("bad_request", r"Jinja Exception|roles must alternate"),
 )
@@ -38,7 +40,7 @@ _BY_STATUS: dict[int, FailureKind] = {
     413: "too_long",
     429: "rate_limited",
 }
-_TOO_LONG = re.compile(r"context[_ ](?:length|size|window)|exceeds the maximum number of tokens")
+_TOO_LONG = re.compile(r"context[_ ](?:length|size|window)|exceeds the maximum number of tokens|prompt is too long")
 _RETRY_INFO = re.compile(r"""retryDelay['"]: ['"](\d{1,9}(?:\.\d{1,9})?)s""")
 _DEEPEST = 10
 

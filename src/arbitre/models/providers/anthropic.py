@@ -67,15 +67,16 @@ class _Messages(AsyncMessages):
         del request["tool_choice"]
         if (size := len(dumps(tool))) < self._smallest_refused:
             held = {"format": {"type": "json_schema", "schema": transform_schema(tool["input_schema"])}}
+            enforced: dict[str, Any] = request | {"output_config": self._effort | held}
             try:
-                return await super().create(**request | {"output_config": self._effort | held})
+                return await super().create(**enforced)
             except BadRequestError as error:
                 if not _NO_GRAMMAR.search(str(error)):
                     raise
                 # The limit is not published, and a long text's schema can pass it. A refusal costs nothing.
                 self._smallest_refused = min(size, self._smallest_refused)
-        offered = {"type": "auto", "disable_parallel_tool_use": True}
-        return await super().create(**request | {"tools": [tool], "tool_choice": offered})
+        request.update(tools=[tool], tool_choice={"type": "auto", "disable_parallel_tool_use": True})
+        return await super().create(**request)
 
 
 def _keep_what_adk_drops(reply: Message) -> None:
