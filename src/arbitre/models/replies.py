@@ -14,7 +14,8 @@ from arbitre.serialize import Json, encodable, to_json
 
 MALFORMED = "__malformed_arguments__"
 """ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""
-
+NO_ROOM = "NO_ROOM"
+"""Our own finish reason: the reply was cut at the highest limit that its server takes, and would be again."""
 LOOPED = "LOOPED"
 """Our own finish reason, for a reply that repeated itself until it was cut."""
 
@@ -67,6 +68,8 @@ class Reply:
         """Raise unless the model finished, with something to show."""
         if self.finish == "MAX_TOKENS":
             raise ModelError("truncated")
+        if self.finish == NO_ROOM:
+            raise ModelError("no_room", self.detail)
         if self.finish == LOOPED:
             raise ModelError("looped")
         if self.finish == "PUP_LIMITED_DISABLED":

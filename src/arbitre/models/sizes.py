@@ -4,6 +4,8 @@ from arbitre.models.specs import split_level
 
 MAX_REPLY_BYTES = 2_000_000
 """Several times what the highest output limit can fill, thinking and JSON's escapes included."""
+CHARACTERS_A_TOKEN = 3
+"""For a text that no provider has counted. A budget takes such a call at its worst case instead."""
 
 # Tokens of thinking in one call, from little to all the room that it gets. No provider publishes these.
 _THINKING = {"minimal": (0, 1024), "low": (100, 4096), "medium": (500, 8192), "high": (1000, 16_384)}

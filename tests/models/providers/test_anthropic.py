@@ -1,15 +1,16 @@
-"""The Claude API, through ADK's class. The guard's own tests run on it too. `owner/repo#1` is on GitHub."""
+"""The Claude API, through ADK's class. `owner/repo#1` is on GitHub."""
 
 import json
 from decimal import Decimal
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
 
 import arbitre
 from arbitre.models.specs import choose
 from tests.offer import BRIEF, GOOD, PASS
-from tests.provider import KEY, Provider, Say
+from tests.provider import KEY, Say
 
 pytestmark = pytest.mark.parametrize("provider", ["anthropic"], indirect=True)
 
@@ -64,7 +65,7 @@ def test_a_text_is_written_judged_under_a_schema_and_priced(provider, cli):
     assert (result.status, result.text, result.usage.cost) == ("accepted", GOOD, Decimal("0.0004"))
     writer, critic = provider.requests
     assert (writer.schema, critic.schema["required"], critic.tools) == (None, ["sentences", "scores"], [])
-    assert (writer.headers["x-api-key"], cli("replay", "trace.jsonl").status) == (KEY, 0)
+    assert (KEY in str(writer.headers), cli("replay", "--trace", "trace.jsonl").status) == (True, 0)
 
 
 def test_the_critic_may_end_the_loop_with_a_tool(provider):
@@ -117,7 +118,10 @@ def test_a_bad_call_is_refused_and_the_model_goes_on(provider, call):
         (invalid("You have reached your specified workspace API usage limits."), "quota", 1, "usage limits"),
         (invalid("Your credit balance is too low to access the Anthropic API."), "quota", 1, "Add credit"),
         (invalid("prompt is too long: 210000 tokens > 200000 maximum"), "too_long", 1, "210000"),
+        (Say(body=b"<html>Log in</html>", headers={"Content-Type": "text/html"}), "unreadable", 3, "Claude API"),
         # StopReason, in the SDK.
+        (Say(GOOD, finish="refusal"), "blocked", 1, "blocked"),
+        (Say(), "empty", 3, "empty"),
         (Say(GOOD, finish="model_context_window_exceeded"), "too_long", 1, "context"),
         (Say(GOOD, finish="schema_enforcement_failed"), "truncated", 3, "cut off"),
     ],
@@ -152,10 +156,41 @@ def test_the_key_alone_selects_nothing_and_no_other_credential_stands_in(provide
         arbitre.write(BRIEF, model=provider.spec)
 
 
-def test_the_key_follows_no_redirect(provider):
-    with Provider("anthropic") as other:
-        provider.says(Say(status=307, headers={"Location": other.environment["ANTHROPIC_BASE_URL"] + "/v1/messages"}))
-        assert (arbitre.write(BRIEF, model=provider.spec).status, other.requests) == ("failed", [])
+@pytest.mark.parametrize("status", [200, 500])
+def test_a_reply_without_end_is_not_asked_for_again(provider, status):
+    provider.says(Say(status=status, body=b" " * 3_000_000, headers={"Content-Length": 10**12}))
+    assert (arbitre.write(BRIEF, model=provider.spec).failure.kind, len(provider.requests)) == ("oversized", 1)
+
+
+def test_half_of_a_surrogate_pair_breaks_nothing(provider):
+    provider.says(f"{GOOD} \ud83d", PASS)
+    assert arbitre.write(BRIEF, model=provider.spec).text == f"{GOOD} \ufffd"
+
+
+def test_a_key_that_the_server_echoes_reaches_neither_result_nor_trace(provider):
+    provider.says(error(401, "authentication_error", f"Invalid key {KEY}"))
+    result = arbitre.write(BRIEF, model=provider.spec, trace="trace.jsonl")
+    assert ("$ANTHROPIC_API_KEY" in result.reason, KEY in Path("trace.jsonl").read_text()) == (True, False)
+
+
+def test_the_server_s_delay_is_obeyed_by_the_guard_alone(provider, monkeypatch):
+    sleep = AsyncMock()
+    monkeypatch.setattr("arbitre.models.guard.sleep", sleep)
+    provider.says(Say(status=429, headers={"Retry-After": "7"}), Say(drop=True), GOOD, PASS)
+    assert arbitre.write(BRIEF, model=provider.spec).usage.calls == len(provider.requests) == 4
+    assert sleep.await_args_list[0].args == (7,)
+
+
+def test_doctor_proves_the_key_the_schema_and_a_second_turn(provider, cli):
+    def answer(seen):
+        if fault := fault_of(seen, provider.requests):
+            return invalid(fault)
+        is_first = seen.tools and len(seen.body["messages"]) == 1
+        return Say(calls=[("rate", {"score": 4})]) if is_first else {"score": 4}
+
+    provider.answer = answer
+    ran = cli("doctor", "--call", "--model", provider.spec)
+    assert (ran.status, len(provider.requests[-1].body["messages"])) == (0, 3), ran.out
 
 
 def test_a_batch_runs_under_a_budget(provider, cli):

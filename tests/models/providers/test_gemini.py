@@ -83,7 +83,7 @@ def test_a_critic_that_loops_is_given_no_more_room(provider, cli, words):
     provider.answer = looping(words)
     result = arbitre.write(BRIEF, draft=GOOD, trace="trace.jsonl")
     assert (result.failure.kind, [seen.limit for seen in provider.requests]) == ("looped", [630 + 8192] * 3)
-    assert cli("replay", "trace.jsonl").status == 0
+    assert cli("replay", "--trace", "trace.jsonl").status == 0
 
 
 def test_a_critic_that_loops_stays_within_the_budget(provider, batch):
@@ -99,7 +99,7 @@ def test_each_role_thinks_at_its_own_level_within_its_own_room(provider, cli):
     sent = [list(seen.body["generationConfig"].get("thinkingConfig", {}).values()) for seen in provider.requests]
     assert sent == [[], [], ["HIGH"], ["LOW"]]
     assert [seen.limit for seen in provider.requests] == [154 + 1024, 630 + 8192, 154 + 16_384, 630 + 4096]
-    assert cli("replay", "trace.jsonl").status == 0
+    assert cli("replay", "--trace", "trace.jsonl").status == 0
 
 
 def test_a_mistyped_level_is_refused_with_no_call(provider):

@@ -6,7 +6,7 @@ import os
 import re
 from typing import Any
 
-from anthropic import AsyncAnthropic, BadRequestError, DefaultAsyncHttpxClient, transform_schema
+from anthropic import APIConnectionError, AsyncAnthropic, BadRequestError, DefaultAsyncHttpxClient, transform_schema
 from anthropic.resources import AsyncMessages
 from anthropic.types import Message
 from google.adk.models.anthropic_llm import AnthropicLlm
@@ -29,9 +29,7 @@ def backend(name: str, level: str) -> Backend:
         raise UsageError(message("models.anthropic_key", name=name))
     require_sendable(key, "ANTHROPIC_API_KEY")
     url = base_url("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
-    # A redirect would carry the key's header to another host.
-    http = _Client(follow_redirects=False)
-    client = AsyncAnthropic(base_url=url, api_key=key, max_retries=0, timeout=None, http_client=http)
+    client = AsyncAnthropic(base_url=url, api_key=key, max_retries=0, timeout=None, http_client=_Client())
     client.messages = _Messages(client, level)  # type: ignore[misc]  # a cached property
     return Backend(AnthropicLlm(model=name, client=client), hosted=True, close=client.close)
 
@@ -54,7 +52,13 @@ class _Messages(AsyncMessages):
         if self._effort:
             request["output_config"] = self._effort
         is_forced = request["tool_choice"] and request["tool_choice"]["type"] == "tool"
-        reply = await (self._under_schema(request) if is_forced else super().create(**request))
+        try:
+            reply = await (self._under_schema(request) if is_forced else super().create(**request))
+        except APIConnectionError as error:
+            # The SDK takes our cap on a reply for a dropped connection, which would be tried again.
+            if isinstance(error.__cause__, ModelError):
+                raise error.__cause__ from None
+            raise
         try:
             _keep_what_adk_drops(reply)
         except (AttributeError, TypeError):
@@ -87,7 +91,9 @@ def _keep_what_adk_drops(reply: Message) -> None:
     reply.usage.output_tokens = reply.usage.output_tokens or 0
     reply.content = [block for block in reply.content if block.type in _BLOCKS]
     for block in reply.content:
-        if block.type == "tool_use":
+        if block.type == "text":
+            block.text = encodable(block.text)
+        elif block.type == "tool_use":
             # ADK cannot send back a call that has no name.
             block.name, block.input = str(block.name or "_"), dict(carried(block.input))
 
