@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
+from arbitre.batch.plan import prepare
+from arbitre.batch.types import ModelOptions, Source
+from arbitre.store import database, results
 from arbitre.web.app import create_app
 from arbitre.web.settings import Settings
 from tests.offer import PASS, ROOT
@@ -16,8 +19,8 @@ from tests.web.visitor import Screen, ended, listed
 FOLDER = ROOT / "tests/released/gemini"
 SEEN = json.loads((FOLDER / "seen.json").read_text(encoding="utf-8"))
 WRITER, CRITIC = "gemini-3.5-flash-lite", "gemini-3.8-flash"
-LEFT = [CRITIC, WRITER, CRITIC]
-"""The calls that remain: one row has its draft, and one was never started."""
+LEFT = [WRITER, CRITIC, CRITIC]
+"""The calls that remain: one row was never started, and one has its draft."""
 
 pytestmark = pytest.mark.parametrize("provider", ["gemini"], indirect=True)
 
@@ -61,8 +64,10 @@ def test_only_what_was_left_is_paid_for_and_reviews_stay(cli, provider, page, sh
 @pytest.mark.parametrize("sheet", SEEN)
 def test_the_page_goes_on_with_the_batch(provider, page, sheet):
     address = SEEN[sheet][0]
-    page.post(f"{address}/resume", json={}).raise_for_status()
-    assert all(texts(page, ended(page, address)))
+    for _ in ("shows the price", "runs"):
+        page.post(f"{address}/resume", json={}).raise_for_status()
+        ended(page, address)
+    assert all(texts(page, address))
     assert sorted(called(provider)) == sorted(LEFT)
 
 
@@ -71,11 +76,23 @@ def test_a_finished_batch_stays_finished(cli, provider, sheet):
     assert (run(cli, sheet, "--dry-run")["to_do"], run(cli, sheet)["to_do"], called(provider)) == (0, 0, [])
 
 
-def test_an_edited_text_follows_its_new_price(cli, provider, page):
+def test_a_new_price_leaves_an_edited_text_to_its_author(cli, provider, page):
     run(cli, "named.csv")
     Path("named.csv").write_text(Path("named.csv").read_text("utf-8").replace("£34", "£36"), "utf-8")
     address = f"/page/batches/{run(cli, 'named.csv')['batch']}"
-    assert (texts(page, address)[1], called(provider)) == ("A fine one for £36.", LEFT)
+    assert ("A fine one for £34." in Screen(page, f"{address}/rows/3").html, called(provider)) == (True, LEFT)
+
+
+@pytest.mark.parametrize("sheet", SEEN)
+def test_a_row_that_a_worker_may_be_doing_keeps_its_key(sheet):
+    def keys():
+        with database.connect(None) as store:
+            return [row.key for row in results.rows(store, batch)]
+
+    batch = SEEN[sheet][0].rpartition("/")[2]
+    before = keys()
+    prepare(Source(Path(sheet), batch=batch), ModelOptions())
+    assert keys() == before
 
 
 @pytest.mark.parametrize("sheet", SEEN)

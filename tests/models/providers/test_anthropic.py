@@ -182,15 +182,9 @@ def test_the_server_s_delay_is_obeyed_by_the_guard_alone(provider, monkeypatch):
 
 
 def test_doctor_proves_the_key_the_schema_and_a_second_turn(provider, cli):
-    def answer(seen):
-        if fault := fault_of(seen, provider.requests):
-            return invalid(fault)
-        is_first = seen.tools and len(seen.body["messages"]) == 1
-        return Say(calls=[("rate", {"score": 4})]) if is_first else {"score": 4}
-
-    provider.answer = answer
+    provider.says({"score": 4}, PASS, Say(calls=[("calculate", {"expression": "7919 * 6841"})]), "That makes 54173879.")
     ran = cli("doctor", "--call", "--model", provider.spec)
-    assert (ran.status, len(provider.requests[-1].body["messages"])) == (0, 3), ran.out
+    assert (ran.status, len(provider.requests)) == (0, 4), ran.out
 
 
 def test_a_batch_runs_under_a_budget(provider, cli):
