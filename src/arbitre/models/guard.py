@@ -27,7 +27,7 @@ FIRST_WAIT = 0.5
 """Seconds before the second attempt when the server gives no hint. Each later wait doubles."""
 
 _TRANSIENT: tuple[FailureKind, ...] = ("rate_limited", "unavailable", "unreachable", "timeout")
-_UNUSABLE: tuple[FailureKind, ...] = ("truncated", "empty", "unreadable")
+_UNUSABLE: tuple[FailureKind, ...] = ("truncated", "looped", "empty", "unreadable")
 # An unusable reply is paid for, so it gets one attempt fewer. Any other failure would only come back.
 ATTEMPTS = dict.fromkeys(_TRANSIENT, 4) | dict.fromkeys(_UNUSABLE, 3)
 _USUAL_TOKENS = 1024
