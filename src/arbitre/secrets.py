@@ -8,6 +8,7 @@ from arbitre.languages.messages import message
 _VARIABLES = (
     "GEMINI_API_KEY",
     "GOOGLE_API_KEY",
+    "ANTHROPIC_API_KEY",
     "OPENAI_API_KEY",
     "HF_TOKEN",
     "ARBITRE_TRACE_KEY",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
+from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.reply_text import without_thinking
 from arbitre.serialize import Json, encodable, to_json
@@ -15,6 +16,8 @@ MALFORMED = "__malformed_arguments__"
 """ADK loses a call whose arguments are not a JSON object. Ours reach it as `{MALFORMED: what the model sent}`."""
 NO_ROOM = "NO_ROOM"
 """Our own finish reason: the reply was cut at the highest limit that its server takes, and would be again."""
+LOOPED = "LOOPED"
+"""Our own finish reason, for a reply that repeated itself until it was cut."""
 
 _BAD_CALL = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS", "MALFORMED_RESPONSE")
 
@@ -67,6 +70,10 @@ class Reply:
             raise ModelError("truncated")
         if self.finish == NO_ROOM:
             raise ModelError("no_room", self.detail)
+        if self.finish == LOOPED:
+            raise ModelError("looped")
+        if self.finish == "PUP_LIMITED_DISABLED":
+            raise ModelError("barred", message("models.limited_account"))
         if self.finish in _BAD_CALL:
             raise ModelError("unreadable", self.finish)
         if not self.text and not self.calls and self.finish in ("STOP", "OTHER"):
