@@ -13,6 +13,7 @@ _VARIABLES = (
     "HF_TOKEN",
     "ARBITRE_TRACE_KEY",
     "ARBITRE_TOKEN",
+    "TEMPORAL_API_KEY",
 )
 # Local servers take a dummy key such as "x" or "none": hiding those would mangle ordinary words.
 _SHORTEST_SECRET = 8
