@@ -118,7 +118,7 @@ def doctor(
     """Show which model each role would use, and why."""
     from arbitre.cli.output import progress
     from arbitre.models.registry import Models
-    from arbitre.models.specs import Role
+    from arbitre.models.specs import Role, gemini_keys
     from arbitre.sync import run_sync
 
     click.get_current_context().with_resource(progress.shown())
@@ -136,6 +136,10 @@ def doctor(
         width = max(len(role["model"]) for role in roles)
         for role in roles:
             terminal.out(f"{role['role']:<10} {role['model']:<{width}}  {role['why']}")
+        if any(role["model"].startswith("gemini:") for role in roles):
+            terminal.note(message("models.free_tier"))
+            if len(set(gemini_keys().values())) > 1:
+                terminal.note(message("models.two_keys"))
     probes = run_sync(_probe(models, call=call))
     if as_json:
         terminal.out_json({"roles": roles, "probes": probes})
