@@ -24,9 +24,10 @@ LARGE_BYTES = 2_500_000_000
 """A smaller model fits in memory as it is, and may be too narrow for Q4K, whose fallback reads far slower."""
 
 _FILES = ["*.json", "*.safetensors", "*.jinja", "*.txt", "*.model"]
+# Without a type, the engine would first widen every weight to 32 bits.
 _QUANTISE = """
 import sys, mistralrs
-which = mistralrs.Which.Plain(model_id=sys.argv[1], write_uqff=sys.argv[2])
+which = mistralrs.Which.Plain(model_id=sys.argv[1], write_uqff=sys.argv[2], dtype=mistralrs.ModelDType.BF16)
 try:
     mistralrs.Runner(which=which, in_situ_quant="Q4K", token_source="none")
 except ValueError as error:
