@@ -125,7 +125,7 @@ def test_a_client_starts_the_command_and_uses_its_three_tools():
     with Path("errors.txt").open("w") as errors:
         names, value, courses, verdict = asyncio.run(session(errors))
     assert names == ["calculate", "check", "find_course"]
-    assert (value, courses["result"], verdict["passed"]) == ({"result": "0.3"}, [{"titre": "Poterie d'été"}], True)
+    assert (value, courses, verdict["passed"]) == ({"result": "0.3"}, {"result": [{"titre": "Poterie d'été"}]}, True)
     assert arbitre.audit("outputs/trace.jsonl").ok
     assert Path("outputs/trace.jsonl").read_text("utf-8").count('"event": "tool"') == 3
 

@@ -128,7 +128,7 @@ def _reply(call: Call) -> types.CallToolResult:
         return types.CallToolResult(content=[types.TextContent(text=f"{call.status}: {call.reason}")], is_error=True)
     result = to_json(call.result)
     # Clients of earlier protocol versions take only an object as structured content.
-    structured = result if isinstance(result, dict) else {"result": result, **call.notes}
+    structured = result if isinstance(result, dict) else {"result": result}
     texts = [result if isinstance(result, str) else dumps(result), *[dumps(call.notes)] * bool(call.notes)]
     return types.CallToolResult(
         content=[types.TextContent(text=text) for text in texts],

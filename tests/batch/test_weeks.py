@@ -329,3 +329,12 @@ def test_a_shop_s_rows_that_were_paid_for_one_by_one_become_its_items_with_their
         ["Yours for £19.00.", "", "A Moor Mug."],
         [],
     )
+
+
+@pytest.mark.parametrize("later", ["3", "7"])
+def test_an_older_export_taken_by_mistake_loses_no_edit_and_no_sign_off(week, later):
+    week(mug(copy="Old."))
+    edit(2, mine := "Meet the Tern, at £18.")
+    sign(2)
+    for copy, stock in (("Old.", "7"), (mine, later), ("Old.", "7"), (mine, later)):
+        assert (week(mug(copy=copy, stock=stock)), texts(), actions(2).read().standing) == ([], [mine], "signed_off")

@@ -32,6 +32,8 @@ _ALIKE = 0.5
 class Text(NamedTuple):
     fingerprint: str
     source: str
+    origin: str | None = None
+    """The fingerprint of the text that gave the source. An older export brings it back, and it is nobody's edit."""
 
 
 @dataclass
@@ -64,7 +66,8 @@ class Live:
             name, target = self._briefs.label(index), self._targets.get(index)
             cell = shop_text.live(target, item.row) if target else item.row.cells[index]
             mark, then = sources.fingerprint(cell), known.get(name)
-            stays = bool(then and (then.fingerprint == mark or (cell and self._is_ours(item, target, mark, history))))
+            is_known = then and mark in (then.fingerprint, cell and then.origin)
+            stays = bool(is_known or (then and cell and self._is_ours(item, target, mark, history)))
             if then and version and target and cell and not stays and self._is_edit(cell, then, target, version):
                 reading.typed, stays = (reading.typed or {}) | _as_fields(cell, target, version), True
                 reading.is_conflict |= self._is_conflict(cell, then, target, version)
@@ -72,10 +75,10 @@ class Live:
                 outdated[:] = outdated or [self._outdated(earlier, columns)]
                 is_settled = outdated[0] is None or not then.source
                 text = then.source if is_settled else sources.overruled(then.source, columns, outdated[0] or ())
+                reading.texts[name] = Text(mark, text, then.origin)
             else:
-                text = fresh(cell)
-            reading.texts[name] = Text(mark, text)
-            return text
+                reading.texts[name] = Text(mark, fresh(cell), mark)
+            return reading.texts[name].source
 
         guessed = version and json.loads(version.brief).get("language_guessed")
         reading.brief = self._briefs.brief(

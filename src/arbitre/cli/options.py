@@ -19,8 +19,8 @@ encoding = option(
 model = option(
     "--model",
     metavar="SPEC",
-    help="Model for every role: gemini:NAME, openai:NAME, ollama:NAME, local:REPO, script:FILE or builtin. "
-    "Default: ARBITRE_MODEL, then Gemini if its key is set, then builtin.",
+    help="Model for every role: gemini:NAME, anthropic:NAME, openai:NAME, ollama:NAME, local:REPO, script:FILE "
+    "or builtin. Default: ARBITRE_MODEL, then Gemini if its key is set, then builtin.",
 )
 writer_model = option(
     "--writer-model", metavar="SPEC", help="Model for writer and reviser. Default: ARBITRE_WRITER_MODEL."

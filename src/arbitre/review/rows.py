@@ -140,7 +140,7 @@ class ReviewedBatch:
             reopened = Review(subject, notes) if reviewed.standing == "reopened" else None
             notice = notice if draft == subject.draft and not notes.readings else None
             standing = reviewed.standing
-            fault = notes.fault if is_rejected and not reworded(subject.draft, draft) else None
+            fault = notes.fault if is_rejected else None
             return RowSummary(number, title, draft, standing, reviewed.codes, None, said, notice, reopened, fault)
         codes = with_rules(finding.code for finding in row.result.findings)
         said = objections(subject.brief, row.result)

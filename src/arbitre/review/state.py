@@ -33,6 +33,8 @@ class Subject:
     """None when no model wrote the text."""
     change: Change | None = None
     """How it follows from the text that its item had under other facts."""
+    superseded_by: str | None = None
+    """The latest version of a single text, if this is an earlier one."""
 
 
 @dataclass(frozen=True)
@@ -112,12 +114,12 @@ class Review:
 
     @property
     def standing(self) -> str:
-        """A waiver alone lifts no refusal, nor an edit the critic's: a sign-off does, or a clean reading."""
+        """A waiver alone lifts no refusal, nor an edit the critic's or a person's. A sign-off lifts any."""
         if self.sign_off:
             return "signed_off"
         if self.sampled:
             return "sampled"
-        if self.fault and not reworded(self.subject.draft, self.draft):
+        if self.fault:
             return "rejected"
         if self.outdated:
             return "outdated"

@@ -44,6 +44,16 @@ def versions(database: Connection, item: str) -> list[Version]:
     return [Version(*found) for found in database.execute(query, (item,))]
 
 
+def row_of(database: Connection, batch: str, key: str) -> int | None:
+    """Return the row that has this text now, or a later one of the same item."""
+    query = (
+        "SELECT number FROM batch_rows WHERE batch = :batch AND (key = :key OR key IN (SELECT key FROM versions "
+        "WHERE item IN (SELECT item FROM versions WHERE batch = :batch AND key = :key))) ORDER BY key != :key"
+    )
+    found = database.execute(query, {"batch": batch, "key": key}).fetchone()
+    return found[0] if found else None
+
+
 def variant_rows(database: Connection, batch: str) -> Iterator[tuple[int, int, str]]:
     """Yield the number of each row that belongs to another, that row's number, and its own cells."""
     query = "SELECT number, lead, cells FROM variant_rows WHERE batch = ? ORDER BY number"

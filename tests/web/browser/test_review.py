@@ -241,3 +241,30 @@ def test_a_changed_text_shows_what_changed_and_a_person_takes_the_figure_that_is
     expect(page.locator("#standing")).to_have_text("Corrected")
     expect(page.locator(".editor textarea")).to_have_value("Meet the Wren, at £20.")
     expect(page.locator("#news")).to_be_hidden()
+
+
+def test_an_edit_is_saved_as_soon_as_the_token_is_given_again(visit):
+    token = "a-token-of-some-length"
+    page = visit("/page/write", token=token)
+    page.get_by_label("Token").fill(token)
+    page.keyboard.press("Enter")
+    paste(page, GOOD)
+    page.wait_for_load_state()
+    page.context.clear_cookies()
+    page.fill(".editor textarea", f"{GOOD} Enjoy.")
+    page.get_by_label("Token").fill(token)
+    expect(page.locator("#saving")).to_have_text("Not saved")
+    page.keyboard.press("Enter")
+    expect(page.locator("#saving")).to_have_text("Checked and saved")
+
+
+def test_the_first_edit_says_that_somebody_has_changed_the_brief(visit):
+    page = visit("/page/write")
+    paste(page, GOOD)
+    other = page.context.new_page()
+    other.goto(f"{page.url}/brief")
+    other.fill("[name=facts]", f"{FACTS}\nColour: blue")
+    other.get_by_role("button", name="Update the text").click()
+    expect(other.locator(".versions [aria-current]")).to_be_visible()
+    page.fill(".editor textarea", f"{GOOD} Enjoy.")
+    expect(page.locator("#superseded")).to_contain_text("earlier version")

@@ -309,3 +309,74 @@ def test_a_wrong_newer_version_is_told_in_french_and_changes_nothing(visit):
         expect(page.locator("#problem")).to_contain_text(said)
     page.reload()
     expect(page.locator("#row-2")).to_contain_text("Un bol à 18 €.")
+
+
+CHECKED = "Réf,Nom,Prix,Texte\n"
+BOWL, DISH = "A1,Bol,18 €,Un bol à 18 €.\n", "B2,Plat,34 €,Un plat à 34 €.\n"
+
+
+def checked(visit):
+    page = visit("/page/batches", context=FRENCH)
+    choose(page, CHECKED + BOWL + DISH)
+    page.select_option("[name=check]", "Texte")
+    press(page, "Lancer")
+    expect_rows(page, "accepted", 2)
+    return page
+
+
+def take_newer(page, content):
+    choose(page, content, "suite.csv", "#newer")
+    page.wait_for_url("**change=any")
+    expect(page.locator("#live:not([data-running])")).to_be_visible()
+    page.goto(page.url.partition("?")[0])
+
+
+def test_an_edit_follows_its_item_when_a_newer_version_moves_or_drops_the_row(visit):
+    page = checked(visit)
+    other = page.context.new_page()
+    other.goto(f"{page.url}/rows/2")
+    take_newer(page, CHECKED + DISH + BOWL)
+    other.fill(".editor textarea", "Mon bol, à 18 €.")
+    expect(other.locator("#saving")).to_have_text("Vérifié et enregistré")
+    page.reload()
+    expect(page.locator(".rows .excerpt")).to_have_text(["Un plat à 34 €.", "Mon bol, à 18 €."])
+
+    take_newer(page, CHECKED + DISH)
+    other.fill(".editor textarea", "Mon beau bol.")
+    expect(other.locator("#problem")).to_contain_text("n'est pas dans la nouvelle version")
+    expect(other.locator(".editor textarea")).to_have_value("Mon beau bol.")
+    page.reload()
+    expect(page.locator(".rows .excerpt")).to_have_text(["Un plat à 34 €."])
+
+
+def test_a_newer_version_s_new_columns_are_shown_first_and_may_be_hidden(visit):
+    page = checked(visit)
+    home = page.url
+    choose(page, "Réf,Nom,Prix,Texte,Mémo,Poids\nA1,Bol,18 €,Un bol à 18 €.,Fâché,300 g\n", "2.csv", "#newer")
+    expect(page.locator("#columns label")).to_have_text(["Mémo", "Poids"])
+    page.get_by_label("Mémo").check()
+    press(page, "Prendre cette version")
+    expect(page.locator(".kinds")).to_be_visible()
+    page.goto(f"{home}/rows/2")
+    expect(page.locator(".brief")).to_contain_text("300 g")
+    expect(page.locator(".brief")).not_to_contain_text("Fâché")
+
+    page.goto(home)
+    take_newer(page, CHECKED + BOWL + DISH)
+    expect_rows(page, "accepted", 2)
+
+
+def test_progress_goes_on_once_the_server_answers_again(visit, provider):
+    gate = threading.Event()
+    provider.answer = lambda seen: gate.wait(30) and mug_text(seen)
+    page = visit("/page/batches", context=FRENCH, model=provider.spec)
+    mugs(page, 1)
+    launch(page)
+    until(lambda: provider.requests)
+    expect(page.locator("#live[data-running]")).to_be_visible()
+    page.route("**/batches/*", lambda route: route.abort())
+    expect(page.locator("#problem")).to_be_visible()
+    gate.set()
+    page.unroute("**/batches/*")
+    expect_rows(page, "accepted", 1)
+    expect(page.locator("#problem")).to_be_hidden()

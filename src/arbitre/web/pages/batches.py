@@ -16,7 +16,7 @@ from arbitre.batch.spending import spending_of
 from arbitre.review.actions import Actions
 from arbitre.review.rows import ReviewedBatch, RowSummary, subject_of
 from arbitre.review.state import PUBLISHABLE
-from arbitre.store import batches, originals, results
+from arbitre.store import batches, items, originals, results
 from arbitre.store.database import connect
 from arbitre.text.normalize import bare
 from arbitre.web.jobs import JobsDep
@@ -161,7 +161,21 @@ def _place(reviewed: ReviewedBatch, number: int, chosen: Filter, numbers: list[i
     )
 
 
-def row_actions(batch_id: str, number: RowNumber, settings: SettingsDep) -> Actions:
+def row_number(batch_id: str, number: RowNumber, settings: SettingsDep, shown: str = "") -> int:
+    """Return the row of the text that is `shown`, which a newer version of the sheet may have moved."""
+    with connect(settings.store) as database:
+        row = results.row(database, batch_id, number)
+        if not shown or (row and row.key == shown):
+            return number
+        if (moved := items.row_of(database, batch_id, shown)) is None:
+            raise Refusal(409, "row_gone")
+    return moved
+
+
+ShownRow = Annotated[int, Depends(row_number)]
+
+
+def row_actions(batch_id: str, number: ShownRow, settings: SettingsDep) -> Actions:
     with found(), open_records(settings.store) as records:
         subject = subject_of(records.row(batch_id, number))
     if subject is None:

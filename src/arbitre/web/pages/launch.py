@@ -1,12 +1,14 @@
-"""The upload form, and the template that its choices make."""
+"""The upload forms, and the template that their choices make."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import PureWindowsPath
 
 from fastapi import UploadFile
+from pydantic import BaseModel
 
 from arbitre.batch import Template
-from arbitre.batch.template import BRIEF_KEYS, as_mapping
+from arbitre.batch.template import BRIEF_KEYS, as_mapping, is_preset
 from arbitre.brief import presets, validation
 from arbitre.brief.loader import MAX_BYTES, parse_keys
 from arbitre.errors import FileError
@@ -88,6 +90,23 @@ class Launch(BriefForm, BudgetForm, templates.Named):
         if (self.template.size or 0) > MAX_BYTES:
             raise FileError(message("server.large_template", name=name, limit=MAX_BYTES))
         return parse_keys(decode(self.template.file.read(), name=name), name=name)
+
+
+class Newer(BaseModel):
+    """A newer version of a batch's sheet."""
+
+    sheet: UploadFile
+    hide: list[str] = []
+    seen: bool = False
+    """Whether its columns were shown to whoever sent it."""
+
+    def chosen(self, template: Template, gone: Collection[str]) -> Template:
+        """Return the batch's template with these ticks, and without those of columns that are `gone`."""
+        layers = [dict(layer) for layer in template.layers]
+        for layer in (one for one in layers if "hide" in one and not is_preset(one)):
+            layer["hide"] = [name for name in validation.terms(layer["hide"], "hide") if name not in gone]
+        ticks = [name for name in self.hide if name not in template.terms("hide")]
+        return replace(template, layers=(*layers, {"hide": ticks}) if ticks else tuple(layers))
 
 
 def texts_of(shop: str) -> dict[str, str]:

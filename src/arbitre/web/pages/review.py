@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
@@ -61,8 +62,10 @@ class Signing(Act):
 def _text_actions(text_id: str, settings: SettingsDep) -> Actions:
     with connect(settings.store) as database:
         subject = texts.find(database, text_id, settings.trace)
-    if subject is None:
-        raise Refusal(404, "not_found")
+        if subject is None:
+            raise Refusal(404, "not_found")
+        if later := [one.id for one in reviews.versions(database, text_id)[-1:] if one.id != text_id]:
+            subject = replace(subject, superseded_by=later[0])
     return Actions(subject, settings.store, settings.trace)
 
 

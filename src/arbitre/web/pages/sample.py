@@ -9,7 +9,7 @@ from arbitre import sampling
 from arbitre.review.sample import Draw, Sampler
 from arbitre.web.bodies import reply
 from arbitre.web.jobs import JobsDep
-from arbitre.web.pages.batches import Place, RowNumber, row_actions
+from arbitre.web.pages.batches import Place, RowNumber, ShownRow, row_actions
 from arbitre.web.pages.opening import address, settled
 from arbitre.web.pages.render import PageDep
 from arbitre.web.pages.review import Signing, action_routes
@@ -82,7 +82,7 @@ def row(batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep, 
 
 @router.post("/{number}/wrong")
 def wrong(
-    batch_id: str, number: RowNumber, body: Signing, page: PageDep, settings: SettingsDep, jobs: JobsDep
+    batch_id: str, number: ShownRow, body: Signing, page: PageDep, settings: SettingsDep, jobs: JobsDep
 ) -> Response:
     review = row_actions(batch_id, number, settings).mark_wrong(body.seen, body.reviewer)
     with settled(settings, jobs, batch_id) as (database, reviewed):

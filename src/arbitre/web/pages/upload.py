@@ -10,7 +10,7 @@ from itertools import islice
 from sqlite3 import Connection
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Response
 
 from arbitre.batch import Batch, Plan, Records, Source, Template, prepare
 from arbitre.batch.estimate import estimate
@@ -29,7 +29,7 @@ from arbitre.store.database import connect
 from arbitre.web.bodies import reply
 from arbitre.web.jobs import JobsDep
 from arbitre.web.pages import templates
-from arbitre.web.pages.launch import Launch, name_of, texts_of
+from arbitre.web.pages.launch import Launch, Newer, name_of, texts_of
 from arbitre.web.pages.opening import CHANGED, address, opened
 from arbitre.web.pages.render import PageDep, Refusal
 from arbitre.web.pages.running import idle, launch, options_of, unit_of
@@ -111,9 +111,11 @@ def start(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep)
 
 
 @router.post("/newer/{batch_id}")
-def newer(batch_id: str, sheet: UploadFile, settings: SettingsDep, jobs: JobsDep) -> Response:
+def newer(
+    batch_id: str, form: Annotated[Newer, Form()], page: PageDep, settings: SettingsDep, jobs: JobsDep
+) -> Response:
     """The file is only tried here. The batch's job reads its items, and ends before anything is paid for."""
-    options, content, name = options_of(settings), sheet.file.read(), name_of(sheet)
+    options, content, name = options_of(settings), form.sheet.file.read(), name_of(form.sheet)
     with jobs.place(), opened(settings, batch_id) as (database, batch), on_disk(content) as path:
         if not (recipe := recipe_of(database, batch_id)):
             raise Refusal(409, "no_original")
@@ -122,10 +124,14 @@ def newer(batch_id: str, sheet: UploadFile, settings: SettingsDep, jobs: JobsDep
             _require_size(read.size)
             if not _has_columns_of(batch, read):
                 raise Refusal(422, "other_sheet", name=name)
+            gone = set(batch.layout.columns) - set(read.columns)
+            source = replace(source, template=form.chosen(source.template, gone))
             intake = Intake(read, source, options)
             if batch_id in originals.with_fingerprint(database, intake.fingerprint):
                 raise Refusal(409, "same_file", name=name)
             intake.require_a_brief(database)
+            if not form.seen and (added := [one for one in intake.facts if one not in batch.layout.columns]):
+                return reply({"html": page.html("batch_columns.html", columns=added)})
     with idle(batch_id, settings, jobs):
         launch(batch_id, _run(source, content, read.size, settings, confirmed=False), jobs)
     return reply({"next": address(batch_id, change=CHANGED)})

@@ -1,10 +1,12 @@
 import "./rows.js";
-import { Refusal, busy, complain, follow, on, parse, send, valuesOf, waiting } from "./server.js";
+import { Refusal, busy, complain, follow, on, parse, reassure, send, swap, valuesOf, waiting } from "./server.js";
 import { forget, restore } from "./typed.js";
 
 const REFRESH_MS = 1000;
 
 let timer;
+let newer;
+let isCutOff = false;
 
 async function refresh() {
   const fresh = parse(await (await fetch(location.href)).text());
@@ -21,7 +23,20 @@ async function refresh() {
 
 function watch(anyway) {
   clearTimeout(timer);
-  if (anyway || document.querySelector("[data-running]")) timer = setTimeout(() => refresh().catch(complain), REFRESH_MS);
+  if (anyway || document.querySelector("[data-running]")) timer = setTimeout(poll, REFRESH_MS);
+}
+
+/** A server that was restarted is found again. */
+async function poll() {
+  try {
+    await refresh();
+    if (isCutOff) reassure();
+    isCutOff = false;
+  } catch (error) {
+    complain(error);
+    isCutOff = true;
+    watch();
+  }
 }
 
 async function act(form) {
@@ -30,11 +45,12 @@ async function act(form) {
   await refresh();
 }
 
-async function takeNewer(box) {
-  const body = new FormData();
-  body.set("sheet", box.files[0]);
-  box.value = "";
-  await follow(box.dataset.url, body);
+async function takeNewer(body) {
+  body.set("sheet", newer);
+  const { next, html } = await (await send(document.getElementById("newer").dataset.url, body)).json();
+  if (next) return location.assign(next);
+  swap(parse(html));
+  document.querySelector("#columns input").focus();
 }
 
 /** The reply says what the file holds, which a plain link would not show. */
@@ -50,7 +66,12 @@ async function download(link) {
 
 on("submit", "#state form", (form, event) => busy(event.submitter, () => act(form)));
 on("submit", "#invitation", (form, event) => busy(event.submitter, () => follow(form.action)));
-on("change", "#newer", (box) => box.files.length && waiting(() => takeNewer(box)).catch(complain));
+on("change", "#newer", (box) => {
+  if (!box.files.length) return;
+  [newer, box.value] = [box.files[0], ""];
+  waiting(() => takeNewer(new FormData())).catch(complain);
+});
+on("submit", "#columns", (form, event) => busy(event.submitter, () => waiting(() => takeNewer(new FormData(form)))));
 on("click", "#import", (link, event) => {
   event.preventDefault();
   if (document.getElementById("working").hidden) waiting(() => download(link)).catch(complain);

@@ -1,7 +1,7 @@
 // Talking to the server. It sends HTML that its templates have escaped; no text is turned into HTML here.
 
 const toast = document.getElementById("problem");
-toast.querySelector("button").addEventListener("click", () => (toast.hidden = true));
+toast.querySelector("button").addEventListener("click", reassure);
 
 // The token is asked for in place, so that what is on the screen stays there, a chosen file included.
 const door = toast.querySelector("form");
@@ -11,12 +11,17 @@ on("submit", "#problem form", (_, event) =>
     door.reset();
     if (response.type !== "opaqueredirect") throw new Refusal(door.dataset.wrong);
     toast.hidden = door.hidden = true;
+    document.dispatchEvent(new CustomEvent("server:entered"));
   }),
 );
 
 export function complain(error) {
   toast.querySelector("span").textContent = error instanceof Refusal ? error.message : document.body.dataset.offline;
   toast.hidden = false;
+}
+
+export function reassure() {
+  toast.hidden = true;
 }
 
 export class Refusal extends Error {}
@@ -28,7 +33,7 @@ export async function send(url, body = {}) {
   // A server that has asked for a token only since this page was drawn gives its form after a reload.
   if (response.status === 401) throw new Refusal(door?.dataset.gone ?? document.body.dataset.signedOut);
   if (!response.ok) throw new Refusal((await response.json()).detail);
-  toast.hidden = true;
+  reassure();
   return response;
 }
 

@@ -66,7 +66,11 @@ if (form.sheet.files.length) readColumns();
 else reminder.hidden = !Object.values(typedIn(form)).some(Boolean);
 on("submit", "#upload", (_, event) => busy(event.submitter, () => waiting(start)));
 on("submit", "#saving", (saving, event) => busy(event.submitter, () => save(saving)));
-on("click", "#newer", (button) => busy(button, () => waiting(() => follow(button.dataset.url, new FormData(form)))));
+on("click", "#newer", (button) => {
+  const body = new FormData(form);
+  body.set("seen", "yes"); // Its columns are on this screen, with their ticks.
+  busy(button, () => waiting(() => follow(button.dataset.url, body)));
+});
 on("click", "#saved button", (button) => busy(button, () => remove(button)));
 
 // A price holds only for the choices that it was worked out from.
