@@ -91,6 +91,12 @@ def test_a_download_is_told_in_bytes_and_prints_nothing(spec, monkeypatch, tmp_p
     assert (steps[-1], *capfd.readouterr()) == (None, "", "")
 
 
+def test_a_reply_is_held_to_its_schema(spec):
+    schema = {"type": "object", "properties": {"mood": {"enum": ["calm"]}}, "required": ["mood"]}
+    response, _ = small_model.call(spec, "Tell a story.", response_schema=schema, max_output_tokens=50)
+    assert json.loads(response.content.parts[0].text) == {"mood": "calm"}
+
+
 def test_a_prompt_beyond_the_context_is_too_long(spec):
     failure, _ = small_model.call(spec, "Nimbus looks after computers. " * 2000)
     assert failure.kind == "too_long"

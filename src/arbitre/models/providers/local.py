@@ -20,6 +20,7 @@ from arbitre.models.providers import LOCAL_TIMEOUT, Backend
 from arbitre.models.replies import Attempt, Reply, parse_arguments
 from arbitre.models.requests import Prompt, function_tools
 from arbitre.serialize import Json, dumps
+from arbitre.tools.validation import closed
 
 
 def backend(name: str) -> Backend:
@@ -56,7 +57,7 @@ class Local(BaseLlm):
 def _chat(request: LlmRequest) -> object:
     import mistralrs
 
-    prompt = Prompt.of(request)
+    prompt, schema = Prompt.of(request), request.config.response_schema
     # Some chat templates refuse two turns in a row from one side.
     turns = [
         {"role": role, "content": "\n".join(one["content"] for one in run)}
@@ -69,6 +70,8 @@ def _chat(request: LlmRequest) -> object:
         temperature=0.4,
         enable_thinking=False,
         tool_schemas=[dumps(tool) for tool in function_tools(request)] or None,
+        grammar=dumps(closed(schema)) if isinstance(schema, dict) else None,
+        grammar_type="json_schema" if isinstance(schema, dict) else None,
         stream=True,
     )
 
