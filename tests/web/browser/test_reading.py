@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from tests.batch import owner
-from tests.batch.shop import start
+from tests.batch.shop import start, until
 from tests.provider import Say
 from tests.web.visitor import FACTS, GOOD, SHEET, WRONG
 
@@ -41,8 +41,7 @@ def hold(page, pattern, act):
     held = []
     page.route(pattern, lambda route: held.append(route), times=1)
     act()
-    while not held:
-        page.evaluate("0")
+    until(lambda: page.evaluate("0") or held)
     return held[0]
 
 

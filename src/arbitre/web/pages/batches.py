@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Header, Response
 from fastapi import Path as InPath
 from fastapi.responses import RedirectResponse
 
@@ -29,6 +29,7 @@ from arbitre.web.security import PAGE
 from arbitre.web.settings import Settings, SettingsDep
 
 RowNumber = Annotated[int, InPath(ge=0, le=10_000_000)]
+_Shown = Annotated[str, Header(alias="Arbitre-Shown")]
 
 _MOST_GROUPS, _MOST_ALIKE = 20, 8
 
@@ -161,7 +162,7 @@ def _place(reviewed: ReviewedBatch, number: int, chosen: Filter, numbers: list[i
     )
 
 
-def row_number(batch_id: str, number: RowNumber, settings: SettingsDep, shown: str = "") -> int:
+def row_number(batch_id: str, number: RowNumber, settings: SettingsDep, shown: _Shown = "") -> int:
     """Return the row of the text that is `shown`, which a newer version of the sheet may have moved."""
     with connect(settings.store) as database:
         row = results.row(database, batch_id, number)

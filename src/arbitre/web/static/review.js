@@ -2,7 +2,7 @@ import "./stepping.js";
 import { onKeys } from "./keys.js";
 import { dim } from "./lights.js";
 import { follow, select } from "./mirror.js";
-import { acknowledge, act, addressOf, boxes, inTurn, recall, refresh, report, seen, status, touch, unsaved, unsettled } from "./saving.js";
+import { acknowledge, act, boxes, inTurn, recall, refresh, report, seen, status, touch, unsaved, unsettled } from "./saving.js";
 import { Refusal, busy, on, parse, swap, valuesOf } from "./server.js";
 import { resume, watch } from "./stream.js";
 import { forget, restore } from "./typed.js";
@@ -136,7 +136,7 @@ on("click", "#conflict button", (button) => {
   edited();
 });
 on("click", "[data-job]", (button) => {
-  const start = (tell) => watch(addressOf(button.dataset.job), { seen }, tell);
+  const start = (tell) => watch(`${location.pathname}/${button.dataset.job}`, { seen }, tell);
   outcome.replaceChildren();
   attend((tell) => inTurn(refresh).then(() => start(tell), (error) => (report(error), false)));
 });

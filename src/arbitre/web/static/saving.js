@@ -29,8 +29,6 @@ let turns = 0;
 /** The page shows a conflict itself, so there is nothing more to say. */
 class Conflict extends Error {}
 
-/** An act names its text, since a newer version of a sheet may put another item in this row. */
-export const addressOf = (name) => `${location.pathname}/${name}?shown=${memory.dataset.shown}`;
 export const report = (error) => error instanceof Conflict || complain(error);
 export const unsaved = () => touched || typed() !== saved;
 export const unsettled = () => turns > 0 || unsaved();
@@ -68,7 +66,7 @@ export function recall() {
 async function ask(name, body) {
   for (let attempt = 1; ; attempt++) {
     try {
-      const reply = send(addressOf(name), body).then((response) => response.text());
+      const reply = send(`${location.pathname}/${name}`, body).then((response) => response.text());
       return parse(await Promise.race([reply, after(attempt * PATIENCE_MS).then(() => Promise.reject(new Error()))]));
     } catch (error) {
       if (error instanceof Refusal) throw error;

@@ -27,7 +27,9 @@ export function reassure() {
 export class Refusal extends Error {}
 
 export async function send(url, body = {}) {
-  const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  // An act names its text, since a newer version of a sheet may put another item in the same row.
+  const shown = document.querySelector("[data-shown]")?.dataset.shown ?? "";
+  const json = { headers: { "Content-Type": "application/json", "Arbitre-Shown": shown }, body: JSON.stringify(body) };
   const response = await fetch(url, { method: "POST", ...(body instanceof FormData ? { body } : json) });
   if (door) door.hidden = response.status !== 401;
   // A server that has asked for a token only since this page was drawn gives its form after a reload.
