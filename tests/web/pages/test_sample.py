@@ -144,7 +144,7 @@ def test_opening_a_row_is_not_reading_it_and_the_draw_stays(week):
     assert reader.sign("anything").status_code == 409
 
 
-def test_a_wrong_text_widens_the_sample_and_is_held_back_until_it_is_corrected(week, client):
+def test_a_wrong_text_widens_the_sample_and_is_held_back_until_it_is_signed(week, client):
     reader = week(mugs())
     screen = reader.open()
     screen.act("wrong", reviewer="Ada").raise_for_status()
@@ -153,10 +153,12 @@ def test_a_wrong_text_widens_the_sample_and_is_held_back_until_it_is_corrected(w
     assert (row["text"], row["review"], row["findings"][:18]) == ("", "", "Found wrong by Ada")
     assert "Ada found this text wrong" in client.get(reader.home).text
     screen.edit("A fine mug.")
-    assert (screen.standing, len(reader.read())) == ("corrected", 38)
+    assert screen.standing == "rejected"
+    screen.act("sign-off", reviewer="Ada").raise_for_status()
+    assert (screen.standing, len(reader.read())) == ("signed_off", 38)
     assert "1 of 39 was wrong: at most 5% of these 40 texts are" in reader.says()
     reader.sign()
-    assert (reader.marks(), audit(TRACE).problems) == ({"signed": 38, "corrected": 1, "signed_by_sample": 1}, ())
+    assert (reader.marks(), audit(TRACE).problems) == ({"signed": 39, "signed_by_sample": 1}, ())
 
 
 def test_new_words_are_a_fault_that_stays_and_white_space_is_none(week, client):
