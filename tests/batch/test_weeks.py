@@ -338,3 +338,12 @@ def test_an_older_export_taken_by_mistake_loses_no_edit_and_no_sign_off(week, la
     sign(2)
     for copy, stock in (("Old.", "7"), (mine, later), ("Old.", "7"), (mine, later)):
         assert (week(mug(copy=copy, stock=stock)), texts(), actions(2).read().standing) == ([], [mine], "signed_off")
+
+
+def test_texts_are_written_again_for_a_column_that_is_shown_and_not_for_one_that_is_hidden(week):
+    wider = mug() | {"memo": "late payer", "weight": "300 g"}
+    week(mug())
+    sign(2)
+    Path("more.yaml").write_text("hide: [memo]", encoding="utf-8")
+    assert (week(wider, template="extends: more.yaml"), actions(2).read().standing) == ([], "signed_off")
+    assert week(wider) == ["writer", "critic"]

@@ -1,5 +1,6 @@
 """From a template and an item to a brief."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
@@ -27,7 +28,7 @@ from arbitre.brief.private import private_attributes, private_columns
 from arbitre.errors import BriefError
 from arbitre.files.sheets import Row, Sheet, is_error
 from arbitre.languages.messages import message, settle
-from arbitre.serialize import digest
+from arbitre.serialize import digest, dumps
 from arbitre.text.markup import seen
 
 Reader = Callable[[int, Brief, sources.Fresh], str]
@@ -79,8 +80,8 @@ class Briefs:
         """The columns whose cells a model reads, other than those that set a key."""
         self.fields = self._fields()
         self.items = Items(shop, sheet)
-        self.view = digest([sorted(map(columns.fold, template.terms(key))) for key in ("hide", "columns")])[:16]
-        """A hash of the columns that the user chose to show or to hide."""
+        self.view = dumps([sorted(template.terms(key)) for key in ("hide", "columns")])
+        """The columns that the user chose to hide and to show."""
         self.lent = {key for key in template.keys if shop.is_known and (key in _RULED or not template.says(key))}
         """The keys that a preset gives or adds to."""
         self.language = self._language(islice(sheet.rows(), _SAMPLE))
@@ -120,6 +121,15 @@ class Briefs:
         asked = dict(self._template.keys) | {"facts": sorted(as_mapping(self._template.keys.get("facts")))}
         own = sorted((path, row.cells[index]) for index, path in self._overrides.items() if path[0] != "facts")
         return digest((sorted(asked.items()), self._checked, [pair for pair in own if pair[1] not in _MISSING]))[:32]
+
+    def shows_more_than(self, view: str) -> bool:
+        """Return whether the user has since chosen to show a column. To hide another shows none."""
+        if view == self.view:
+            return False
+        hidden, chosen = (set(map(columns.fold, names)) for names in json.loads(view))
+        now = set(map(columns.fold, self._template.terms("columns")))
+        shown = {columns.fold(name) for index in self.shown for name in (self._names[index], self.label(index))}
+        return bool(hidden & shown or now - chosen or (chosen and not now))
 
     def label(self, index: int) -> str:
         return self.shop.labels[index]

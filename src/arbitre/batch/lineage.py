@@ -142,7 +142,7 @@ class Lineage:
         if version.batch != self._batch and not _is_same_item(before, after, item, self._layout):
             return False
         # Whoever shows the writer one more column wants texts that use it.
-        is_widened = version.view != self._briefs.view and _names(after) - _names(before)
+        is_widened = self._briefs.shows_more_than(version.view) and _names(after) - _names(before)
         return not (is_widened or before.fields.keys() != after.fields.keys()) or bool(self._edit(version.key))
 
     def _followed(self, versions: Sequence[Version]) -> list[Version]:

@@ -15,7 +15,7 @@ class NewVersion:
     setup: str
     """A hash of what is asked of the text, whatever the facts."""
     view: str
-    """A hash of the columns that the template shows and hides."""
+    """The columns that the template hides and shows, as JSON."""
     terms: str
     """Who wrote and judged, as JSON."""
     origin: str
