@@ -62,7 +62,8 @@ def test_a_wrong_text_widens_the_sample_and_stays_counted_once_corrected(visit, 
     expect(page.locator("#by-sample")).to_contain_text("Ada found this text wrong")
 
     page.locator(".editor textarea").fill("A fine mug.")
-    expect(page.locator("#standing")).to_have_text("Corrected")
+    expect(page.locator("#saving")).to_have_text("Checked and saved")
+    expect(page.locator("#standing")).to_have_text("Rejected")
     page.get_by_role("button", name="Sign off").click()
     expect(page.get_by_role("button", name="This one is wrong")).to_be_visible()
     expect(page.locator("#sampling")).to_contain_text("1 text was wrong")
