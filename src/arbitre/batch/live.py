@@ -66,8 +66,10 @@ class Live:
             name, target = self._briefs.label(index), self._targets.get(index)
             cell = shop_text.live(target, item.row) if target else item.row.cells[index]
             mark, then = sources.fingerprint(cell), known.get(name)
-            is_known = then and mark in (then.fingerprint, cell and then.origin)
-            stays = bool(is_known or (then and cell and self._is_ours(item, target, mark, history)))
+            is_same = bool(then and mark == then.fingerprint)
+            stays = is_same or bool(
+                then and cell and (mark == then.origin or self._is_ours(item, target, mark, history))
+            )
             if then and version and target and cell and not stays and self._is_edit(cell, then, target, version):
                 reading.typed, stays = (reading.typed or {}) | _as_fields(cell, target, version), True
                 reading.is_conflict |= self._is_conflict(cell, then, target, version)
