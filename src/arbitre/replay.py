@@ -29,7 +29,7 @@ from arbitre.trace.reader import MAX_LINE, Recorded, find_run
 from arbitre.workshop.api import Workshop
 
 # What differs between two runs that went the same way.
-_INCIDENTAL = frozenset({"v", "seq", "time", "hash", "id", "repeats", "usage", "checks"})
+_INCIDENTAL = frozenset({"v", "seq", "time", "hash", "id", "repeats", "usage", "cache", "checks"})
 _WORDING = frozenset({"system", "messages", "instructions", "message", "detail"})
 """What an upgrade is free to put in other words."""
 _CONTEXT = 40

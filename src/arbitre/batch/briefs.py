@@ -73,6 +73,7 @@ class Briefs:
         for name, index in self._named.items():
             if index in hidden:
                 raise BriefError(message("batch.shows_hidden", template=template.label, name=name))
+        self._shares_facts = not any(placeholders(template.keys.get("facts")))
         self._conditions = {name: shop.find(name, "when") for name in conditions(template.keys)}
         self._used = sorted({*self.facts, *self._overrides, *self._named.values()})
         whole = (index for index, path in self._overrides.items() if path[0] == "facts")
@@ -114,7 +115,10 @@ class Briefs:
         if self.texts:
             cells = self._with_sources(item, cells, (own.get("facts"), shared), keys, reader)
             keys["replaced"] = [label for label in self.text_labels(language) if cells[label]]
-        return Brief(**keys | {"facts": _joined([own.get("facts"), cells, shared])})
+        facts = _joined([own.get("facts"), cells, shared])
+        if shared and self._shares_facts:
+            keys["shared_facts"] = len(facts) - len(as_mapping(own.get("facts")) | cells) if type(facts) is dict else 1
+        return Brief(**keys | {"facts": facts})
 
     def setup(self, row: Row) -> str:
         """Return a hash of what is asked of the row's text, whatever the values of its facts."""

@@ -16,6 +16,7 @@ from arbitre.brief.demands import Mention
 from arbitre.brief.facts import Entry, FactsText
 from arbitre.brief.loader import read_keys
 from arbitre.errors import BriefError
+from arbitre.files.structured import MAX_VALUES
 from arbitre.languages.messages import located, message, settle
 from arbitre.serialize import Json, to_json
 from arbitre.text.normalize import Span
@@ -87,6 +88,8 @@ class Brief:
     """The private columns that a template asks for by name."""
     replaced: tuple[str, ...]
     """The keys of the facts that are earlier texts about the item. Any other fact outweighs them."""
+    shared_facts: int = dataclasses.field(compare=False)
+    """How many of the last facts come from a batch's template. Prompts give them first."""
 
     _layout: FactsText = dataclasses.field(init=False, repr=False, compare=False)
     _withheld: int = dataclasses.field(init=False, repr=False, compare=False)
@@ -119,6 +122,7 @@ class Brief:
             language_guessed=not given.get("language") or given.get("language_guessed") is True,
             named_columns=named,
             replaced=validation.terms(given.get("replaced"), "replaced"),
+            shared_facts=validation.whole(given.get("shared_facts", 0), "shared_facts", 0, MAX_VALUES),
             _layout=layout,
             _withheld=len(whole.text.split()) - len(layout.text.split()) if whole is not layout else 0,
         )
@@ -141,7 +145,7 @@ class Brief:
 
 
 KEYS = (*(field.name for field in dataclasses.fields(Brief) if field.init), "version")
-CIRCUMSTANCES = ("sheet_choices", "language_guessed", "named_columns", "replaced")
+CIRCUMSTANCES = ("sheet_choices", "language_guessed", "named_columns", "replaced", "shared_facts")
 """These keys are saved so that an audit reaches the same verdict. No user sets them, and they are in no identity."""
 _FIELD_KEYS = (*(field.name for field in dataclasses.fields(Field)), "column")
 """Only a batch's export reads `column`. Moving a text to another column must not have it written again."""

@@ -19,7 +19,7 @@ from arbitre.models.providers import Backend, require_bounded
 from arbitre.models.replies import Attempt, Reply
 from arbitre.models.requests import Prompt, add_user_text, billed_texts
 from arbitre.models.sizes import CHARACTERS_A_TOKEN, output_limit, within_reach
-from arbitre.models.usage import Failure, FailureKind, Usage, price
+from arbitre.models.usage import NO_CACHE, Cache, Failure, FailureKind, Usage, price
 from arbitre.serialize import dumps
 from arbitre.trace import Run
 
@@ -139,7 +139,10 @@ class Guard:
         usage, counts = self._usage(response, prompt, reply), response.usage_metadata
         read, written = (counts.prompt_token_count, counts.candidates_token_count) if counts else (None, None)
         meter.count(usage, exact=bool(read and (written or not (reply.text or reply.calls))))
-        meter.run.record("reply", role=self.role, **vars(reply), tokens=[usage.input_tokens, usage.output_tokens])
+        tokens, cached = [usage.input_tokens, usage.output_tokens], _cache(response)
+        meter.run.record(
+            "reply", role=self.role, **vars(reply), tokens=tokens, **{"cache": cached} if any(cached) else {}
+        )
         return response, reply
 
     async def _send(self, request: LlmRequest) -> LlmResponse:
@@ -167,7 +170,7 @@ class Guard:
         written = self._tokens(counts.candidates_token_count, reply.text, reply.calls) + thoughts
         if counts.prompt_token_count:  # Some compatible servers count thinking in the total alone.
             written = max(written, (counts.total_token_count or 0) - read)
-        return Usage(1, read, written, price(self.label, read, written))
+        return Usage(1, read, written, price(self.label, read, written, _cache(response)))
 
     def _tokens(self, reported: int | None, text: str, parts: Sequence[object]) -> int:
         """Return the model's own count, or else an estimate."""
@@ -184,6 +187,13 @@ class Guard:
         if self.pace and error.kind == "rate_limited":
             self.pace.slow_down(seconds)
         return seconds
+
+
+def _cache(response: LlmResponse) -> Cache:
+    """Return the cache's part in the prompt. A count that does not fit in the prompt earns no discount."""
+    counts = response.usage_metadata
+    cache = Cache((counts and counts.cached_content_token_count) or 0, response.cache_creation_token_count or 0)
+    return cache if min(cache) >= 0 and sum(cache) <= ((counts and counts.prompt_token_count) or 0) else NO_CACHE
 
 
 def _require_usable(reply: Reply, request: LlmRequest, meter: Meter, vet: Vet | None) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from arbitre.models.specs import split_level
 
@@ -75,18 +75,27 @@ class Usage:
         )
 
 
+class Cache(NamedTuple):
+    """The tokens of a prompt that a provider took from its cache, and those that it put there. Each has its price."""
+
+    read: int
+    written: int
+
+
+NO_CACHE = Cache(0, 0)
 _SELLERS = {"gemini": "google", "anthropic": "anthropic", "openai": "openai"}
 _FREE = ("builtin", "local", "ollama", "script")
 
 
-def price(model: str, input_tokens: int, output_tokens: int) -> Decimal | None:
+def price(model: str, input_tokens: int, output_tokens: int, cache: Cache = NO_CACHE) -> Decimal | None:
     """Return what one call to `model`, a spec or an object's name, costs in US dollars; None when not known."""
     kind, colon, name = split_level(model)[0].partition(":")
     if kind in _FREE:
         return Decimal(0)
     import genai_prices
 
-    usage = genai_prices.Usage(input_tokens=input_tokens, output_tokens=output_tokens)
+    cached = {"cache_read_tokens": cache.read, "cache_write_tokens": cache.written} if any(cache) else {}
+    usage = genai_prices.Usage(input_tokens=input_tokens, output_tokens=output_tokens, **cached)
     name = (name if colon else model).removeprefix("models/")
     try:
         return genai_prices.calc_price(usage, name, provider_id=_SELLERS.get(kind)).total_price

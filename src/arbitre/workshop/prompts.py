@@ -1,4 +1,7 @@
-"""What each role is sent. Our words go in the system turn; the user's, in tagged sections of the user turn."""
+"""What each role is sent. Our words go in the system turn; the user's, in tagged sections of the user turn.
+
+What the rows of a batch share comes first, since a provider's cache serves only the start of a prompt.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +20,7 @@ from arbitre.verdict import Sentence, Verdict
 from arbitre.workshop.drafts import Draft, labelled
 from arbitre.workshop.evaluation import rubric
 from arbitre.workshop.evaluation import schema as evaluation_schema
-from arbitre.workshop.facts import numbered
+from arbitre.workshop.facts import numbered, own_length
 from arbitre.workshop.result import Judge
 
 _CRITIC_TOKENS = 600
@@ -32,6 +35,9 @@ _USUAL_SENTENCE = 80
 _MOST_QUESTIONS = 20
 _FORMS = ("title", "points", "keywords", "snippet", "alt", "summary")
 """The first that a field's name matches wins, so "meta title" is a title."""
+
+_Section = tuple[str, str]
+"""A tag and its text."""
 
 
 @dataclass(frozen=True)
@@ -66,19 +72,16 @@ def for_reviser(
 
 
 def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge, doubts: Sequence[str] = ()) -> Request:
-    system, sections = [_say(brief, "critic", mark=brief.pass_mark)], {"brief": _brief(brief), "rubric": _rubric(brief)}
+    system, sections = [_say(brief, "critic", mark=brief.pass_mark)], [("rubric", _rubric(brief))]
     if _is_multilingual(brief):
         system.append(_say(brief, "languages.critic"))
     if judge == "critic":
-        sections |= {"facts": brief.facts_text, "draft": labelled(draft)}
+        sections += [*_with_facts(brief), ("draft", labelled(draft))]
         return Request("\n".join([*system, _say(brief, "reply.exit_loop")]), _tagged(sections), None, _CRITIC_TOKENS)
-    facts = numbered(brief)
-    sections |= {
-        "facts": "\n".join(f"F{number}: {fact.line}" for number, fact in enumerate(facts, 1)),
-        "draft": "\n".join(_sentences(verdict.sentences)),
-        "questions": _bullets([*doubts, *_questions(verdict)][:_MOST_QUESTIONS]),
-    }
-    orders = ["reply.evaluation", *["reply.rework"] * bool(brief.fields), *["questions"] * bool(sections["questions"])]
+    questions = _bullets([*doubts, *_questions(verdict)][:_MOST_QUESTIONS])
+    sections += [*_with_numbered_facts(brief), ("draft", "\n".join(_sentences(verdict.sentences)))]
+    sections += [("questions", questions)]
+    orders = ["reply.evaluation", *["reply.rework"] * bool(brief.fields), *["questions"] * bool(questions)]
     system += [_say(brief, key) for key in orders]
     schema = evaluation_schema(brief, sentences=len(verdict.sentences))
     tokens = _CRITIC_TOKENS + _TOKENS_A_SENTENCE * len(verdict.sentences)
@@ -116,12 +119,12 @@ def _to_write(brief: Brief, orders: Sequence[str], names: Sequence[str], own: Ma
         "reply.lists": lists,
     }
     keys = [*orders, "faithful", *(key for key, is_needed in called_for.items() if is_needed)]
-    sections = {"brief": _brief(brief), "rubric": _rubric(brief), "examples": "\n---\n".join(brief.examples)}
-    sections |= {"facts": brief.facts_text, **own}
+    sections = [("examples", "\n---\n".join(brief.examples)), ("rubric", _rubric(brief)), *_with_facts(brief)]
+    sections += own.items()
     wanted = [part for name, part in parts(brief).items() if name is None or name in names]
     schema: dict[str, Json] | None = None
     if names:
-        sections["keys"] = dumps(names)
+        sections.append(("keys", dumps(names)))
         # The checks count the points: a schema that did would force a model to pad its list.
         text: Json = {"type": "string"}
         shapes: Json = {name: {"type": "array", "items": text} if name in lists else text for name in names}
@@ -129,6 +132,19 @@ def _to_write(brief: Brief, orders: Sequence[str], names: Sequence[str], own: Ma
     language = _say(brief, "languages.several" if _is_multilingual(brief) else "languages.own")
     system = "\n".join(_say(brief, key, mark=brief.pass_mark, language=language) for key in keys)
     return Request(system, _tagged(sections), schema, sum(map(_tokens, wanted)))
+
+
+def _with_facts(brief: Brief) -> list[_Section]:
+    """Return the brief, after the facts that a batch's rows share and before the row's own."""
+    text, own = brief.facts_text, own_length(brief)
+    return [("facts", text[own:].lstrip("\n")), ("brief", _brief(brief)), ("facts", text[:own])]
+
+
+def _with_numbered_facts(brief: Brief) -> list[_Section]:
+    facts, own = numbered(brief), own_length(brief)
+    lines = [f"F{number}: {fact.line}" for number, fact in enumerate(facts, 1)]
+    shared = sum(fact.span[0] >= own for fact in facts)
+    return [("facts", "\n".join(lines[:shared])), ("brief", _brief(brief)), ("facts", "\n".join(lines[shared:]))]
 
 
 def _is_multilingual(brief: Brief) -> bool:
@@ -141,18 +157,17 @@ def _rubric(brief: Brief) -> str:
 
 def _brief(brief: Brief) -> str:
     lines = [_say(brief, "brief.voice", text=brief.voice)] if brief.voice else []
+    if brief.allow:
+        lines.append(_say(brief, "brief.allow", text=_listed(brief, brief.allow)))
     if brief.fields:
-        lines[:0] = _demands(
-            brief, Field(task=brief.task, must_include=brief.must_include, must_state=brief.must_state)
-        )
+        own = Field(task=brief.task, must_include=brief.must_include, must_state=brief.must_state)
+        lines += _demands(brief, own)
         for name, part in parts(brief).items():
             lines += [f"[{name}]", *(f"  {line}" for line in (*_kind(brief, name or "", part), *_demands(brief, part)))]
     else:
         lines += _demands(brief, parts(brief)[None])
     if brief.replaced:
         lines.append(_say(brief, "brief.replaced", text=_listed(brief, brief.replaced)))
-    if brief.allow:
-        lines.append(_say(brief, "brief.allow", text=_listed(brief, brief.allow)))
     return "\n".join(lines)
 
 
@@ -184,13 +199,13 @@ def _demands(brief: Brief, part: Field) -> Iterator[str]:
             low, high = limits
             aim = (low + high) // 2 if low > 1 else max(high * 4 // 5, 1)
             yield _say(brief, f"brief.{unit}" if low > 1 else f"brief.most_{unit}", low=low, high=high, aim=aim)
-    phrases = [mention for mention in part.must_include if isinstance(mention, str)]
-    demands = [("must_include", phrases), *(("one_of", one) for one in part.must_include if not isinstance(one, str))]
-    for key, terms in (*demands, ("must_state", part.must_state), ("must_avoid", part.must_avoid)):
-        if terms:
-            yield _say(brief, f"brief.{key}", text=_listed(brief, terms))
     if part.format:
         yield _say(brief, f"brief.{part.format}")
+    phrases = [mention for mention in part.must_include if isinstance(mention, str)]
+    mentions = [("must_include", phrases), *(("one_of", one) for one in part.must_include if not isinstance(one, str))]
+    for key, terms in (("must_avoid", part.must_avoid), ("must_state", part.must_state), *mentions):
+        if terms:
+            yield _say(brief, f"brief.{key}", text=_listed(brief, terms))
 
 
 def _listed(brief: Brief, terms: Sequence[str]) -> str:
@@ -208,15 +223,15 @@ def _bullets(lines: Sequence[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
-def _tagged(sections: Mapping[str, str]) -> str:
+def _tagged(sections: Sequence[_Section]) -> str:
     """Text is never escaped. When it holds one of our closing tags, the tags change instead."""
-    sections = {name: text for name, text in sections.items() if text}
-    whole = "\n".join(sections.values()).lower()
+    sections = [(name, text) for name, text in sections if text]
+    whole = "\n".join(text for _, text in sections).lower()
     suffix, attempt = "", 1
-    while any(f"</{name}{suffix}>" in whole for name in sections):
+    while any(f"</{name}{suffix}>" in whole for name, _ in sections):
         attempt = attempt * 31 + len(whole)
         suffix = f"-{attempt}"
-    return "\n".join(f"<{name}{suffix}>\n{text}\n</{name}{suffix}>" for name, text in sections.items())
+    return "\n".join(f"<{name}{suffix}>\n{text}\n</{name}{suffix}>" for name, text in sections)
 
 
 def _say(brief: Brief, key: str, **values: object) -> str:

@@ -15,6 +15,7 @@ from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.providers import Backend, CappedReplies, base_url
+from arbitre.models.providers.prefixes import Prefixes
 from arbitre.models.replies import carried
 from arbitre.secrets import require_sendable
 from arbitre.serialize import dumps, encodable
@@ -45,10 +46,12 @@ class _Messages(AsyncMessages):
         super().__init__(client)
         self._effort = {"effort": level} if level else {}
         self._smallest_refused = math.inf
+        self._prefixes = Prefixes()
 
     async def create(self, **request: Any) -> Any:
         for turn in request["messages"]:
             _unescape(turn)
+        self._mark_for_cache(request)
         if self._effort:
             request["output_config"] = self._effort
         is_forced = request["tool_choice"] and request["tool_choice"]["type"] == "tool"
@@ -64,6 +67,15 @@ class _Messages(AsyncMessages):
         except (AttributeError, TypeError):
             raise ModelError("unreadable", message("models.not_anthropic_reply")) from None
         return reply
+
+    def _mark_for_cache(self, request: dict[str, Any]) -> None:
+        """Split the first text after what earlier requests began with. Below its minimum, Claude ignores the mark."""
+        blocks = request["messages"][0]["content"]
+        text = blocks[0].get("text", "")
+        size = self._prefixes.shared(repr((request.get("system"), request.get("tools"))), text)
+        if text[:size].strip() and text[size:].strip():
+            shared = {"type": "text", "text": text[:size], "cache_control": {"type": "ephemeral"}}
+            blocks[:1] = [shared, {"type": "text", "text": text[size:]}]
 
     async def _under_schema(self, request: dict[str, Any]) -> Any:
         """Return a reply that the server holds to the schema, or else one for which ADK's tool is only offered."""
