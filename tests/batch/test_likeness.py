@@ -4,10 +4,11 @@ import os
 import random
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
-import rensa
 
+from arbitre.batch import likeness
 from arbitre.batch.likeness import Likeness, Opening, compare
 
 BOTTLE = "The {} bottle in {} keeps drinks cold for {} hours and fits most bags."
@@ -122,22 +123,12 @@ def test_a_whole_batch_may_be_one_group():
 
 @pytest.mark.parametrize("own_words", [0, 12])
 def test_a_text_is_compared_with_few_others(monkeypatch, own_words):
-    class Counted:
-        comparisons = 0
-
-        def __init__(self, hashes, seed, make=rensa.RMinHash):
-            self.sketch = make(hashes, seed)
-            self.update, self.digest = self.sketch.update, self.sketch.digest
-
-        def jaccard(self, other):
-            Counted.comparisons += 1
-            return self.sketch.jaccard(other.sketch)
-
-    monkeypatch.setattr(rensa, "RMinHash", Counted)
+    agreement = Mock(wraps=likeness._agreement)
+    monkeypatch.setattr(likeness, "_agreement", agreement)
     draw = random.Random(0)
     texts = [" ".join("".join(draw.sample("abcdefgh", 6)) for _ in range(own_words)) + CLOSING for _ in range(1000)]
     assert len(copies(*texts)) == (own_words == 0)
-    assert 0 < Counted.comparisons < 5 * len(texts)
+    assert 0 < agreement.call_count < 5 * len(texts)
 
 
 def test_every_process_finds_the_same():

@@ -85,9 +85,11 @@ def export(
 
 
 def _as_run(row: BatchRow, language: str) -> Edit:
-    if not (row.brief and (result := row.result)):
+    if not (result := row.result):
         return Edit("", row.status, (), False, row.problem)
-    reason = "\n".join(filter(None, (result.reason, *objections(row.brief, result))))
+    # Making the brief would take as long as all the rest.
+    said = objections(row.brief, result) if result.history and row.status == "rejected" and row.brief else ()
+    reason = "\n".join(filter(None, (result.reason, *said)))
     draft = result.fields or result.text
     notes = what_changed(row.change, draft, language)
     return Edit(draft, row.status, result.findings, row.status == "accepted", reason, notes)

@@ -4,12 +4,13 @@ import asyncio
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from decimal import Decimal
+from itertools import takewhile
 from typing import cast
 
-from arbitre.batch import attempts, jobs, updates, verdicts
+from arbitre.batch import attempts, checking, jobs, updates, verdicts
 from arbitre.batch.keys import is_by_rules
 from arbitre.batch.limits import Limiter, Pace, is_cut_short
 from arbitre.batch.records import Records, claimed, read_row, save_result
@@ -26,6 +27,7 @@ from arbitre.batch.types import (
     Stop,
     Summary,
 )
+from arbitre.cores import Cores
 from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models.budget import Account, Amount
@@ -35,7 +37,7 @@ from arbitre.serialize import dumps
 from arbitre.store import batches, claims, database, originals, results
 from arbitre.trace import Run, Sink, TracePath, sink_for
 from arbitre.trace.buffer import EventBuffer
-from arbitre.workshop.result import Purpose, Result
+from arbitre.workshop.result import Purpose
 
 USUAL_CONCURRENCY = 8
 _ONE_AT_A_TIME = ("script:", "local:", "ollama:")
@@ -66,10 +68,12 @@ async def run(
     trace: TracePath = None,
     on_progress: Callable[[Summary], None] = lambda summary: None,
     stopping: Callable[[], bool] = lambda: False,
+    cores: Cores | None = None,
 ) -> Summary:
     """Do the rows that are pending or failed, but for the numbers in `leave`.
 
     Once `stopping` says so, the rows in flight are finished and no other starts. Cancelling loses only those.
+    Rows that need no model are shared among the `cores`.
     """
     limits = limits or Limits()
     _require_enforceable(plan, limits)
@@ -83,7 +87,9 @@ async def run(
         driver = _Driver(plan, connection, limits, statuses_to_run(retry_rejected), leave, events, on_progress)
         if not driver.summary().to_do:
             return driver.summary()
-        async with _open_runner(plan, limits) as run_row:
+        if not (purpose := plan.batch.layout.purpose):
+            return await driver.check(sink, cores or Cores(), stopping)
+        async with _open_runner(plan, limits, purpose) as run_row:
             return await driver.drive(run_row, stopping)
 
 
@@ -121,6 +127,15 @@ class _Driver:
         progress = dict(self._counts), self._to_do, self._done
         return Summary(self._batch.id, *progress, budget.usage, self._models, stopped, failure, budget.uncounted)
 
+    async def check(self, sink: Sink | None, cores: Cores, stopping: Callable[[], bool]) -> Summary:
+        self._on_progress(self.summary())
+        queue = takewhile(lambda _: not stopping(), self._queue())
+        async for page in checking.check(self._connection, self._batch, queue, sink, cores):
+            for queued, status in page:
+                self._count(queued, status)
+            self._on_progress(self.summary())
+        return self.summary("interrupted" if self._done < self._to_do and stopping() else None)
+
     async def drive(self, run_row: RowRunner, stopping: Callable[[], bool]) -> Summary:
         if limit := self._limiter.budget.limit:
             keep_ceiling(self._connection, self._batch.id, self._before.plus(limit))
@@ -128,10 +143,8 @@ class _Driver:
         stopped: Stop | None = None
         flying: set[asyncio.Task[None]] = set()
         try:
-            for queued in results.to_do(self._connection, self._batch.id, self._statuses):
-                if queued.number in self._leave:
-                    continue
-                row = read_row(self._stored(queued))
+            for queued in self._queue():
+                row = read_row(results.queued_row(self._connection, self._batch.id, queued))
                 draft, doubts = attempts.start_of(row, self._batch.layout)
                 if doubts and is_by_rules(self._batch.layout.models):
                     continue  # Only a model can read a text again, so the row waits for one.
@@ -161,15 +174,22 @@ class _Driver:
             async with (
                 nullcontext() if is_free else attempts.claim(self._connection, row.key, self._batch.id, self._store)
             ):
-                stored = self._stored(queued)
+                stored = results.queued_row(self._connection, self._batch.id, queued)
                 is_left = stored.attempts == queued.attempts or stored.status == "failed"
                 status = await self._attempt(row, stored, run_row, account) if is_left else stored.status
         if status:
             self._events.flush()
-            self._counts[cast(RowStatus, queued.status)] -= queued.copies
-            self._counts[cast(RowStatus, status)] += queued.copies
-            self._done += queued.copies
+            self._count(queued, status)
             self._on_progress(self.summary())
+
+    def _queue(self) -> Iterator[results.Queued]:
+        queue = results.to_do(self._connection, self._batch.id, self._statuses)
+        return (queued for queued in queue if queued.number not in self._leave)
+
+    def _count(self, queued: results.Queued, status: str) -> None:
+        self._counts[cast(RowStatus, queued.status)] -= queued.copies
+        self._counts[cast(RowStatus, status)] += queued.copies
+        self._done += queued.copies
 
     async def _attempt(
         self, row: BatchRow, stored: results.StoredRow, run_row: RowRunner, account: Account
@@ -177,7 +197,8 @@ class _Driver:
         """Return the row's status, or None if the budget stopped it before it had a draft."""
         assert row.brief is not None
         assert row.key is not None
-        batch, latest = self._batch, read_row(stored)
+        # Another batch may have tried the row while this one waited for it.
+        batch, latest = self._batch, read_row(stored) if stored.result else row
         name = f"arbitre/{batch.id}/{batch.created_at}/{row.key}/{stored.attempts}"
         job = Job(name, row.brief, *attempts.start_of(latest, batch.layout))
         started = time.monotonic()
@@ -187,7 +208,8 @@ class _Driver:
         if is_cut_short(result) and not result.history:
             return None
         if not attempts.is_better(result, latest.result):
-            results.count_attempt(self._connection, row.key)
+            with database.transaction(self._connection):
+                results.count_attempt(self._connection, row.key)
             return stored.status
         with database.transaction(self._connection):
             save_result(self._connection, row.key, result, self._basis)
@@ -201,11 +223,6 @@ class _Driver:
         spent = Amount(usage.input_tokens + usage.output_tokens, usage.cost or Decimal(0)).at_least(budget.spent)
         if spent:
             batches.keep_spending(self._connection, self._batch.id, "spent", dumps(self._before.spent + spent))
-
-    def _stored(self, queued: results.Queued) -> results.StoredRow:
-        stored = results.row(self._connection, self._batch.id, queued.number)
-        assert stored is not None  # Nothing changes a batch's rows while it is claimed.
-        return stored
 
 
 async def _land(flying: set[asyncio.Task[None]]) -> None:
@@ -223,22 +240,12 @@ def _require_enforceable(plan: Plan, limits: Limits) -> None:
             raise UsageError(message("batch.no_price", name=name))
 
 
-def _open_runner(plan: Plan, limits: Limits) -> AbstractAsyncContextManager[RowRunner]:
-    if not (purpose := plan.batch.layout.purpose):
-        return _checking()
+def _open_runner(plan: Plan, limits: Limits, purpose: Purpose) -> AbstractAsyncContextManager[RowRunner]:
     if plan.options.temporal:
         from arbitre.batch.cluster import submitter
 
         return submitter.open_runner(plan.options, purpose)
     return _writing(plan, limits, purpose)
-
-
-@asynccontextmanager
-async def _checking() -> AsyncIterator[RowRunner]:
-    async def do(job: Job, sink: Sink) -> Result:
-        return jobs.check(job.draft, job.brief, Run(sink))
-
-    yield do
 
 
 @asynccontextmanager

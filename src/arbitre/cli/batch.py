@@ -44,7 +44,7 @@ _CHECK = "Check this column's texts, with no model unless --critic. With fields:
 @option("--dry-run", is_flag=True, help="Validate, and estimate calls, tokens and price.")
 @option("--max-cost", type=float, metavar="USD", help="Stop this run before it spends more.")
 @option("--max-tokens", type=int, help="Stop this run before it uses more.")
-@option("--concurrency", type=int, help="Rows at a time. Default: 8, or 1 for ollama:, local: and script:.")
+@option("--concurrency", type=int, help="Rows at a time: 8, 1 for local models, or one a core to --check.")
 @_rpm
 @option("--temporal", metavar="HOST:PORT", help="Send the rows to workers, by Temporal.")
 @options.as_json
@@ -128,7 +128,9 @@ def _run(
     from arbitre.batch import prepare
     from arbitre.batch.runner import bring_up_to_date
     from arbitre.cli.output.batch import reading, show_plan, show_store, show_summary, watch
+    from arbitre.cores import open_cores
     from arbitre.review.delivery import deliver
+    from arbitre.review.likeness import likeness_of
     from arbitre.review.rows import open_reviewed
 
     store, trace = files[0].store, files[0].trace
@@ -139,9 +141,11 @@ def _run(
         changes = bring_up_to_date(plan, trace, lambda done: status.update(f"{done}/{plan.batch.size}"))
     show_store(files[0])
     show_plan(plan, changes)
-    summary = watch(plan, limits, retry_rejected=retry, trace=trace)
-    with open_reviewed(plan.batch.id, store, trace) as reviewed:
-        delivery = deliver(reviewed, source, files, retried=retry)
-        summary = replace(summary, counts=delivery.counts)
-        show_summary(plan, summary, reviewed, delivery, changes, as_json=as_json)
+    with open_cores(plan.batch.size, limits.concurrency) as cores:
+        summary = watch(plan, limits, cores, retry_rejected=retry, trace=trace)
+        with open_reviewed(plan.batch.id, store, trace) as reviewed:
+            likeness = cores.submit(likeness_of, plan.batch.id, store, trace)
+            delivery = deliver(reviewed, source, files, retried=retry)
+            summary = replace(summary, counts=delivery.counts)
+            show_summary(plan, summary, reviewed, likeness.result(), delivery, changes, as_json=as_json)
     return plan, summary

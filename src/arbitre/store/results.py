@@ -176,6 +176,12 @@ def row(database: sqlite3.Connection, batch: str, number: int) -> StoredRow | No
     return StoredRow(*found) if found else None
 
 
+def queued_row(database: sqlite3.Connection, batch: str, queued: Queued) -> StoredRow:
+    stored = row(database, batch, queued.number)
+    assert stored is not None  # Nothing changes a batch's rows while it is claimed.
+    return stored
+
+
 def rows(database: sqlite3.Connection, batch: str) -> Iterator[StoredRow]:
     return (StoredRow(*found) for found in database.execute(f"{_ROW} {_JOINED} ORDER BY number", {"batch": batch}))
 
@@ -245,8 +251,7 @@ def save(database: sqlite3.Connection, key: str, status: str, codes: Iterable[st
 
 def count_attempt(database: sqlite3.Connection, key: str) -> None:
     """Note an attempt that did no better than the result that is there."""
-    with transaction(database):
-        database.execute("UPDATE results SET attempts = attempts + 1 WHERE key = ?", (key,))
+    database.execute("UPDATE results SET attempts = attempts + 1 WHERE key = ?", (key,))
 
 
 def copy(database: sqlite3.Connection, old: str, new: str) -> None:

@@ -23,6 +23,7 @@ from arbitre.batch.types import ChangeKind
 from arbitre.cli import terminal
 from arbitre.cli.output import progress
 from arbitre.cli.output.write import spent, stand_ins
+from arbitre.cores import Cores
 from arbitre.languages import quoted, say
 from arbitre.languages.messages import figure, located, reader
 from arbitre.review.delivery import Delivery
@@ -59,7 +60,7 @@ def show_plan(plan: Plan, changes: Mapping[ChangeKind, int]) -> None:
         terminal.note(say(reader(), "batch.shown.needs_model", count=changes["reread"]))
 
 
-def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> Summary:
+def watch(plan: Plan, limits: Limits, cores: Cores, *, retry_rejected: bool, trace: Path) -> Summary:
     """Run the batch under a progress bar. Ctrl-C gives a summary like any other end."""
     with open_reviewed(plan.batch.id, plan.store, trace) as reviewed:
         leave = reviewed.to_leave(retry_rejected=retry_rejected)
@@ -70,7 +71,9 @@ def watch(plan: Plan, limits: Limits, *, retry_rejected: bool, trace: Path) -> S
     async def watched() -> Summary:
         if plan.options.temporal:
             asyncio.get_running_loop().call_later(_WORKERS_PATIENCE, bar.doubt_workers)
-        return await run(plan, limits, retry_rejected=retry_rejected, leave=leave, trace=trace, on_progress=bar.update)
+        return await run(
+            plan, limits, retry_rejected=retry_rejected, leave=leave, trace=trace, on_progress=bar.update, cores=cores
+        )
 
     try:
         with progress.shown(bar.console):
@@ -87,13 +90,13 @@ def show_summary(
     plan: Plan,
     summary: Summary,
     reviewed: ReviewedBatch,
+    likeness: Likeness,
     delivery: Delivery,
     changes: Mapping[ChangeKind, int],
     *,
     as_json: bool,
 ) -> None:
     layout, shipped = plan.batch.layout, delivery.shipped
-    likeness = reviewed.likeness()
     if as_json:
         export = shipped and {"path": delivery.export, "kept": delivery.written.get(delivery.export)} | vars(shipped)
         files = {"output": delivery.output, "kept": delivery.written.get(delivery.output), "export": export}
