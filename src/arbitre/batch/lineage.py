@@ -31,7 +31,7 @@ class Link:
     before: dict[str, Json]
     """That text's brief, without the columns that are now kept back."""
     is_narrowed: bool = False
-    """Whether it had any such."""
+    """Whether that brief had such columns, or may have had."""
     typed: Mapping[str, str] | None = None
     """What a person has since written in the shop, by field. The one text of a brief with no fields is under ""."""
     is_conflict: bool = False
@@ -79,7 +79,7 @@ class Lineage:
                 return first
             history = found
         alike = self._followed([one for one in history if one.setup == setup])
-        version = self._persons(item, history, alike) or self._latest(alike)
+        version = self._edited_later(item, history, alike) or self._latest(alike)
         return (version and self._following(item, version, setup, history, alike)) or self._first(item, setup, history)
 
     def _latest(self, alike: Sequence[Version]) -> Version | None:
@@ -89,7 +89,7 @@ class Lineage:
         has_parted = own and alike[own].touched_at > alike[own - 1].made_at
         return alike[own if has_parted or self._is_rerun else 0] if alike else None
 
-    def _persons(self, item: Item, history: Sequence[Version], alike: Sequence[Version]) -> Version | None:
+    def _edited_later(self, item: Item, history: Sequence[Version], alike: Sequence[Version]) -> Version | None:
         """Return a later version under another template or model, if a person wrote it for this batch or this cell."""
         later = list(takewhile(lambda one: one not in alike, history))
         own = [one for one in later if one.batch == self._batch][:1]
@@ -100,10 +100,10 @@ class Lineage:
         reading = self._live.read(item, None, history)
         name, texts = identity(reading.brief), keys.texts_to_check(self._layout, item.row)
         filed = [(keys.key_of(name, texts, terms), terms) for terms in (self._terms, *self._former)]
-        key, terms = max(filed, key=lambda one: self._stake(item, one[0])) if self._former else filed[0]
-        return Placed(reading.brief, key, self._version(item, reading, setup, dumps(terms)))
+        key, terms = max(filed, key=lambda one: self._value_of_key(item, one[0])) if self._former else filed[0]
+        return Placed(reading.brief, key, self._version(item, reading, _origin(name), setup, dumps(terms)))
 
-    def _stake(self, item: Item, key: str) -> tuple[bool, bool, bool]:
+    def _value_of_key(self, item: Item, key: str) -> tuple[bool, bool, bool]:
         """Return what leaving a key would lose: a person's work, a result, or a row that a worker may be doing."""
         assert self._store is not None
         row = results.row(self._store, self._batch, item.row.number)
@@ -114,13 +114,13 @@ class Lineage:
         self, item: Item, version: Version, setup: str, history: Sequence[Version], alike: Sequence[Version]
     ) -> Placed | None:
         reading = self._live.read(item, version, history)
-        brief, origin = reading.brief, _origin(reading.brief)
+        brief, origin = reading.brief, _origin(identity(reading.brief))
         # The built-in writer only keeps a model's text up to date, so that text stays the model's.
         terms = version.terms if self._followed([version]) else dumps(self._terms)
         if reading.differs:
             return None
         if version in alike and origin == version.origin and not reading.typed:
-            return Placed(brief, version.key, self._version(item, reading, setup, terms))
+            return Placed(brief, version.key, self._version(item, reading, origin, setup, terms))
         stored = read_brief(version.brief)
         facts = keys.without(stored.facts, self._withheld)
         if not facts or not self._may_follow(item, version, stored, brief):
@@ -134,7 +134,7 @@ class Lineage:
             next((one.key for one in alike if one.origin == origin and one != version), None),
         )
         key = digest((origin, terms, version.key, reading.typed))[:32]
-        return Placed(brief, key, self._version(item, reading, setup, terms), link)
+        return Placed(brief, key, self._version(item, reading, origin, setup, terms), link)
 
     def _may_follow(self, item: Item, version: Version, before: Brief, after: Brief) -> bool:
         if before.language != after.language:
@@ -157,14 +157,14 @@ class Lineage:
         edit, result = reviews.notes(self._store, key).edit, read_result(self._store, key)
         return edit if result and edit != draft_of(result) else None
 
-    def _version(self, item: Item, reading: Reading, setup: str, terms: str) -> NewVersion | None:
+    def _version(self, item: Item, reading: Reading, origin: str, setup: str, terms: str) -> NewVersion | None:
         if not item.id:
             return None
-        return NewVersion(item.id, setup, self._briefs.view, terms, _origin(reading.brief), dumps(reading.texts))
+        return NewVersion(item.id, setup, self._briefs.view, terms, origin, dumps(reading.texts))
 
 
-def _origin(brief: Brief) -> str:
-    return digest(identity(brief))[:32]
+def _origin(brief_identity: str) -> str:
+    return digest(brief_identity)[:32]
 
 
 def _names(brief: Brief) -> set[tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, cast, get_args
@@ -11,23 +11,20 @@ from typing import Any, cast, get_args
 from arbitre import batch
 from arbitre.batch import Batch, BatchRow, Edit, Records, RowStatus, readings, verdicts
 from arbitre.batch.likeness import Likeness, compare
-from arbitre.batch.output import ReviewMark, what_changed
 from arbitre.batch.runner import statuses_to_run
 from arbitre.batch.shop import is_name
 from arbitre.batch.types import SheetInfo
-from arbitre.diff import in_short
-from arbitre.languages import quoted, say
-from arbitre.review import critic, standings
-from arbitre.review.state import PUBLISHABLE, Point, Review, Subject, reason_of
+from arbitre.review import critic, report, standings
+from arbitre.review.state import PUBLISHABLE, Review, Subject, reason_of
 from arbitre.store import results, reviews
 from arbitre.store.database import StorePath, connect, transaction
 from arbitre.store.reviews import Fault, Notes, SignOff
 from arbitre.trace import TracePath, sink_for
 from arbitre.verdict import Finding, with_rules
 from arbitre.workshop.decision import objections
-from arbitre.workshop.drafts import Draft, fields_of, joined, reworded
+from arbitre.workshop.drafts import Draft, fields_of, joined
 
-STANDINGS = (
+_STANDINGS = (
     "outdated",
     "reopened",
     "rejected",
@@ -40,7 +37,6 @@ STANDINGS = (
     "sampled",
     "signed_off",
 )
-_READINGS: Mapping[str, ReviewMark] = {"signed_off": "signed", "sampled": "signed_by_sample", "corrected": "corrected"}
 _PAGE = 200
 
 
@@ -72,7 +68,7 @@ class Exported:
 
 
 class ReviewedBatch:
-    """Reviewed rows are laid over the store's own counts and filters, by groups that stand alike."""
+    """The store counts and filters rows as they were run. This corrects both for the rows that were reviewed."""
 
     def __init__(self, database: Connection, found: Batch, trace: TracePath) -> None:
         self._database = database
@@ -105,7 +101,7 @@ class ReviewedBatch:
         for row, numbers in self._groups.items():
             counts[row.status] -= len(numbers)
             counts[row.standing] += len(numbers)
-        return {standing: counts[standing] for standing in STANDINGS if counts[standing]}
+        return {standing: counts[standing] for standing in _STANDINGS if counts[standing]}
 
     def codes(self) -> dict[str, int]:
         counts = self._records.codes(self.batch.id)
@@ -153,15 +149,17 @@ class ReviewedBatch:
         return row.result.findings if row.result else ()
 
     def export(self, path: Path | None, store: StorePath) -> Exported:
-        """Write the file that both the command and the page give, and return what it holds, or would with a `path`."""
-        keys = set()
+        """Write the report, unless `path` is None, and return what it holds."""
+        keys, language = set(), self.batch.layout.language
 
         def edit(row: BatchRow) -> Edit | None:
             sampled = self._sampled(row)
             review = None if sampled else self._review(row)
             if row.key and (sampled or review or (row.change and row.change.signed_by)):
                 keys.add(row.change.root if row.change else row.key)
-            return self._as_sampled(row, sampled) if sampled else self._edit(review) if review else None
+            if sampled and row.result:
+                return report.of_sampled(row.result, sampled, language)
+            return report.of_review(review, language) if review else None
 
         counts = batch.export(self.batch.id, path, edit=edit, store=store)
         return Exported({status: counts[status] for status in get_args(RowStatus)}, tuple(sorted(keys)))
@@ -177,7 +175,7 @@ class ReviewedBatch:
         return compare(self._longest_texts())
 
     def _longest_texts(self) -> Iterator[tuple[int, str]]:
-        """Titles are alike by nature, so of an item's fields only the longest counts."""
+        """Yield the longest field of each publishable row, since titles are alike by nature."""
         for row in self._records.rows(self.batch.id):
             reviewed = self._reviewed.get(row.number)
             if row.key and row.result and (reviewed.standing if reviewed else row.status) in PUBLISHABLE:
@@ -185,7 +183,7 @@ class ReviewedBatch:
                 yield row.number, max(fields_of(draft).values(), key=len, default=joined(draft))
 
     def _work_out(self, numbers: list[int], basis: int) -> None:
-        """Keep where those rows stand. Next week, every row that a sample signed may be among them."""
+        """Store the standing of those rows. The ones that a sample signed may be many, and need no check."""
         database, batch_id = self._database, self.batch.id
         for start in range(0, len(numbers), _PAGE):
             to_check = []
@@ -208,53 +206,11 @@ class ReviewedBatch:
                 return notes.sign_offs[-1]
         return None
 
-    def _as_sampled(self, row: BatchRow, signed: SignOff) -> Edit:
-        assert row.result is not None
-        note = say(self.batch.layout.language, "page.download.sampled", name=signed.reviewer, at=signed.at)
-        draft, result = verdicts.draft_of(row.result), row.result
-        return Edit(draft, "accepted", result.findings, True, result.reason, (note,), "signed_by_sample")
-
     def _review(self, row: BatchRow) -> Review | None:
         """Return the review of a row that a person worked on. It is checked again, and rests on no older verdict."""
         if row.key and reviews.is_touched(self._database, row.key) and (subject := subject_of(row)):
             return Review(subject, reviews.notes(self._database, subject.id))
         return None
-
-    def _edit(self, review: Review) -> Edit:
-        language = self.batch.layout.language
-        notes = [say(language, "page.download.edited")] if review.edited else []
-        if signed := review.sign_off:
-            notes.append(say(language, "page.download.signed", name=signed.reviewer, at=signed.at))
-        elif signed := review.sampled:
-            notes.append(say(language, "page.download.sampled", name=signed.reviewer, at=signed.at))
-        elif review.fault and review.standing == "rejected":
-            notes.append(say(language, "page.download.wrong", name=review.fault.reviewer, at=review.fault.at))
-        elif review.reopened and (signed := review.lapsed):
-            notes.append(say(language, "page.download.reopened", name=signed.reviewer, at=signed.at))
-        if review.awaits_reading:
-            notes.append(say(language, "page.download.awaits_reading"))
-        elif (reading := review.reading) and reading.run and not reworded(reading.draft, review.draft):
-            notes.append(say(language, "page.download.read", at=reading.at))
-        notes += what_changed(review.change, review.draft, language)
-        if review.outdated and (change := review.subject.change):
-            key = "conflict" if change.is_conflict else "outdated"
-            sentences = " ".join(quoted(language, one) for one in review.outdated)
-            notes.append(say(language, f"batch.change.{key}", facts=", ".join(change.facts), sentences=sentences))
-        if review.offer:
-            notes.append(
-                say(language, "batch.change.offer", words=in_short(joined(review.draft), joined(review.offer)))
-            )
-        if review.notice:
-            notes.append(review.notice)
-        findings = tuple(replace(point.finding, message=_message(point, language)) for point in review.points)
-        status = (
-            "accepted" if review.publishable else "rejected" if review.reopened or review.outdated else review.standing
-        )
-        result = review.subject.result
-        refusal = result.reason if result and status == result.status != "accepted" and review.is_as_run else None
-        reason = "\n".join(filter(None, (refusal, *review.objections)))
-        mark = _READINGS.get(review.standing, "unread")
-        return Edit(review.draft, status, findings, review.publishable, reason, tuple(notes), mark)
 
 
 @contextmanager
@@ -278,11 +234,3 @@ def _title(cells: tuple[str, ...], layout: SheetInfo) -> str:
     if name is not None:
         return cells[name][:120]
     return " · ".join(cells[at][:60] for at in sorted(filled, key=layout.key.__contains__)[:2])
-
-
-def _message(point: Point, language: str) -> str:
-    if not (waiver := point.waiver):
-        return point.finding.message
-    return say(
-        language, "page.download.waived", message=point.finding.message, name=waiver.reviewer, reason=waiver.reason
-    )

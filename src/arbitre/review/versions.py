@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from arbitre.batch import jobs, updates
 from arbitre.batch.keys import is_by_rules
 from arbitre.batch.lineage import Link
-from arbitre.batch.updates import Outcome, Step
+from arbitre.batch.step import Outcome, Step
 from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief, identity, roomiest, saved
 from arbitre.review import texts
@@ -47,7 +47,7 @@ def plan(database: Connection, text: Text, brief: Brief, *, has_model: bool, may
         return None
     is_comparable = (brief.language, brief.fields.keys()) == (text.brief.language, text.brief.fields.keys())
     if step.edit is None:
-        outcome = step.by_itself(writes=True) if is_comparable else step.anew()
+        outcome = step.for_model_text(writes=True) if is_comparable else step.anew()
         by_rules = is_by_rules(_result(text).models)
         if outcome.change.kind != "new" and (may_mend or _asked(brief) != _asked(text.brief)):
             outcome, may_mend = step.anew() if by_rules else _to_mend(step, outcome), True
@@ -58,7 +58,7 @@ def plan(database: Connection, text: Text, brief: Brief, *, has_model: bool, may
         step, may_mend = _step(database, replace(text, is_own=True), brief), False
     assert step.edit is not None
     if is_comparable:
-        outcome = step.under_a_person()
+        outcome = step.for_person_text()
     else:
         outcome = replace(step.anew(), result=jobs.check(_laid_on(brief, step.edit), brief, Run()))
     return Plan(text, notes, brief, _to_mend(step, outcome) if may_mend else outcome, is_own=may_mend or text.is_own)
