@@ -7,7 +7,7 @@ from arbitre.brief import KEYS, Brief, presets
 from arbitre.brief.loader import parse_keys
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import ArbitreError, BriefError
-from arbitre.files.structured import without_fence
+from arbitre.files.pasted import without_fence
 from arbitre.languages.messages import guess, located, message
 
 _JSON = re.compile(r'\s*\{\s*"')

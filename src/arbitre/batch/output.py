@@ -12,7 +12,8 @@ from arbitre.batch.records import open_records
 from arbitre.batch.types import BatchRow, Change, SheetInfo
 from arbitre.diff import in_short
 from arbitre.files.sheets import Dialect, Row, Value
-from arbitre.files.sheets.writer import Table, write_sheet
+from arbitre.files.sheets.types import Table
+from arbitre.files.sheets.writer import write_sheet
 from arbitre.languages import say
 from arbitre.models.specs import BUILTIN
 from arbitre.store.database import StorePath

@@ -7,15 +7,8 @@ from pathlib import Path
 
 from arbitre.brief import validation
 from arbitre.errors import BriefError
-from arbitre.files.structured import (
-    as_typed,
-    parse_json,
-    parse_toml,
-    parse_yaml,
-    plain_spacing,
-    strict_json,
-    without_fence,
-)
+from arbitre.files.pasted import plain_spacing, strict_json, without_fence
+from arbitre.files.structured import as_typed, parse_json, parse_toml, parse_yaml
 from arbitre.files.text import read_text
 from arbitre.languages.messages import guess, message, settle
 

@@ -7,7 +7,8 @@ import pytest
 
 from arbitre.errors import FileError
 from arbitre.files.sheets import Dialect, Row, Value, open_sheet
-from arbitre.files.sheets.writer import Table, require_fits, write_sheet
+from arbitre.files.sheets.types import Table
+from arbitre.files.sheets.writer import require_fits, write_sheet
 
 HEADERS = ("réf", "text")
 TEXTS = ["=1+1", "@SUM(A1)", "-20 °C", "+33 2 40", "-5", 'a "b";\n\nc,  d\te', "<r><f>1</f></r>", "& <b> 👩‍🔬 \u2028 x"]
@@ -87,7 +88,8 @@ def test_an_input_that_excel_cannot_hold_is_told_beforehand():
 
 
 def test_rows_that_excel_cannot_hold_are_not_dropped(monkeypatch):
-    monkeypatch.setattr("arbitre.files.sheets.writer.MAX_ROWS", len(ROWS))
+    for module in ("writer", "xlsx_writer"):
+        monkeypatch.setattr(f"arbitre.files.sheets.{module}.MAX_ROWS", len(ROWS))
     with open_sheet(write("in.csv")) as sheet, pytest.raises(FileError, match="XLSX holds 7 rows"):
         require_fits(Path("out.xlsx"), sheet)
     with pytest.raises(FileError, match="XLSX holds 7 rows"):

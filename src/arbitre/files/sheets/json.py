@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import BinaryIO
 
 from arbitre.errors import FileError
+from arbitre.files.pasted import strict_json
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.types import MAX_COLUMNS, Row, Value, too_many_columns
-from arbitre.files.structured import MAX_DEPTH, strict_json, unique_keys
+from arbitre.files.structured import MAX_DEPTH, unique_keys
 from arbitre.languages.messages import message
 from arbitre.serialize import Json
 

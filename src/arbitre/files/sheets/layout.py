@@ -1,24 +1,17 @@
-"""Which rows of a table are its title, its header, its units and its totals."""
+"""Which rows of a table are its title, its header and its units."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from arbitre.files.sheets.types import Row
 from arbitre.languages.messages import message
-from arbitre.text.numbers import parse_number
-from arbitre.text.tokens import DIGITS
 
 SAMPLE = 50
 """How many rows are looked at."""
 
 _LONGEST_TITLE = 5
 NUMERIC = re.compile(r"[-+(€$£ ]{0,3}\d")
-_TOTAL = re.compile(r"(grand |(?P<part>sub-?|sous[- ]))?(totals?|totaux)( général)?\s?:?", re.IGNORECASE)
-_DIGITS = re.compile(DIGITS, re.VERBOSE)
-_ROUNDING = 0.02
 _YEAR = re.compile(r"(19|20)\d\d")
 _KINDS = {
     "date": re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{2,4}"),
@@ -40,7 +33,38 @@ def last_filled(row: Row) -> int:
     return next(index for index in range(len(row.cells), 0, -1) if row.cells[index - 1])
 
 
-def declared(rows: Sequence[Row]) -> tuple[int, int] | None:
+def split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, str], list[Row]]:
+    """Return the header's rows, the names that they give, and the rows below."""
+    if given := _declared(sample):
+        header = sample[given[0]]
+        notes.append(message("sheets.declared_header", number=header.number))
+        return [header], dict(enumerate(header.cells)), sample[given[1] :]
+    start, end, names = _header(sample)
+    first = sample[start].number
+    if end > start + 1:
+        key = "sheets.two_headers" if end == start + 2 else "sheets.three_headers"
+        notes.append(message(key, first=first, last=sample[end - 1].number))
+    if start:
+        notes.append(message("sheets.low_header", number=first))
+    if rival := _after_gap(sample[start:]):
+        notes.append(message("sheets.rival_header", number=first, rival=sample[start + rival].number))
+    return sample[start:end], names, sample[end:]
+
+
+def _header(sample: list[Row]) -> tuple[int, int, dict[int, str]]:
+    """Return where the header's one to three rows start and end, and the names that they give."""
+    found = _find_header(sample)
+    for height in (3, 2):
+        for start in range(max(found - height + 1, 0), min(found, len(sample) - height) + 1):
+            names = dict(enumerate(sample[start + height - 1].cells))
+            for index in reversed(range(start, start + height - 1)):
+                names = names and _joined(sample[index], Row(sample[index + 1].number, tuple(names.values())))
+            if names:
+                return start, start + height, names
+    return found, found + 1, dict(enumerate(sample[found].cells))
+
+
+def _declared(rows: Sequence[Row]) -> tuple[int, int] | None:
     """Return the indexes of the header and of the first item, if an Amazon template's line of settings gives them."""
     if not any(cell.startswith(("TemplateType=", "settings=")) for cell in rows[0].cells):
         return None
@@ -52,9 +76,9 @@ def declared(rows: Sequence[Row]) -> tuple[int, int] | None:
     return numbers.index(header), sum(number < first for number in numbers)
 
 
-def find_header(rows: Sequence[Row]) -> int:
+def _find_header(rows: Sequence[Row]) -> int:
     """Return the index of the row that names the columns. What stands above it is narrower, and set apart."""
-    widths = [1 if is_form(row) else _width(row) for row in rows]
+    widths = [1 if is_form(row) else count_filled(row) for row in rows]
     for index in range(1, len(rows)):
         above = max(widths[:index])
         if widths[index] <= above:
@@ -75,12 +99,6 @@ def find_header(rows: Sequence[Row]) -> int:
     return index if index and _has_no_number(rows[:index]) and rows[index + 1].number == rows[index].number + 1 else 0
 
 
-def rival(rows: Sequence[Row]) -> Row | None:
-    """Return a later row that may be the real header."""
-    index = _after_gap(rows)
-    return rows[index] if index else None
-
-
 def _after_gap(rows: Sequence[Row]) -> int:
     """Return the index of the row after the first gap if it looks like a header, or else 0."""
     for index in range(1, min(len(rows), _LONGEST_TITLE + 1)):
@@ -94,7 +112,7 @@ def _has_no_number(title: Sequence[Row]) -> bool:
     return not any(kind_of(cell) in ("number", "amount") for row in title[1:] for cell in row.cells)
 
 
-def joined(upper: Row, lower: Row) -> dict[int, str]:
+def _joined(upper: Row, lower: Row) -> dict[int, str]:
     """Return each column's name from two rows together, if the upper one groups the columns of the lower."""
     pairs = list(zip_longest(upper.cells, lower.cells, fillvalue=""))
     numbers = list(filter(NUMERIC.match, lower.cells))
@@ -109,7 +127,7 @@ def joined(upper: Row, lower: Row) -> dict[int, str]:
     # An item may hold a year, but has a name too, and seldom has two years under one header.
     are_years = len(numbers) > 1 and pairs[0][1] in ("", pairs[0][0])
     are_names = are_years if numbers else _are_names(lower)
-    grouped = any(len(group) > 1 for group in groups) and _width(upper) > 1 and are_names
+    grouped = any(len(group) > 1 for group in groups) and count_filled(upper) > 1 and are_names
     return names if grouped and (tells_apart or merged_down) else {}
 
 
@@ -156,12 +174,12 @@ def is_form(row: Row) -> bool:
 def _is_first_item(rows: Sequence[Row], index: int) -> bool:
     """Return whether the row's number starts a column of numbers that the row just above has named."""
     above, row = rows[index - 1], rows[index]
-    if row.number > above.number + 1 or _width(above) < 2 or is_form(above) or not _are_names(above):
+    if row.number > above.number + 1 or count_filled(above) < 2 or is_form(above) or not _are_names(above):
         return False
     return any(name and NUMERIC.match(cell) for name, cell in zip(above.cells, row.cells, strict=False))
 
 
-def _width(row: Row) -> int:
+def count_filled(row: Row) -> int:
     return sum(map(bool, row.cells))
 
 
@@ -182,50 +200,3 @@ def _heads_numbers(rows: Sequence[Row], index: int) -> bool:
 def _is_numeric(rows: Sequence[Row], column: int) -> bool:
     cells = [row.cells[column] for row in rows if column < len(row.cells) and row.cells[column]]
     return bool(cells) and all(map(NUMERIC.match, cells))
-
-
-def is_total(row: Row) -> bool:
-    """Return whether the row is named as a total is."""
-    return bool(_TOTAL.fullmatch(next(filter(None, row.cells), "")))
-
-
-def without_totals(rows: Iterable[Row], notes: list[str]) -> Iterator[Row]:
-    """Yield the rows but for subtotals and a closing total, and add a line to `notes` for each row left out."""
-    held: list[Row] = []
-    sums: defaultdict[int, float] = defaultdict(float)
-    last, doubtful = Row(0, ()), False
-    for row in rows:
-        label, *rest = filter(None, row.cells)
-        total = _TOTAL.fullmatch(label) if rest and all(map(NUMERIC.match, rest)) else None
-        if total and total["part"]:
-            notes.append(message("sheets.totals", number=row.number))
-        elif total and len(held) < SAMPLE and (label.casefold() != "total" or _closes(row, last, sums)):
-            held.append(row)
-        else:
-            for last in (*held, row):
-                for index, amount in _amounts(last):
-                    sums[index] += amount
-                yield last
-            held.clear()
-            doubtful = bool(total)
-    if doubtful:
-        notes.append(message("sheets.no_sum", number=last.number))
-    notes += [message("sheets.totals", number=row.number) for row in held]
-
-
-def _closes(row: Row, last: Row, sums: Mapping[int, float]) -> bool:
-    """Return whether the row has less in it than an item has, or holds the sum of a column."""
-    return sum(map(bool, row.cells)) < sum(map(bool, last.cells)) or any(
-        index in sums and math.isclose(amount, sums[index], abs_tol=_ROUNDING) for index, amount in _amounts(row)
-    )
-
-
-def _amounts(row: Row) -> Iterator[tuple[int, float]]:
-    """Yield the number in each cell that starts with one, with the index of its column."""
-    for index, cell in enumerate(row.cells):
-        start = NUMERIC.match(cell)
-        if start and (digits := _DIGITS.search(cell)) and (readings := parse_number(digits[0])):
-            value = max(readings.values())
-            # "1.250" is taken for 1250, so "0.250" must be 250 for a column with three decimals to add up.
-            amount = float(value * 1000 if value.as_tuple().exponent == -3 else value)
-            yield index, -amount if "-" in start[0] else amount

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from arbitre.errors import FileError
+from arbitre.files.pasted import FENCE
 from arbitre.files.sheets.types import MAX_LINE
-from arbitre.files.structured import FENCE
 from arbitre.files.text import not_text
 from arbitre.languages.messages import message
 

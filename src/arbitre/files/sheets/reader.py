@@ -15,9 +15,10 @@ from typing import IO, BinaryIO, cast
 
 from arbitre.errors import FileError
 from arbitre.files.sheets import csv, json, layout, rich_text, types
-from arbitre.files.sheets.layout import last_filled, without_totals
+from arbitre.files.sheets.layout import last_filled
 from arbitre.files.sheets.lines import read_lines
 from arbitre.files.sheets.ragged import Widths
+from arbitre.files.sheets.totals import without_totals
 from arbitre.files.sheets.types import Dialect, Origin, Row, Tab
 from arbitre.files.sheets.workbook import Workbook
 from arbitre.files.text import encoding_of, open_bytes
@@ -171,7 +172,7 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
     if not sample:
         raise _empty(name)
     guess(" ".join(cell[:200] for row in sample[:_GUESSED] for cell in row.cells))
-    tops, headers, body = _split(sample, notes)
+    tops, headers, body = layout.split(sample, notes)
     top = max(tops, key=lambda row: len(row.cells))
     if body and (units := layout.units(body[0], body[1:])):
         headers |= {index: f"{headers.get(index, '')} ({unit})".strip() for index, unit in units.items()}
@@ -193,37 +194,6 @@ def _table(raw: Iterator[Row], dialect: Dialect, name: str, notes: list[str], sp
         widths.require_aligned(lambda: _spooled(spool, size), columns, notes)
     origin = Origin(encoding=dialect.encoding, header_row=tops[0].number, last_row=last.number)
     return Sheet(name, dialect, names, columns, size, tuple(notes[:20]), spool, origin=origin)
-
-
-def _split(sample: list[Row], notes: list[str]) -> tuple[list[Row], dict[int, str], list[Row]]:
-    """Return the header's rows, the names that they give, and the rows below."""
-    if declared := layout.declared(sample):
-        header = sample[declared[0]]
-        notes.append(message("sheets.declared_header", number=header.number))
-        return [header], dict(enumerate(header.cells)), sample[declared[1] :]
-    start, end, names = _header(sample)
-    first = sample[start].number
-    if end > start + 1:
-        joined = "sheets.two_headers" if end == start + 2 else "sheets.three_headers"
-        notes.append(message(joined, first=first, last=sample[end - 1].number))
-    if start:
-        notes.append(message("sheets.low_header", number=first))
-    if rival := layout.rival(sample[start:]):
-        notes.append(message("sheets.rival_header", number=first, rival=rival.number))
-    return sample[start:end], names, sample[end:]
-
-
-def _header(sample: list[Row]) -> tuple[int, int, dict[int, str]]:
-    """Return where the header's one to three rows start and end, and the names that they give."""
-    found = layout.find_header(sample)
-    for height in (3, 2):
-        for start in range(max(found - height + 1, 0), min(found, len(sample) - height) + 1):
-            names = dict(enumerate(sample[start + height - 1].cells))
-            for index in reversed(range(start, start + height - 1)):
-                names = names and layout.joined(sample[index], Row(sample[index + 1].number, tuple(names.values())))
-            if names:
-                return start, start + height, names
-    return found, found + 1, dict(enumerate(sample[found].cells))
 
 
 def _tidied(rows: Iterable[Row], name: str) -> Iterator[Row]:

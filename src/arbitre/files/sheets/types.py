@@ -1,6 +1,6 @@
 """What every format is read into, and the limits that they share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,9 @@ MAX_CELL = 100_000
 """Characters."""
 MAX_LINE = 4_000_000
 """Characters on one line of a text file."""
+
+MARK = "#FDE3E1"
+"""The colour of a marked row."""
 
 Format = Literal["csv", "xlsx", "ods", "jsonl", "json"]
 EXTENSIONS: Mapping[str, Format] = {
@@ -134,6 +137,8 @@ Cell = tuple[str, Value | None]
 
 
 class Merges:
+    """A cell that is merged downwards is repeated in each of its rows."""
+
     def __init__(self) -> None:
         self._bottoms: dict[tuple[int, int], int] = {}
         self._open: dict[int, tuple[int, Cell]] = {}
@@ -151,3 +156,18 @@ class Merges:
         cells = {column: cell for column, (_, cell) in self._open.items()} | filled
         texts = tuple(cells[index][0] if index in cells else "" for index in range(max(cells) + 1))
         return Row(number, texts, {index: value for index, (_, value) in cells.items() if value})
+
+
+@dataclass(frozen=True)
+class Table:
+    """A sheet to write."""
+
+    headers: tuple[str, ...]
+    columns: tuple[str, ...]
+    """Distinct names, for the formats that need them."""
+    rows: Iterable[tuple[Row, bool]]
+    """Each with whether to mark it, where the format has colour."""
+    wide: frozenset[int] = frozenset()
+    """The columns that hold prose."""
+    hidden: frozenset[int] = frozenset()
+    """The columns to hide, where the format can. What the input hid thus stays private if the output is read again."""

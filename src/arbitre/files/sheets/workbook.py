@@ -7,7 +7,7 @@ from zipfile import BadZipFile, ZipFile
 
 from arbitre.errors import ArbitreError, FileError, suggest
 from arbitre.files.sheets.covers import is_cover
-from arbitre.files.sheets.layout import SAMPLE
+from arbitre.files.sheets.layout import SAMPLE, count_filled
 from arbitre.files.sheets.types import MAX_BYTES, Format, Row, Tab
 from arbitre.languages.messages import message, quote_all
 
@@ -63,7 +63,7 @@ class Workbook:
         for tab in self._tabs():
             head = list(islice(tab.rows, 1 if chosen else SAMPLE)) if tab.visible else []
             filled += [tab.title] if head else []
-            if chosen or sum(sum(map(bool, row.cells)) > 1 for row in head) < 2:
+            if chosen or sum(count_filled(row) > 1 for row in head) < 2:
                 continue
             if is_cover(tab.title, head):
                 cover = cover or tab.title

@@ -21,7 +21,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 
-from arbitre.files.sheets import layout, number_formats, types
+from arbitre.files.sheets import number_formats, totals, types
 from arbitre.files.sheets.elements import stream
 from arbitre.files.sheets.rich_text import Font, show_runs
 from arbitre.files.sheets.types import MAX_COLUMNS, MAX_ROWS, Area, Cell, Merges, Row, Tab, Value
@@ -153,7 +153,7 @@ class _Formulas:
             self._empty = self._empty or place
         elif not self._awaits_calculation or result not in ("0", "0.0"):
             self._calculated.add(index)
-        elif not layout.is_total(row):
+        elif not totals.is_total(row):
             self._zeros.setdefault(index, place)
 
     def uncalculated(self) -> str | None:
@@ -174,7 +174,7 @@ def area_of(reference: str) -> Area:
 
 
 def _merges(xml: IO[bytes], tab: Tab) -> Merges:
-    """They are listed after the rows that need them."""
+    """Return the merges. The file lists them after its rows, so they are read in a pass of their own."""
     merges, tail = Merges(), b""
     while chunk := xml.read(_CHUNK):
         for reference in _MERGED.findall(tail + chunk):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from arbitre.files.sheets.writer import EXCEL_CELL, is_too_long, printable
+from arbitre.files.sheets.cells import EXCEL_CELL, is_too_long, printable
 from arbitre.languages.messages import message
 
 Texts = Mapping[int, str]

@@ -8,13 +8,14 @@ from zipfile import ZipFile
 
 from arbitre.files.atomic import replacing
 from arbitre.files.sheets import ods
+from arbitre.files.sheets.cells import printable
 from arbitre.files.sheets.layout import unique_names
 from arbitre.files.sheets.number_formats import show_number
 from arbitre.files.sheets.quoting import write_cell
 from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.rewriting.changes import Changes
-from arbitre.files.sheets.types import Dialect, Row, Value
-from arbitre.files.sheets.writer import Table, format_of, printable, write_sheet
+from arbitre.files.sheets.types import Dialect, Row, Table, Value
+from arbitre.files.sheets.writer import format_of, write_sheet
 from arbitre.languages.messages import message, quote_all
 
 _AMOUNT = re.compile(

@@ -5,12 +5,12 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 from zipfile import ZipFile
 
+from arbitre.files.sheets.ods_writer import ODS_SPACE, ods_paragraphs
 from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.rewriting import archive
 from arbitre.files.sheets.rewriting.changes import Changes, Texts
 from arbitre.files.sheets.rewriting.nodes import Node, Tags, element, local, pieces
 from arbitre.files.sheets.types import Area
-from arbitre.files.sheets.writer import ODS_SPACE, ods_paragraphs
 
 _ROWS, _COLUMNS = "number-rows-repeated", "number-columns-repeated"
 _SPANS = ("number-rows-spanned", "number-columns-spanned")
