@@ -10,7 +10,7 @@ from arbitre.languages.messages import message
 from arbitre.trace import hashes
 from arbitre.trace.reader import Line, Recorded, lines
 
-MOST_NAMED = 50
+_MOST_NAMED = 50
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ class _Auditor:
     problems: list[str] = field(default_factory=list)
     interrupted: list[str] = field(default_factory=list)
     samples: list[str] = field(default_factory=list)
-    keying_named: bool = False
+    sign_offs: set[tuple[str, str]] = field(default_factory=set)
+    has_named_key_fault: bool = False
 
     def read(self, line: Line) -> None:
         if line.cut:
@@ -87,10 +88,9 @@ class _Auditor:
     def _link(self, event: Recorded) -> str | None:
         previous, self.previous = self.previous, event["hash"]
         if event["hash"].startswith(hashes.KEYED) != bool(self.key):
-            named, self.keying_named = self.keying_named, True
-            if self.key:
-                return None if named else message("audit.unkeyed")
-            return None if named else message("audit.keyed")
+            # A missing or needless key spoils every line, so it is told once.
+            was_named, self.has_named_key_fault = self.has_named_key_fault, True
+            return None if was_named else message("audit.unkeyed" if self.key else "audit.keyed")
         if event["hash"] != hashes.link(previous, event, self.key):
             return message("audit.broken_or_key" if self.key else "audit.broken")
         return None
@@ -100,7 +100,7 @@ class _Auditor:
         if kind == "recovered":
             _note(self.interrupted, message("audit.holds_cut", number=number))
             return None
-        run = self.open_runs.setdefault(name, RunAudit(self.tally))
+        run = self.open_runs.setdefault(name, RunAudit(self.tally, self.sign_offs))
         if kind == "end":
             del self.open_runs[name]
             if event.get("status") == "interrupted":
@@ -113,5 +113,5 @@ class _Auditor:
 
 
 def _note(notes: list[str], note: str) -> None:
-    if len(notes) < MOST_NAMED:
+    if len(notes) < _MOST_NAMED:
         notes.append(note)

@@ -33,13 +33,14 @@ class Tally:
 class RunAudit:
     """`read` takes the run's events in order, and says what is wrong with each, if anything."""
 
-    def __init__(self, tally: Tally) -> None:
-        self._tally = tally
+    def __init__(self, tally: Tally, sign_offs: set[tuple[str, str]]) -> None:
+        """`sign_offs` has the run and the reviewer of each sign-off so far in the trace, and gains this run's."""
+        self._tally, self._sign_offs = tally, sign_offs
         self._seq = 0
         self._start: Recorded = {}
         self._brief: Brief | None = None
         self._tools: dict[str, Recorded] = {}
-        self._asking = False
+        self._awaits_reply = False
         self._approved: set[str] = set()
         self._running: dict[str, Recorded] = {}
         self._settled: list[Recorded] = []
@@ -53,9 +54,8 @@ class RunAudit:
         try:
             problem: str | None = getattr(self, f"_on_{event['event']}", lambda _: None)(event)
         except (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, ArbitreError) as error:
-            problem = message("audit.unchecked", event=event["event"][:40], kind=type(error).__name__, error=error)[
-                :300
-            ]
+            said = message("audit.unchecked", event=event["event"][:40], kind=type(error).__name__, error=error)
+            problem = said[:300]
         if event["seq"] != expected or (expected == 0) != (event["event"] == "start"):
             return message("audit.out_of_order", run=event["run"][:40], found=event["seq"], expected=expected)
         return problem
@@ -68,15 +68,15 @@ class RunAudit:
         self._tools |= {tool["name"]: tool for tool in event.get("tools", ())}
 
     def _on_request(self, _: Recorded) -> str | None:
-        unanswered, self._asking = self._asking, True
+        unanswered, self._awaits_reply = self._awaits_reply, True
         return message("audit.unanswered") if unanswered else None
 
     def _on_reply(self, _: Recorded) -> str | None:
-        asked, self._asking = self._asking, False
+        asked, self._awaits_reply = self._awaits_reply, False
         return None if asked else message("audit.unasked")
 
     def _on_failure(self, _: Recorded) -> None:
-        self._asking = False
+        self._awaits_reply = False
 
     def _on_approval(self, event: Recorded) -> None:
         self._settled.append(event)
@@ -93,30 +93,29 @@ class RunAudit:
             same = (one for one in self._calls() if one["id"] == event["repeats"] and one["status"] == "ok")
             is_same = any(all(one[key] == event[key] for key in ("tool", "arguments", "result")) for one in same)
             return None if is_same else message("audit.unannounced", tool=event["tool"])
-        self._settled += [event] * (self._start["job"] == "ask")
+        if self._start["job"] == "ask":
+            self._settled.append(event)
         if event["status"] in ("refused", "pending"):
             self._tally.refused += event["status"] == "refused"
             return message("audit.ran_unrecorded") if started else None
         if not started or any(started[key] != event[key] for key in ("tool", "arguments")):
             return self._admission(event) or message("audit.unannounced", tool=event["tool"])
-        if event["status"] != "ok":
-            return None
-        if self._start["job"] == "adk":
+        if event["status"] != "ok" or self._start["job"] == "adk":
             return None
         # A user's own tool of either name may take other arguments.
         redo = {("calculate", "expression"): self._calculation, ("check", "brief", "text"): self._check}
         again = redo.get((event["tool"], *sorted(event["arguments"])))
-        return again(event) if again and self._same_checks() else None
+        return again(event) if again and self._may_recompute() else None
 
     def _on_verdict(self, event: Recorded) -> str | None:
         self._verdict = event
-        return _disagreement(event, self._recomputed(event)) if self._same_checks() else None
+        return _disagreement(event, self._recomputed(event)) if self._may_recompute() else None
 
     def _on_decision(self, event: Recorded) -> None:
         self._decision = event
 
     def _on_change(self, event: Recorded) -> str | None:
-        if not self._same_checks():
+        if not self._may_recompute():
             return None
         start = self._start
         self._brief = Brief(**start["brief"])
@@ -129,6 +128,7 @@ class RunAudit:
         return None if [event[key] for key in ("kind", "swaps", "doubted")] == now else message("audit.other_change")
 
     def _on_sign_off(self, event: Recorded) -> str | None:
+        self._sign_offs.add((event["run"], event.get("reviewer", "")))
         waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
         errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
         return None if all(error in waived for error in errors) else message("audit.not_waived")
@@ -138,7 +138,7 @@ class RunAudit:
         keys = [text["key"] for text in (*read, *event["signed"])]
         if not event["reviewer"] or len(set(keys)) != len(keys) or len(keys) > population:
             return message("audit.uncovered")
-        if not all(text["wrong"] or text.get("run") for text in read):
+        if not all(text["wrong"] or (text.get("run"), text.get("reviewer")) in self._sign_offs for text in read):
             return message("audit.sample_unsigned")
         needed = sampling.size(population, sum(text["wrong"] for text in read))
         if len(read) < needed or event["at_most"] != sampling.bound(population):
@@ -148,8 +148,8 @@ class RunAudit:
     def _on_end(self, event: Recorded) -> str | None:
         if event["status"] == "interrupted":
             return None
-        if self._asking or self._running:
-            return message("audit.open_request") if self._asking else message("audit.open_call")
+        if self._awaits_reply or self._running:
+            return message("audit.open_request") if self._awaits_reply else message("audit.open_call")
         if self._start["job"] == "update" and self._start["checks"] == checks.VERSION:
             texts = [one.get("fields") or one.get("text") for one in (self._verdict, event)]
             return None if texts == [self._updated] * 2 else message("audit.other_text")
@@ -165,7 +165,7 @@ class RunAudit:
         call = (name, event["arguments"], {name: _schema(name, dumps(tools[name]["schema"]))})
         reason = validation.refusal(*call)
         # Under another version of the checks, a call is at fault only if the first gate would have refused it too.
-        if reason and (validation.refusal(*call, first_gate=True) or self._same_checks()):
+        if reason and (validation.refusal(*call, first_gate=True) or self._may_recompute()):
             self._tally.invalid_arguments += 1
             return message("audit.ran", name=name, reason=reason)
         return None
@@ -197,7 +197,7 @@ class RunAudit:
         if self._decision["words"] == "plain":
             return None if has_result or end["status"] == "asked" else message("audit.unfounded")
         text = self._verdict.get("text", "")
-        if not has_result and self._same_checks() and grounds.status_of(text) != end["status"]:
+        if not has_result and self._may_recompute() and grounds.status_of(text) != end["status"]:
             return message("audit.unfounded")
         if self._start["checks"] == checks.VERSION and undone(
             Call(**call) for call in (*grounds.earlier, *grounds.calls)
@@ -223,7 +223,8 @@ class RunAudit:
         is_faulted = refuses and statuses & {"contradicted", "unsupported"}
         return message("audit.refused_sentence") if is_faulted else None
 
-    def _same_checks(self) -> bool:
+    def _may_recompute(self) -> bool:
+        """Return whether the run had today's checks, and count one result as not recomputed if it had others."""
         same: bool = self._start["checks"] == checks.VERSION
         self._tally.not_recomputed += not same
         return same
@@ -231,12 +232,12 @@ class RunAudit:
 
 @lru_cache(maxsize=256)
 def _schema(name: str, text: str) -> validation.Schema:
-    """A recorded schema may be damaged. Most runs of a trace record the same ones."""
+    """Return a recorded schema once it is known to be sound. Most runs of a trace record the same ones."""
     return validation.checked(json.loads(text), name=name)
 
 
 def _disagreement(recorded: Recorded, verdict: Verdict) -> str | None:
-    """Messages are left out: rewording one changes no verdict."""
+    """Return a problem if the two verdicts differ. Their messages are not compared, as those may be reworded."""
     then = [[finding[key] for key in _PLACE] for finding in recorded["findings"]]
     now = [[getattr(finding, key) for key in _PLACE] for finding in verdict.findings]
     return None if (recorded["passed"], then) == (verdict.passed, now) else message("audit.other_verdict")

@@ -127,7 +127,7 @@ class Sampler:
     def _account(self, drawn: Drawn, rows: list[int]) -> dict[str, object]:
         """Return what was found in a text that was read. An edit that nobody has signed has no name to it."""
         notes = reviews.notes(self._database, drawn.key)
-        act = notes.fault or next(reversed(notes.sign_offs), None)
+        act = notes.fault or next((one for one in reversed(notes.sign_offs) if not one.sample), None)
         who = {"reviewer": act.reviewer, "run": act.run} if act else {}
         return {"key": drawn.key, "rows": rows, "wrong": _is_wrong(drawn), **who}
 

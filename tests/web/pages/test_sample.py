@@ -116,25 +116,27 @@ def test_a_sample_with_no_fault_signs_the_rest_with_no_check_and_says_who_read_w
     assert (screen.standing, reader.marks()["signed"]) == ("signed_off", 26)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda record: record["read"].pop(),
-        lambda record: record["read"][0].update(wrong=True),
-        lambda record: record["read"][0].pop("run"),
-        lambda record: record["signed"].append({"key": "another"}),
-        lambda record: record.update(at_most=0),
-    ],
-    ids=["too few", "not widened", "not signed", "not covered", "another bound"],
-)
-def test_the_audit_works_the_statement_out_again(week, change):
+FORGERIES = {
+    "nothing": (lambda record: None, None),
+    "too few": (lambda record: record["read"].pop(), "does not bear out"),
+    "not widened": (lambda record: record["read"][0].update(wrong=True), "does not bear out"),
+    "another bound": (lambda record: record.update(at_most=0), "does not bear out"),
+    "not covered": (lambda record: record["signed"].append({"key": "another"}), "does not cover"),
+    "not signed": (lambda record: record["read"][0].pop("run"), "not earlier in this trace"),
+    "no such sign-off": (lambda record: record["read"][0].update(run="0" * 12), "not earlier in this trace"),
+    "another reader": (lambda record: record["read"][0].update(reviewer="Eve"), "not earlier in this trace"),
+}
+
+
+def test_the_audit_works_the_statement_out_again_and_finds_each_sign_off(week):
     reader = week(mugs(20))
     reader.read()
     reader.sign()
-    recorded = events(TRACE)[-3:]
-    change(recorded[1])
-    TraceFile("forged.jsonl").append(recorded)
-    assert [problem[:7] for problem in audit("forged.jsonl").problems] == ["line 2:"]
+    for name, (change, expected) in FORGERIES.items():
+        recorded = events(TRACE)
+        change(recorded[-2])
+        TraceFile(f"{name}.jsonl").append(recorded)
+        assert [expected in problem for problem in audit(f"{name}.jsonl").problems] == [True] * bool(expected), name
 
 
 def test_opening_a_row_is_not_reading_it_and_the_draw_stays(week):
