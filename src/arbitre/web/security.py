@@ -20,8 +20,8 @@ MAX_UPLOAD = 50_000_000
 PAGE = "/page"
 """The prefix of the routes that only the review page uses."""
 STATIC = f"{PAGE}/static"
-DOOR = f"{PAGE}/token"
-EXIT = f"{PAGE}/sign-out"
+SIGN_IN = f"{PAGE}/token"
+SIGN_OUT = f"{PAGE}/sign-out"
 UPLOADS = f"{PAGE}/uploads/"
 COOKIE = "arbitre_access"
 
@@ -49,7 +49,7 @@ def same_secret(given: str, secret: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-def pass_for(token: str) -> str:
+def cookie_for(token: str) -> str:
     """Return what a browser keeps in its cookie, so that the token itself is stored nowhere."""
     return hmac.new(token.encode(), b"arbitre page", "sha256").hexdigest()
 
@@ -74,10 +74,10 @@ class Security:
             return _refuse(403, message("server.unknown_host"))
         if _is_foreign(request):
             return _refuse(403, message("server.foreign"))
-        if not (self._has_token(request) or path in (DOOR, EXIT) or path.startswith(_OPEN)):
+        if not (self._has_token(request) or path in (SIGN_IN, SIGN_OUT) or path.startswith(_OPEN)):
             if request.method == "GET" and (path == "/" or path.startswith(f"{PAGE}/")):
                 link = f"{quote(path)}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
-                return RedirectResponse(DOOR if path == "/" else f"{DOOR}?{urlencode({'back': link})}", 303)
+                return RedirectResponse(SIGN_IN if path == "/" else f"{SIGN_IN}?{urlencode({'back': link})}", 303)
             refusal = _refuse(401, message("server.no_token"))
             refusal.headers["WWW-Authenticate"] = "Bearer"
             return refusal
@@ -102,7 +102,7 @@ class Security:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return same_secret(given.strip(), self._token)
-        return same_secret(request.cookies.get(COOKIE, ""), pass_for(self._token))
+        return same_secret(request.cookies.get(COOKIE, ""), cookie_for(self._token))
 
 
 def _is_foreign(request: Request) -> bool:

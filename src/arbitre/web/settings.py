@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from arbitre.models.specs import BUILTIN, Role, choose
 from arbitre.tools.builtin import CatalogueSource
 
 
@@ -29,6 +30,11 @@ class Settings:
     """Names that the server answers to, beside loopback and the address that a connection came in on."""
     max_jobs: int = 4
     """Writings, questions and batches that may run at once."""
+
+    def model_of(self, role: Role) -> str | None:
+        """Return the name of the language model that plays a role, or None if built-in rules do."""
+        name = choose(role, self.model, self.writer_model).name
+        return None if name == BUILTIN else name
 
 
 async def _settings(request: Request) -> Settings:

@@ -35,7 +35,7 @@ def opened(settings: Settings, batch_id: str) -> Iterator[tuple[Connection, Batc
 
 
 @contextmanager
-def settled(settings: Settings, jobs: Jobs, batch_id: str) -> Iterator[tuple[Connection, ReviewedBatch]]:
+def opened_for_review(settings: Settings, jobs: Jobs, batch_id: str) -> Iterator[tuple[Connection, ReviewedBatch]]:
     """Yield the batch as reviewers have left it, unless it is taking a newer version."""
     if (run := jobs.batches.get(batch_id)) and run.is_preparing:
         raise Refusal(409, "preparing")

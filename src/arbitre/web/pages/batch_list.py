@@ -12,12 +12,11 @@ from arbitre.store.database import connect
 from arbitre.text.normalize import bare
 from arbitre.web.bodies import reply
 from arbitre.web.jobs import JobsDep
+from arbitre.web.pages.batch_address import CHANGED, Search, address, opened
 from arbitre.web.pages.forms import BriefForm
-from arbitre.web.pages.opening import CHANGED, Search, address, opened
 from arbitre.web.pages.render import PageDep, Refusal
 from arbitre.web.pages.running import idle
 from arbitre.web.pages.templates import Named
-from arbitre.web.pages.write import writer_of
 from arbitre.web.security import PAGE
 from arbitre.web.settings import SettingsDep
 
@@ -35,7 +34,9 @@ def listed(page: PageDep, settings: SettingsDep, jobs: JobsDep, q: Search = "") 
                 has_news = originals.count_news(database, batch.id).keys() - {"kept"}
                 shown.append((batch, address(batch.id, change=CHANGED) if has_news else address(batch.id), standings))
         saved = templates.names(database)
-    return page.show("batches.html", batches=shown, q=q, saved=saved, form=BriefForm(), writer=writer_of(settings))
+    return page.show(
+        "batches.html", batches=shown, q=q, saved=saved, form=BriefForm(), writer=settings.model_of("writer")
+    )
 
 
 @router.get("/{batch_id}/manage")

@@ -10,8 +10,9 @@ from fastapi import APIRouter, Depends, Header, Response
 from fastapi import Path as InPath
 from fastapi.responses import RedirectResponse
 
-from arbitre.batch import open_records
+from arbitre.batch import BatchRow
 from arbitre.batch.originals import recipe_of
+from arbitre.batch.records import read_row
 from arbitre.batch.spending import spending_of
 from arbitre.review.actions import Actions
 from arbitre.review.rows import ReviewedBatch, RowSummary, subject_of
@@ -20,10 +21,10 @@ from arbitre.store import batches, items, originals, results
 from arbitre.store.database import connect
 from arbitre.text.normalize import bare
 from arbitre.web.jobs import JobsDep
+from arbitre.web.pages.batch_address import CHANGED, Search, address, found, opened, opened_for_review
 from arbitre.web.pages.downloads import is_importable
-from arbitre.web.pages.opening import CHANGED, Search, address, found, opened, settled
-from arbitre.web.pages.render import PageDep, Refusal
-from arbitre.web.pages.review import PER_PAGE, PageNumber, action_routes
+from arbitre.web.pages.render import PER_PAGE, PageDep, PageNumber, Refusal
+from arbitre.web.pages.review import action_routes
 from arbitre.web.pages.running import remainder, unit_of
 from arbitre.web.security import PAGE
 from arbitre.web.settings import Settings, SettingsDep
@@ -83,7 +84,7 @@ def rows(
     again: str = "",
 ) -> Response:
     run = jobs.batches.get(batch_id)
-    # These are asked first, so that a run that has ended is shown whole.
+    # The job is looked at before the rows, so that one that has ended is shown with all its results.
     running = run if run and not run.done() else None
     if running and running.phase != "running":
         return page.show("batch_preparing.html", batch={"id": batch_id, "name": running.name}, running=running)
@@ -120,8 +121,8 @@ def rows(
 
 @router.get("/{batch_id}/alike")
 def alike(batch_id: str, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    """Every text is read, so this has a screen of its own and no list waits for it."""
-    with jobs.place(), settled(settings, jobs, batch_id) as (_, reviewed):
+    """Show the texts that are alike. That reads them all, so it has a screen of its own."""
+    with jobs.place(), opened_for_review(settings, jobs, batch_id) as (_, reviewed):
         likeness = reviewed.likeness()
         groups = [*((one.words, one.rows) for one in likeness.openings), *(("", rows) for rows in likeness.copies)]
         shown = [(words, rows, [*map(reviewed.line, rows[:_MOST_ALIKE])]) for words, rows in groups[:_MOST_GROUPS]]
@@ -137,11 +138,12 @@ def row(
     jobs: JobsDep,
     chosen: Annotated[Filter, Depends()],
 ) -> Response:
-    with found(), settled(settings, jobs, batch_id) as (database, reviewed):
+    with found(), opened_for_review(settings, jobs, batch_id) as (database, reviewed):
         place = _place(reviewed, number, chosen, chosen.numbers(database, reviewed))
     if place.line.standing in ("pending", "invalid"):
         return page.show("unwritten.html", place=place)
-    return page.show("review.html", review=row_actions(batch_id, number, settings).read(), place=place)
+    review = row_actions(shown_row(batch_id, number, settings), settings).read()
+    return page.show("review.html", review=review, place=place)
 
 
 def _exists(batch_id: str, settings: Settings) -> bool:
@@ -150,7 +152,7 @@ def _exists(batch_id: str, settings: Settings) -> bool:
 
 
 def _place(reviewed: ReviewedBatch, number: int, chosen: Filter, numbers: list[int]) -> Place:
-    """The row itself may no longer pass the filter: correcting it is what takes it out."""
+    """Return the row's place among `numbers`, which no longer hold it if it was corrected out of the filter."""
     before, after = bisect_left(numbers, number), bisect_right(numbers, number)
     home, query = address(reviewed.batch.id), urlencode(chosen.query)
     return Place(
@@ -162,23 +164,24 @@ def _place(reviewed: ReviewedBatch, number: int, chosen: Filter, numbers: list[i
     )
 
 
-def row_number(batch_id: str, number: RowNumber, settings: SettingsDep, shown: _Shown = "") -> int:
+def shown_row(batch_id: str, number: RowNumber, settings: SettingsDep, shown: _Shown = "") -> BatchRow:
     """Return the row of the text that is `shown`, which a newer version of the sheet may have moved."""
     with connect(settings.store) as database:
         row = results.row(database, batch_id, number)
-        if not shown or (row and row.key == shown):
-            return number
-        if (moved := items.row_of(database, batch_id, shown)) is None:
-            raise Refusal(409, "row_gone")
-    return moved
+        if shown and not (row and row.key == shown):
+            if (moved := items.row_of(database, batch_id, shown)) is None:
+                raise Refusal(409, "row_gone")
+            row = results.row(database, batch_id, moved)
+        if row is None:
+            raise Refusal(404, "not_found")
+        return read_row(row)
 
 
-ShownRow = Annotated[int, Depends(row_number)]
+ShownRow = Annotated[BatchRow, Depends(shown_row)]
 
 
-def row_actions(batch_id: str, number: ShownRow, settings: SettingsDep) -> Actions:
-    with found(), open_records(settings.store) as records:
-        subject = subject_of(records.row(batch_id, number))
+def row_actions(row: ShownRow, settings: SettingsDep) -> Actions:
+    subject = subject_of(row)
     if subject is None:
         raise Refusal(409, "stale")
     return Actions(subject, settings.store, settings.trace)

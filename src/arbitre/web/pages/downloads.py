@@ -16,7 +16,7 @@ from arbitre.batch import Batch, columns, shop_file
 from arbitre.batch.originals import reopened
 from arbitre.batch.shop import recognised
 from arbitre.web.jobs import JobsDep
-from arbitre.web.pages.opening import settled
+from arbitre.web.pages.batch_address import opened_for_review
 from arbitre.web.pages.render import PageDep, Refusal
 from arbitre.web.settings import SettingsDep
 
@@ -29,7 +29,7 @@ router = APIRouter(prefix="/batches/{batch_id}")
 def report(
     batch_id: str, kind: Literal["xlsx", "csv", "tsv", "ods", "jsonl", "json"], settings: SettingsDep, jobs: JobsDep
 ) -> Response:
-    with settled(settings, jobs, batch_id) as (_, reviewed), _file(f".{kind}") as path:
+    with opened_for_review(settings, jobs, batch_id) as (_, reviewed), _file(f".{kind}") as path:
         reviewed.export(path, settings.store)
         return _sent(path, reviewed.batch, "arbitre")
 
@@ -37,7 +37,10 @@ def report(
 @router.get("/import")
 def to_import(batch_id: str, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
     """What the file holds is known only once it is made, so a header says it for the page to show."""
-    with settled(settings, jobs, batch_id) as (database, reviewed), reopened(database, reviewed.batch) as source:
+    with (
+        opened_for_review(settings, jobs, batch_id) as (database, reviewed),
+        reopened(database, reviewed.batch) as source,
+    ):
         layout = reviewed.batch.layout
         if not (source and is_importable(reviewed.batch)):
             raise Refusal(409, "no_original")

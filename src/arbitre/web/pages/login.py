@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 
 from arbitre import languages
 from arbitre.web.pages.render import LANGUAGE_COOKIE, PageDep, Refusal
-from arbitre.web.security import COOKIE, DOOR, PAGE, pass_for, same_secret
+from arbitre.web.security import COOKIE, PAGE, SIGN_IN, cookie_for, same_secret
 from arbitre.web.settings import SettingsDep
 
 _A_YEAR = 365 * 24 * 3600
@@ -17,12 +17,12 @@ router = APIRouter()
 
 
 @router.get("/token")
-def door(page: PageDep, settings: SettingsDep, back: str = "") -> Response:
+def token_form(page: PageDep, settings: SettingsDep, back: str = "") -> Response:
     return page.show("token.html", wrong=False) if settings.token else _back_to(back)
 
 
 @router.post("/token")
-def enter(
+def sign_in(
     request: Request, page: PageDep, settings: SettingsDep, token: Annotated[str, Form()] = "", back: str = ""
 ) -> Response:
     """The token comes in a body, since an address is kept by histories and logs."""
@@ -30,13 +30,13 @@ def enter(
         return page.show("token.html", 401, wrong=True)
     response = _back_to(back)
     secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(COOKIE, pass_for(settings.token), httponly=True, samesite="lax", secure=secure)
+    response.set_cookie(COOKIE, cookie_for(settings.token), httponly=True, samesite="lax", secure=secure)
     return response
 
 
 @router.post("/sign-out")
-def leave() -> Response:
-    response = RedirectResponse(DOOR, 303)
+def sign_out() -> Response:
+    response = RedirectResponse(SIGN_IN, 303)
     response.delete_cookie(COOKIE)
     return response
 

@@ -10,14 +10,14 @@ from unicodedata import category
 
 from babel.dates import format_datetime
 from babel.numbers import format_currency, format_decimal
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arbitre import languages
 from arbitre.brief import parts
 from arbitre.diff import changes
-from arbitre.models.specs import BUILTIN, Role, choose
+from arbitre.files.sheets.types import EXTENSIONS
 from arbitre.serialize import dumps
 from arbitre.text.markup import seen
 from arbitre.text.words import count_characters, count_words
@@ -27,6 +27,8 @@ from arbitre.workshop.drafts import joined, text_of
 from arbitre.workshop.evaluation import rubric
 
 LANGUAGE_COOKIE = "arbitre_language"
+PER_PAGE = 50
+PageNumber = Annotated[int, Query(alias="page", ge=1, le=10**9)]
 
 
 class Refusal(Exception):
@@ -48,14 +50,9 @@ class Page:
     def say(self, key: str, **values: object) -> str:
         return languages.say(self.language, f"page.{key}", **values)
 
-    def has_model(self, role: Role) -> bool:
-        """Return whether a language model plays that role on this server."""
-        settings = self._request.app.state.settings
-        return choose(role, settings.model, settings.writer_model).name != BUILTIN
-
     def html(self, template: str, /, **values: object) -> str:
-        values["has_token"] = bool(self._request.app.state.settings.token)
-        values["has_model"] = self.has_model
+        settings = self._request.app.state.settings
+        values |= {"has_token": bool(settings.token), "model_of": settings.model_of}
         text = _environment(self.language).get_template(template).render(values, url=self._request.url)
         # Half of a surrogate pair cannot be sent. One character replaces one, so that marks stay in place.
         return text.encode(errors="replace").decode()
@@ -68,7 +65,7 @@ PageDep = Annotated[Page, Depends(Page)]
 
 
 def _exact_json(value: object) -> str:
-    """Characters that are invisible, or that turn text around, are spelt out."""
+    """Return the value as JSON, with escapes for characters that are invisible or that reverse a text."""
     return "".join(ascii(one)[1:-1] if category(one) in ("Cf", "Co") else one for one in dumps(value, indent=2))
 
 
@@ -77,7 +74,7 @@ def _environment(language: str) -> Environment:
     locale = languages.load(language, "page")["locale"]
 
     def say(key: str, **values: Any) -> str:
-        """Beside `count`, which chooses the plural, a message gets `n`: the count as this language writes it."""
+        """Return a message. `count` chooses its plural, and it can show that count as `n`."""
         written = format_decimal(values.get("count", 0), locale=locale)
         return languages.say(language, f"page.{key}", n=written, **values)
 
@@ -102,6 +99,7 @@ def _environment(language: str) -> Environment:
         language=language,
         languages={code: languages.load(code, "page")["own_name"] for code in languages.CODES},
         page=PAGE,
+        sheet_types=",".join([*EXTENSIONS, ".txt", ".xlsm"]),
         marks=highlights,
         parts=parts,
         rubric=rubric,

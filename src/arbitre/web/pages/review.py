@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Response
 from pydantic import Field
 
 from arbitre.batch.verdicts import draft_of
@@ -16,6 +16,7 @@ from arbitre.review.state import Review
 from arbitre.serialize import digest
 from arbitre.store import reviews
 from arbitre.store.database import connect
+from arbitre.store.reviews import Text
 from arbitre.web.bodies import Body
 from arbitre.web.jobs import Jobs, JobsDep
 from arbitre.web.pages import streams
@@ -23,9 +24,6 @@ from arbitre.web.pages.render import Page, PageDep, Refusal
 from arbitre.web.settings import Settings, SettingsDep
 from arbitre.workshop.drafts import reworded
 from arbitre.workshop.result import Result
-
-PER_PAGE = 50
-PageNumber = Annotated[int, Query(alias="page", ge=1, le=1_000_000)]
 
 _Job = Literal["proofread", "mend"]
 _Name = Annotated[str, Field(max_length=100)]
@@ -59,22 +57,23 @@ class Signing(Act):
     reviewer: _Name
 
 
-def _text_actions(text_id: str, settings: SettingsDep) -> Actions:
+def _with_versions(text_id: str, settings: Settings) -> tuple[Actions, list[Text]]:
     with connect(settings.store) as database:
-        subject = texts.find(database, text_id, settings.trace)
-        if subject is None:
-            raise Refusal(404, "not_found")
-        if later := [one.id for one in reviews.versions(database, text_id)[-1:] if one.id != text_id]:
-            subject = replace(subject, superseded_by=later[0])
-    return Actions(subject, settings.store, settings.trace)
+        subject, versions = texts.find(database, text_id, settings.trace), reviews.versions(database, text_id)
+    if subject is None:
+        raise Refusal(404, "not_found")
+    if versions and versions[-1].id != text_id:
+        subject = replace(subject, superseded_by=versions[-1].id)
+    return Actions(subject, settings.store, settings.trace), versions
+
+
+def _text_actions(text_id: str, settings: SettingsDep) -> Actions:
+    return _with_versions(text_id, settings)[0]
 
 
 @router.get("/texts/{text_id}")
-def text(
-    text_id: str, page: PageDep, settings: SettingsDep, actions: Annotated[Actions, Depends(_text_actions)]
-) -> Response:
-    with connect(settings.store) as database:
-        versions = reviews.versions(database, text_id)
+def text(text_id: str, page: PageDep, settings: SettingsDep) -> Response:
+    actions, versions = _with_versions(text_id, settings)
     return page.show("review.html", review=actions.read(), place=None, versions=versions)
 
 
@@ -109,7 +108,7 @@ def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:
         return page.show("review_update.html", review=actions.read(), mine=body.text)
 
     @routes.post("/model/{job}")
-    def hand_over(
+    def send_to_model(
         job: _Job,
         body: Act,
         page: PageDep,
@@ -117,14 +116,14 @@ def action_routes(find_actions: Callable[..., Actions]) -> APIRouter:
         jobs: JobsDep,
         actions: Annotated[Actions, opened],
     ) -> Response:
-        return _hand_over(job, body.seen, page, settings, jobs, actions)
+        return _send_to_model(job, body.seen, page, settings, jobs, actions)
 
     return routes
 
 
-def _hand_over(job: _Job, seen: str, page: Page, settings: Settings, jobs: Jobs, actions: Actions) -> Response:
+def _send_to_model(job: _Job, seen: str, page: Page, settings: Settings, jobs: Jobs, actions: Actions) -> Response:
     sent = actions.to_send(seen)
-    if not page.has_model("reviser" if job == "mend" else "critic"):
+    if not settings.model_of("reviser" if job == "mend" else "critic"):
         raise Refusal(409, "no_model")
     if job == "mend":
         require_feasible(sent.brief)

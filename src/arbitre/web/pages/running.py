@@ -20,7 +20,7 @@ from arbitre.models.usage import Usage, price
 from arbitre.secrets import redact
 from arbitre.web.bodies import Body, reply
 from arbitre.web.jobs import Jobs, JobsDep
-from arbitre.web.pages.opening import opened
+from arbitre.web.pages.batch_address import opened
 from arbitre.web.pages.render import Refusal
 from arbitre.web.runs import BatchRun
 from arbitre.web.settings import Settings, SettingsDep

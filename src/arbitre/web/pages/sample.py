@@ -9,8 +9,8 @@ from arbitre import sampling
 from arbitre.review.sample import Draw, Sampler
 from arbitre.web.bodies import reply
 from arbitre.web.jobs import JobsDep
-from arbitre.web.pages.batches import Place, RowNumber, ShownRow, row_actions
-from arbitre.web.pages.opening import address, settled
+from arbitre.web.pages.batch_address import address, opened_for_review
+from arbitre.web.pages.batches import Place, RowNumber, ShownRow, row_actions, shown_row
 from arbitre.web.pages.render import PageDep
 from arbitre.web.pages.review import Signing, action_routes
 from arbitre.web.settings import SettingsDep
@@ -49,7 +49,7 @@ class Step:
 
 @router.post("")
 def start(batch_id: str, settings: SettingsDep, jobs: JobsDep) -> Response:
-    with settled(settings, jobs, batch_id) as (database, reviewed):
+    with opened_for_review(settings, jobs, batch_id) as (database, reviewed):
         draw = Sampler(database, reviewed, settings.trace).start()
     # Whoever skipped ahead to the sample comes back to it.
     has_begun = draw.is_open and len(draw.unread) < len(draw.sample)
@@ -58,7 +58,7 @@ def start(batch_id: str, settings: SettingsDep, jobs: JobsDep) -> Response:
 
 @router.get("")
 def statement(batch_id: str, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    with settled(settings, jobs, batch_id) as (database, reviewed):
+    with opened_for_review(settings, jobs, batch_id) as (database, reviewed):
         sampler = Sampler(database, reviewed, settings.trace)
         draw, records = sampler.read(), sampler.records()
     return page.show("sample.html", batch=reviewed.batch, draw=draw, records=records, bound=sampling.bound)
@@ -66,15 +66,15 @@ def statement(batch_id: str, page: PageDep, settings: SettingsDep, jobs: JobsDep
 
 @router.post("/sign-off")
 def sign_off(batch_id: str, body: Signing, settings: SettingsDep, jobs: JobsDep) -> Response:
-    with settled(settings, jobs, batch_id) as (database, reviewed):
+    with opened_for_review(settings, jobs, batch_id) as (database, reviewed):
         Sampler(database, reviewed, settings.trace).sign(body.seen, body.reviewer)
     return reply({"next": _home(batch_id)})
 
 
 @router.get("/{number}")
 def row(batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
-    review = row_actions(batch_id, number, settings).read()
-    with settled(settings, jobs, batch_id) as (database, reviewed):
+    review = row_actions(shown_row(batch_id, number, settings), settings).read()
+    with opened_for_review(settings, jobs, batch_id) as (database, reviewed):
         step = Step(Sampler(database, reviewed, settings.trace).read(), _home(batch_id), number)
         place = Place(reviewed.batch.name, reviewed.line(number), step.home, *step.neighbours())
     return page.show("review.html", review=review, place=place, step=step)
@@ -82,11 +82,11 @@ def row(batch_id: str, number: RowNumber, page: PageDep, settings: SettingsDep, 
 
 @router.post("/{number}/wrong")
 def wrong(
-    batch_id: str, number: ShownRow, body: Signing, page: PageDep, settings: SettingsDep, jobs: JobsDep
+    batch_id: str, shown: ShownRow, body: Signing, page: PageDep, settings: SettingsDep, jobs: JobsDep
 ) -> Response:
-    review = row_actions(batch_id, number, settings).mark_wrong(body.seen, body.reviewer)
-    with settled(settings, jobs, batch_id) as (database, reviewed):
-        step = Step(Sampler(database, reviewed, settings.trace).read(), _home(batch_id), number)
+    review = row_actions(shown, settings).mark_wrong(body.seen, body.reviewer)
+    with opened_for_review(settings, jobs, batch_id) as (database, reviewed):
+        step = Step(Sampler(database, reviewed, settings.trace).read(), _home(batch_id), shown.number)
     return page.show("review_update.html", review=review, step=step)
 
 

@@ -10,8 +10,7 @@ from arbitre.store import reviews
 from arbitre.store.database import connect, transaction
 from arbitre.store.reviews import Text
 from arbitre.web.bodies import Body, reply
-from arbitre.web.pages.render import PageDep, Refusal
-from arbitre.web.pages.review import PER_PAGE, PageNumber
+from arbitre.web.pages.render import PER_PAGE, PageDep, PageNumber, Refusal
 from arbitre.web.settings import SettingsDep
 
 router = APIRouter()

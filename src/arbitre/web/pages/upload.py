@@ -29,11 +29,10 @@ from arbitre.store.database import connect
 from arbitre.web.bodies import reply
 from arbitre.web.jobs import JobsDep
 from arbitre.web.pages import templates
-from arbitre.web.pages.launch import Launch, Newer, name_of, texts_of
-from arbitre.web.pages.opening import CHANGED, address, opened
+from arbitre.web.pages.batch_address import CHANGED, address, opened
 from arbitre.web.pages.render import PageDep, Refusal
 from arbitre.web.pages.running import idle, launch, options_of, unit_of
-from arbitre.web.pages.write import writer_of
+from arbitre.web.pages.upload_forms import NewerForm, UploadForm, name_of, texts_of
 from arbitre.web.runs import BatchRun
 from arbitre.web.settings import Settings, SettingsDep
 
@@ -45,11 +44,11 @@ _SAMPLE = 50
 
 router = APIRouter(prefix="/uploads")
 
-LaunchForm = Annotated[Launch, Form()]
+_Upload = Annotated[UploadForm, Form()]
 
 
 @router.post("/columns")
-def columns(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+def columns(form: _Upload, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
     """Show what a run would make of the sheet. Choices that were made for another sheet are passed over."""
     with jobs.place(), _uploaded(form, settings) as source, connect(settings.store) as database, ExitStack() as stack:
         sheet = stack.enter_context(source.open())
@@ -81,7 +80,7 @@ def columns(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDe
 
 
 @router.post("/start")
-def start(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+def start(form: _Upload, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
     """Whatever costs a call is shown with its price first, and starts only once that is confirmed."""
     options, ceiling = options_of(settings), form.ceiling()
     template = Template.of(form.chosen(form.given(settings)))
@@ -102,7 +101,7 @@ def start(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep)
             if expected.most.calls:
                 notes = [note for note in expected.notes if note not in known]
                 shown = {"estimate": expected, "notes": notes, "unit": unit_of(expected.models)}
-                return reply({"html": page.html("estimate.html", writer=writer_of(settings), **shown)})
+                return reply({"html": page.html("estimate.html", writer=settings.model_of("writer"), **shown)})
         run = _run(source, source.sheet.read_bytes(), intake.size, settings, confirmed=is_priced)
     with idle(batch_id, settings, jobs), connect(settings.store) as database:
         keep_ceiling(database, batch_id, ceiling)
@@ -112,7 +111,7 @@ def start(form: LaunchForm, page: PageDep, settings: SettingsDep, jobs: JobsDep)
 
 @router.post("/newer/{batch_id}")
 def newer(
-    batch_id: str, form: Annotated[Newer, Form()], page: PageDep, settings: SettingsDep, jobs: JobsDep
+    batch_id: str, form: Annotated[NewerForm, Form()], page: PageDep, settings: SettingsDep, jobs: JobsDep
 ) -> Response:
     """The file is only tried here. The batch's job reads its items, and ends before anything is paid for."""
     options, content, name = options_of(settings), form.sheet.file.read(), name_of(form.sheet)
@@ -138,7 +137,7 @@ def newer(
 
 
 @router.post("/template")
-def save(form: LaunchForm, page: PageDep, settings: SettingsDep) -> Response:
+def save(form: _Upload, page: PageDep, settings: SettingsDep) -> Response:
     name = templates.keep(settings, form, form.chosen(form.given(settings)), based_on=form.saved)
     return reply({"said": page.say("templates.saved", name=name)})
 
@@ -154,7 +153,9 @@ def _run(source: Source, content: bytes, size: int, settings: Settings, *, confi
     return BatchRun(planner, source.name or "", size, settings.trace, confirmed=confirmed)
 
 
-def _foreseen(form: Launch, source: Source, sheet: Sheet, settings: Settings) -> tuple[Template, Intake, str | None]:
+def _foreseen(
+    form: UploadForm, source: Source, sheet: Sheet, settings: Settings
+) -> tuple[Template, Intake, str | None]:
     """Return the template before the ticks, and the sheet as it reads it. A faulty one leaves the sheet on show."""
     try:
         keys = form.given(settings)
@@ -199,6 +200,6 @@ def _require_size(rows: int) -> None:
 
 
 @contextmanager
-def _uploaded(form: Launch, settings: Settings) -> Iterator[Source]:
+def _uploaded(form: UploadForm, settings: Settings) -> Iterator[Source]:
     with on_disk(form.sheet.file.read()) as path:
         yield Source(path, skip_invalid=True, name=name_of(form.sheet), encoding=settings.encoding)

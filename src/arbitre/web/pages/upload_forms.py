@@ -23,7 +23,7 @@ from arbitre.web.settings import Settings
 _KEYS = (*BRIEF_KEYS, *presets.SHEET_KEYS, "extends")
 
 
-class Launch(BriefForm, BudgetForm, templates.Named):
+class UploadForm(BriefForm, BudgetForm, templates.Named):
     sheet: UploadFile
     tab: str = ""
     saved: str = ""
@@ -92,7 +92,7 @@ class Launch(BriefForm, BudgetForm, templates.Named):
         return parse_keys(decode(self.template.file.read(), name=name), name=name)
 
 
-class Newer(BaseModel):
+class NewerForm(BaseModel):
     """A newer version of a batch's sheet."""
 
     sheet: UploadFile

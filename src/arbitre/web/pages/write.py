@@ -10,7 +10,6 @@ from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief, withheld
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import ArbitreError
-from arbitre.models.specs import BUILTIN, choose
 from arbitre.review import texts, versions
 from arbitre.review.state import Review
 from arbitre.store import reviews, templates
@@ -40,7 +39,7 @@ class Terms(Body):
     facts_are_data: str = ""
 
 
-class Rebriefing(TextForm):
+class NewBriefForm(TextForm):
     mend: str = ""
     """Set when a person asks for their own text to be mended."""
 
@@ -55,7 +54,7 @@ def form(page: PageDep, settings: SettingsDep, example: str = "", like: str = ""
         filled = TextForm.of_template(keys_of(settings, template))
     with connect(settings.store) as database:
         starts = {"earlier": reviews.latest_texts(database, limit=_MOST_EARLIER), "saved": templates.names(database)}
-    return page.show("write.html", form=filled, example=example, writer=writer_of(settings), **starts)
+    return page.show("write.html", form=filled, example=example, writer=settings.model_of("writer"), **starts)
 
 
 @router.post("/terms")
@@ -73,11 +72,11 @@ def write(body: TextForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -
     """A pasted text is mended, and no other is written. What was paid for is kept, even if the reader has left."""
     brief = body.brief()
     given = body.draft(brief) if body.text.strip() else ""
-    if not given or writer_of(settings):
+    if not given or settings.model_of("writer"):
         require_feasible(brief)
 
     async def work(stream: streams.Stream) -> None:
-        if given and not writer_of(settings):
+        if given and not settings.model_of("writer"):
             stream.tell("write_update.html", done=_keep(settings, texts.pasted(brief, given)))
             return
         result = await _run(stream, brief, given)
@@ -97,23 +96,25 @@ def paste(body: TextForm, settings: SettingsDep) -> Response:
 
 
 @router.get("/texts/{text_id}/brief")
-def own_form(text: TextDep, page: PageDep, settings: SettingsDep) -> Response:
+def brief_form(text: TextDep, page: PageDep, settings: SettingsDep) -> Response:
     with connect(settings.store) as database:
         last = reviews.versions(database, text.root)[-1]
         if last.id != text.id:
             return RedirectResponse(f"{PAGE}/texts/{last.id}/brief", 303)
         review = Review(texts.subject_of(text), reviews.notes(database, text.id))
         shown = {"text": text, "review": review, "is_theirs": versions.is_theirs(database, text)}
-    return page.show("write_again.html", form=TextForm.of(text.brief), writer=writer_of(settings), **shown)
+    return page.show("write_again.html", form=TextForm.of(text.brief), writer=settings.model_of("writer"), **shown)
 
 
 @router.post("/texts/{text_id}/brief")
-def rebrief(text: TextDep, body: Rebriefing, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
+def update(text: TextDep, body: NewBriefForm, page: PageDep, settings: SettingsDep, jobs: JobsDep) -> Response:
     brief = body.brief()
     with connect(settings.store) as database:
         if reviews.versions(database, text.root)[-1].id != text.id:
             raise Refusal(409, "stale")
-        planned = versions.plan(database, text, brief, has_model=bool(writer_of(settings)), may_mend=bool(body.mend))
+        planned = versions.plan(
+            database, text, brief, has_model=bool(settings.model_of("writer")), may_mend=bool(body.mend)
+        )
     if planned and not planned.outcome.result:
         require_feasible(brief)
 
@@ -131,12 +132,6 @@ def rebrief(text: TextDep, body: Rebriefing, page: PageDep, settings: SettingsDe
         stream.tell("write_update.html", done=kept)
 
     return streams.start(page, settings, jobs, work)
-
-
-def writer_of(settings: Settings) -> str | None:
-    """Return the name of the model that writes; None when rules do."""
-    name = choose("writer", settings.model, settings.writer_model).name
-    return None if name == BUILTIN else name
 
 
 async def _run(stream: streams.Stream, brief: Brief, given: Draft, doubts: tuple[str, ...] = ()) -> Result:

@@ -1,4 +1,4 @@
-import { busy, complain, on, parse, send, swap } from "./server.js";
+import { busy, showProblem, on, parse, send, swap } from "./server.js";
 import { keep } from "./typed.js";
 
 // Longer than a double click or a double tap.
@@ -63,7 +63,7 @@ on("click", "[data-decide]", (button, event) => {
   if (event.detail > 1) return;
   // A key that is held down then has no button to press.
   document.getElementById("waiting").focus({ preventScroll: true });
-  busy(button, () => act(button.dataset.decide)).then(awaitAnswers).catch(complain);
+  busy(button, () => act(button.dataset.decide)).then(awaitAnswers).catch(showProblem);
 });
 
 if (!location.hash) form.scrollIntoView({ block: "nearest" });

@@ -1,5 +1,5 @@
 import "./rows.js";
-import { Refusal, busy, complain, follow, on, parse, reassure, send, swap, valuesOf, waiting } from "./server.js";
+import { busy, showProblem, follow, get, on, parse, hideProblem, send, swap, valuesOf, waiting } from "./server.js";
 import { forget, restore } from "./typed.js";
 
 const REFRESH_MS = 1000;
@@ -30,10 +30,10 @@ function watch(anyway) {
 async function poll() {
   try {
     await refresh();
-    if (isCutOff) reassure();
+    if (isCutOff) hideProblem();
     isCutOff = false;
   } catch (error) {
-    complain(error);
+    showProblem(error);
     isCutOff = true;
     watch();
   }
@@ -55,8 +55,7 @@ async function takeNewer(body) {
 
 /** The reply says what the file holds, which a plain link would not show. */
 async function download(link) {
-  const response = await fetch(link.href);
-  if (!response.ok) throw new Refusal((await response.json()).detail);
+  const response = await get(link.href);
   const [, encoded, plain] = /filename(?:\*=utf-8''(.*)|="(.*)")/.exec(response.headers.get("Content-Disposition"));
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: plain ?? decodeURIComponent(encoded) }).click();
@@ -69,11 +68,11 @@ on("submit", "#invitation", (form, event) => busy(event.submitter, () => follow(
 on("change", "#newer", (box) => {
   if (!box.files.length) return;
   [newer, box.value] = [box.files[0], ""];
-  waiting(() => takeNewer(new FormData())).catch(complain);
+  waiting(() => takeNewer(new FormData())).catch(showProblem);
 });
 on("submit", "#columns", (form, event) => busy(event.submitter, () => waiting(() => takeNewer(new FormData(form)))));
 on("click", "#import", (link, event) => {
   event.preventDefault();
-  if (document.getElementById("working").hidden) waiting(() => download(link)).catch(complain);
+  if (document.getElementById("working").hidden) waiting(() => download(link)).catch(showProblem);
 });
 watch();

@@ -1,6 +1,6 @@
 // The marked copy that lies under a textarea. Every offset here counts UTF-16 units, as the textarea does.
 
-export const mirrorOf = (textarea) => textarea.nextElementSibling;
+const mirrorOf = (textarea) => textarea.nextElementSibling;
 
 /** Each text node of the mirror, with the offsets at which it starts and ends. */
 function* pieces(mirror) {
@@ -11,7 +11,7 @@ function* pieces(mirror) {
 }
 
 /** Apply what was just typed, so that the marks move with their words until the server has checked again. */
-export function follow(textarea) {
+export function copyTyping(textarea) {
   const mirror = mirrorOf(textarea);
   const [before, after] = [mirror.textContent, textarea.value];
   const shortest = Math.min(before.length, after.length);

@@ -1,14 +1,14 @@
 import "./stepping.js";
 import { onKeys } from "./keys.js";
 import { dim } from "./lights.js";
-import { follow, select } from "./mirror.js";
+import { copyTyping, select } from "./mirror.js";
+import { fillNames } from "./reviewer.js";
 import { acknowledge, act, boxes, inTurn, recall, refresh, report, seen, status, touch, unsaved, unsettled } from "./saving.js";
 import { Refusal, busy, on, parse, swap, valuesOf } from "./server.js";
 import { resume, watch } from "./stream.js";
 import { forget, restore } from "./typed.js";
 
 const PAUSE_MS = 300;
-const NAME = "arbitre.reviewer";
 
 const copy = document.getElementById("copy");
 const outcome = document.getElementById("outcome");
@@ -33,9 +33,9 @@ function show(parts) {
 
 function prepare() {
   restore();
-  for (const box of document.querySelectorAll("[name=reviewer]")) box.value = localStorage.getItem(NAME) ?? box.value;
+  fillNames();
   for (const form of document.querySelectorAll("[data-act=waive]")) if (form.reason.value) unfold(form, true);
-  // A text that is not accepted is not handed on.
+  // Only a text that is fit to publish can be copied.
   copy.disabled = !("publishable" in document.getElementById("standing").dataset);
 }
 
@@ -45,7 +45,7 @@ function unfold(form, isOpen) {
 }
 
 function edited() {
-  boxes.forEach(follow);
+  boxes.forEach(copyTyping);
   dim();
   document.body.classList.add("unchecked");
   status.textContent = status.dataset.busy;
@@ -70,8 +70,8 @@ function type(textFor) {
   focusSigning();
 }
 
-/** The text can be edited while the model works, so the job takes no turn. */
-function attend(job) {
+/** Show a model's job to its end. It stays out of the queue of requests, so that the text can be edited meanwhile. */
+function followJob(job) {
   return busy(document.getElementById("asking"), async () => {
     const tell = (html) => outcome.replaceChildren(parse(html));
     try {
@@ -102,7 +102,6 @@ document.addEventListener("review:parts", ({ detail }) => show(detail));
 document.addEventListener("server:entered", flush);
 on("input", ".editor textarea", edited);
 on("focusout", ".editor textarea", flush);
-on("input", "[name=reviewer]", (box) => localStorage.setItem(NAME, box.value));
 on("submit", "[data-act]", (form) => {
   const values = valuesOf(form);
   focusSigning(); // A key pressed before the reply is not typed into the name.
@@ -138,7 +137,7 @@ on("click", "#conflict button", (button) => {
 on("click", "[data-job]", (button) => {
   const start = (tell) => watch(`${location.pathname}/${button.dataset.job}`, { seen }, tell);
   outcome.replaceChildren();
-  attend((tell) => inTurn(refresh).then(() => start(tell), (error) => (report(error), false)));
+  followJob((tell) => inTurn(refresh).then(() => start(tell), (error) => (report(error), false)));
 });
 on("click", "#copy", async (button) => {
   await navigator.clipboard.writeText(boxes.map((box) => box.value).join("\n\n"));
@@ -159,4 +158,4 @@ copy.hidden = !navigator.clipboard;
 prepare();
 recall();
 if (unsaved()) edited();
-attend(resume);
+followJob(resume);

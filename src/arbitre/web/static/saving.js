@@ -1,6 +1,6 @@
 // Keeping the text on the screen and the server's in step, through lost replies, reloads and other people's edits.
 
-import { Refusal, complain, parse, send, swap } from "./server.js";
+import { Refusal, showProblem, parse, send, swap } from "./server.js";
 import { forget, keep, typedIn } from "./typed.js";
 
 const RETRY_MS = 1000;
@@ -29,7 +29,7 @@ let turns = 0;
 /** The page shows a conflict itself, so there is nothing more to say. */
 class Conflict extends Error {}
 
-export const report = (error) => error instanceof Conflict || complain(error);
+export const report = (error) => error instanceof Conflict || showProblem(error);
 export const unsaved = () => touched || typed() !== saved;
 export const unsettled = () => turns > 0 || unsaved();
 
@@ -62,7 +62,7 @@ export function recall() {
   touched = true;
 }
 
-/** Ask until the server answers. It takes an act that comes twice for one. */
+/** Ask until the server answers. An act that reaches it twice counts once. */
 async function ask(name, body) {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -70,7 +70,7 @@ async function ask(name, body) {
       return parse(await Promise.race([reply, after(attempt * PATIENCE_MS).then(() => Promise.reject(new Error()))]));
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      complain(new Refusal(status.dataset.retrying));
+      showProblem(new Refusal(status.dataset.retrying));
       status.textContent = status.dataset.failed;
       await after(Math.min(attempt * RETRY_MS, LONGEST_RETRY_MS));
     }

@@ -1,26 +1,26 @@
 // Talking to the server. It sends HTML that its templates have escaped; no text is turned into HTML here.
 
 const toast = document.getElementById("problem");
-toast.querySelector("button").addEventListener("click", reassure);
+toast.querySelector("button").addEventListener("click", hideProblem);
 
 // The token is asked for in place, so that what is on the screen stays there, a chosen file included.
-const door = toast.querySelector("form");
+const tokenForm = toast.querySelector("form");
 on("submit", "#problem form", (_, event) =>
   busy(event.submitter, async () => {
-    const response = await fetch(door.action, { method: "POST", body: new FormData(door), redirect: "manual" });
-    door.reset();
-    if (response.type !== "opaqueredirect") throw new Refusal(door.dataset.wrong);
-    toast.hidden = door.hidden = true;
+    const response = await fetch(tokenForm.action, { method: "POST", body: new FormData(tokenForm), redirect: "manual" });
+    tokenForm.reset();
+    if (response.type !== "opaqueredirect") throw new Refusal(tokenForm.dataset.wrong);
+    toast.hidden = tokenForm.hidden = true;
     document.dispatchEvent(new CustomEvent("server:entered"));
   }),
 );
 
-export function complain(error) {
+export function showProblem(error) {
   toast.querySelector("span").textContent = error instanceof Refusal ? error.message : document.body.dataset.offline;
   toast.hidden = false;
 }
 
-export function reassure() {
+export function hideProblem() {
   toast.hidden = true;
 }
 
@@ -31,11 +31,17 @@ export async function send(url, body = {}) {
   const shown = document.querySelector("[data-shown]")?.dataset.shown ?? "";
   const json = { headers: { "Content-Type": "application/json", "Arbitre-Shown": shown }, body: JSON.stringify(body) };
   const response = await fetch(url, { method: "POST", ...(body instanceof FormData ? { body } : json) });
-  if (door) door.hidden = response.status !== 401;
+  if (tokenForm) tokenForm.hidden = response.status !== 401;
   // A server that has asked for a token only since this page was drawn gives its form after a reload.
-  if (response.status === 401) throw new Refusal(door?.dataset.gone ?? document.body.dataset.signedOut);
+  if (response.status === 401) throw new Refusal(tokenForm?.dataset.gone ?? document.body.dataset.signedOut);
   if (!response.ok) throw new Refusal((await response.json()).detail);
-  reassure();
+  hideProblem();
+  return response;
+}
+
+export async function get(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Refusal((await response.json()).detail);
   return response;
 }
 
@@ -68,7 +74,7 @@ export async function busy(button, work) {
   try {
     await work();
   } catch (error) {
-    complain(error);
+    showProblem(error);
   } finally {
     button.disabled = false;
   }

@@ -4,7 +4,7 @@ import "./typed.js";
 import { parse, swap } from "./server.js";
 
 const BOXES = ["must_include", "must_avoid", "facts", "facts_are_data"];
-const PAUSE = 150;
+const PAUSE_MS = 150;
 const { form } = document.querySelector("[name=must_avoid]");
 let timer, latest;
 
@@ -19,7 +19,7 @@ async function read() {
 
 function showTerms() {
   clearTimeout(timer);
-  timer = setTimeout(() => read().catch(() => {}), PAUSE);
+  timer = setTimeout(() => read().catch(() => {}), PAUSE_MS);
 }
 
 form.addEventListener("input", showTerms);

@@ -1,10 +1,9 @@
 // Renaming and deleting a text, from the list or from its Review screen.
 
-import { busy, on, parse, Refusal, send, valuesOf } from "./server.js";
+import { busy, get, on, parse, send, valuesOf } from "./server.js";
 
 on("click", "[data-dialog]", (button) => busy(button, async () => {
-  const response = await fetch(button.dataset.dialog);
-  if (!response.ok) throw new Refusal((await response.json()).detail);
+  const response = await get(button.dataset.dialog);
   const dialog = parse(await response.text()).querySelector("dialog");
   // The screen's own shortcuts must not act behind it.
   dialog.addEventListener("keydown", (event) => event.stopPropagation());

@@ -1,14 +1,14 @@
 import "./rows.js";
-import { busy, complain, follow, on, parse, send, swap, waiting } from "./server.js";
+import { busy, showProblem, follow, on, parse, send, swap, waiting } from "./server.js";
 import { forget, restore, typedIn } from "./typed.js";
 
 // The choices that change what becomes of the sheet's columns.
-const TELLING = ["tab", "check", "column", "saved", "more"];
+const COLUMN_CHOICES = ["tab", "check", "column", "saved", "more"];
 
 const form = document.getElementById("upload");
 const options = document.getElementById("options");
 const reminder = document.getElementById("choices-kept");
-const telling = () => JSON.stringify(TELLING.map((name) => form.elements[name]?.value ?? ""));
+const columnChoices = () => JSON.stringify(COLUMN_CHOICES.map((name) => form.elements[name]?.value ?? ""));
 
 let reading = Promise.resolve();
 
@@ -17,19 +17,19 @@ async function showColumns() {
   const response = await send(`${form.dataset.url}/columns`, new FormData(form));
   const { name, value } = document.activeElement;
   swap(parse(await response.text()));
-  const shown = telling();
+  const shown = columnChoices();
   restore();
   options.hidden = false;
   reminder.hidden = true;
   const boxes = [...form.elements].filter((box) => box.name && box.name === name);
   (boxes.find((box) => box.value === value) ?? boxes[0])?.focus({ preventScroll: true });
   // What was chosen before may ask for another view than the one that came.
-  if (telling() !== shown) await showColumns();
+  if (columnChoices() !== shown) await showColumns();
 }
 
 /** One at a time, so that an earlier reply never replaces a later one. */
 function readColumns() {
-  reading = reading.then(() => waiting(showColumns)).catch(complain);
+  reading = reading.then(() => waiting(showColumns)).catch(showProblem);
 }
 
 async function start() {
@@ -58,7 +58,7 @@ async function remove(button) {
 
 on("change", "#upload [name]", (box) => {
   if (box.name === "sheet") options.hidden = true;
-  if (box.type === "file" || TELLING.includes(box.name) || box.value.includes("{")) readColumns();
+  if (box.type === "file" || COLUMN_CHOICES.includes(box.name) || box.value.includes("{")) readColumns();
 });
 // A file may have been chosen before this script arrived.
 if (form.sheet.files.length) readColumns();
