@@ -177,6 +177,14 @@ def test_a_merge_stays_only_while_its_rows_have_one_text(export, cells, texts, m
     assert notes == ([] if merged else ["merged cells are split, as they no longer hold one text: row 2"])
 
 
+def test_an_old_text_that_a_merge_hides_does_not_outlive_the_new_one(export, cells):
+    with book() as (workbook, tab):
+        tab.merge_range("B2:B4", "old", workbook.add_format())
+        tab.write_column("B3", ["old", "old"])
+    export("in.xlsx", None, {number: {1: "new"} for number in (2, 3, 4)})
+    assert ([row[1] for row in cells("out.xlsx")[1:]], str(result().merged_cells)) == (["new"] * 3, "B2:B4")
+
+
 def test_a_text_is_not_hidden_under_a_merge_from_the_left(export):
     with book() as (workbook, tab):
         tab.merge_range("A2:B2", "Bol", workbook.add_format())
@@ -193,6 +201,18 @@ def test_a_text_too_long_for_excel_leaves_its_cell(export, source):
     assert notes == ["a new text is over Excel's 32,767 characters, so its cell is left as it was: row 2"]
     tab = openpyxl.load_workbook("out.xlsx").active
     assert (tab["B2"].value, len(tab["B3"].value)) == ("old", 32_767)
+
+
+@pytest.mark.parametrize("formula", [b"A1", b'"A1'])
+def test_a_shared_formula_that_cannot_be_passed_on_is_called_damage(export, formula):
+    with book() as (_, tab):
+        tab.write_formula("B2", "=FIRST", None, "old")
+        tab.write_formula("A3", "=OTHER", None, "Tasse")
+    first, other = b'<f t="shared" si="0" ref="A2:B3">%b</f>' % formula, b'<f t="shared" si="0"/>'
+    repack(lambda old: old | {TAB: old[TAB].replace(b"<f>FIRST</f>", first).replace(b"<f>OTHER</f>", other)})
+    with pytest.raises(FileError, match="a part of it is damaged"):
+        export("in.xlsx", None, {2: {1: "new"}})
+    assert not Path("out.xlsx").exists()
 
 
 def test_a_part_that_cannot_be_copied_is_told_beforehand(export):

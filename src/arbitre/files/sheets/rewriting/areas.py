@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 
 from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.rewriting.changes import Change, Changes, Notes, Texts
-from arbitre.files.sheets.types import Area, Row
+from arbitre.files.sheets.types import Area, Format, Row
 from arbitre.languages.messages import message
 
 
@@ -32,7 +32,7 @@ def settled(sheet: Sheet, changes: Iterable[Change], parted: set[Area], notes: N
         queue.finish()
         spool.seek(0)
         for row, areas in _covered(sheet):
-            texts = _spread(row, pickle.load(spool), areas, parted)
+            texts = _spread(row, pickle.load(spool), areas, parted, sheet.dialect.format)
             # An ODS tells of a merge in its first row, which must then be written again.
             if texts or not parted.isdisjoint(areas):
                 yield row.number, texts
@@ -58,13 +58,15 @@ def _outside_formulas(texts: Texts, areas: list[Area], number: int, notes: Notes
     return {index: text for index, text in texts.items() if index not in filled}
 
 
-def _spread(row: Row, texts: Texts, areas: list[Area], parted: set[Area]) -> Texts:
+def _spread(row: Row, texts: Texts, areas: list[Area], parted: set[Area], kind: Format) -> Texts:
     """Return the texts with what a parted merge showed in this row, and without what a kept one hides."""
     spread = dict(texts)
     for area in areas:
         for index in _columns(area)[row.number == area.top : len(row.cells) - area.left]:
             if area in parted:
                 spread.setdefault(index, row.cells[index])
+            elif kind == "xlsx" and index in texts:
+                spread[index] = ""  # A merge may hide an old text here, which a shop would read.
             else:
                 spread.pop(index, None)
     return spread

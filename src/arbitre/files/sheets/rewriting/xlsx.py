@@ -9,15 +9,18 @@ from xml.etree.ElementTree import fromstring
 from xml.sax.saxutils import escape
 from zipfile import ZipFile
 
-from openpyxl.formula.translate import Translator
+from openpyxl.formula.tokenizer import TokenizerError
+from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
 
+from arbitre.errors import FileError
 from arbitre.files.sheets.reader import Sheet
 from arbitre.files.sheets.rewriting import archive
 from arbitre.files.sheets.rewriting.changes import Changes, Texts
 from arbitre.files.sheets.rewriting.nodes import Node, Tags, element, pieces
 from arbitre.files.sheets.types import Area
 from arbitre.files.sheets.xlsx import area_of
+from arbitre.languages.messages import message
 
 _ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _PLACES = {("worksheet", "dimension"), ("cols", "col"), ("sheetData", "row"), ("worksheet", "mergeCells")}
@@ -26,15 +29,18 @@ _PLACES = {("worksheet", "dimension"), ("cols", "col"), ("sheetData", "row"), ("
 def write(old: BinaryIO, new: BinaryIO, sheet: Sheet, changes: Changes, added: Texts, parted: Set[Area]) -> None:
     tab = _Tab(changes, added, parted, sheet.origin.header_row)
     with ZipFile(old) as book, book.open(sheet.origin.part) as xml, TemporaryFile() as changed:
-        for piece in pieces(xml, lambda tags: tuple(tag for tag, _ in tags[-2:]) in _PLACES):
-            changed.write(tab.rewritten(piece) if isinstance(piece, Node) else piece)
+        try:
+            for piece in pieces(xml, lambda tags: tuple(tag for tag, _ in tags[-2:]) in _PLACES):
+                changed.write(tab.rewritten(piece) if isinstance(piece, Node) else piece)
+        except (TokenizerError, TranslatorError):
+            raise FileError(message("sheets.damaged_part", name=sheet.name)) from None
         changes.finish()
         others = dict(_without_chain(book)) if tab.lost_formula else {}
         archive.copy(book, new, {**others, sheet.origin.part: changed})
 
 
 def _without_chain(book: ZipFile) -> Iterator[tuple[str, IO[bytes] | None]]:
-    """Excel calls a file damaged if its order of calculation lists a cell with no formula. It can do without one."""
+    """Yield the members that change when the order of calculation goes. Excel refuses one that lists a plain cell."""
 
     def names_chain(tags: Tags) -> bool:
         return any(value.endswith("calcChain.xml") for value in tags[-1][1].values())
@@ -127,7 +133,7 @@ class _Tab:
 
 
 def _cell(prefix: str, attributes: Mapping[str, str], text: str) -> bytes:
-    """The text stands in the cell, so that the strings that other cells share stay as they are."""
+    """Return a cell that holds its text itself, so that the shared strings stay as they are."""
     if not text:
         return element(f"{prefix}c", attributes)
     string = element(f"{prefix}t", {"xml:space": "preserve"}, escape(_ESCAPE.sub("_x005F_", text)).encode())
