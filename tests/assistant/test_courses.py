@@ -16,6 +16,17 @@ CS3220,Processor Design,Beginner,1,02-Apr-31,Online,£380,None,9,£150
 CS3220,Processor Design,Beginner,1,06-May-31,Milton Keynes,£420,None,5,£150
 HS-1,First Aid,Beginner,2,20-May-31,Leeds,£190,"Levy, Bursary",1,£80
 """
+DATED = """Title,Start,Theme
+Welding,03/01/2031,Trades
+Plumbing,08/01/2031,Trades
+Networks,15/05/2031,IT
+Roofing,20/02/2032,Trades
+Tiling,20/11/2030,Trades
+"""
+FLAGGED = """Title,Remote,Certification,Venue,Length,Price
+Welding,no,yes,Lyon Part-Dieu,90 min,500 CHF
+Plumbing,yes,no,Paris,2 h,600 CHF
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -65,6 +76,8 @@ def shown(answer, key):
         ("les 2 formations les moins chères", "SE-10 MA-10"),
         ("prochaine session à Rennes", "BU-10"),
         ("ma 20", "MA-20"),
+        ("BU-20 et SE-10", "BU-20 SE-10"),
+        ("BU-20 >> quelle est la prochaine session ?", "BU-20"),
         ("vos formations à Nantes >> seulement celles éligibles au CPF", "BU-10 SE-10"),
         ("vos formations à Nantes >> et à distance ?", "BU-20 MA-20"),
         ("vos formations à Nantes >> laquelle est la moins chère ?", "SE-10"),
@@ -99,12 +112,49 @@ def test_in_english_too(question, venues):
 
 
 @pytest.mark.parametrize(
+    ("catalogue", "question", "titles"),
+    [
+        (DATED, "courses this week", "Welding"),
+        (DATED, "courses next week", "Plumbing"),
+        (DATED, "courses this year", "Welding Plumbing Networks"),
+        (DATED, "courses next year", "Roofing"),
+        (DATED, "courses from May onwards", "Networks Roofing"),
+        (DATED, "courses before May", "Welding Plumbing"),
+        (DATED, "courses after May", "Roofing"),
+        (DATED, "courses by 8 January", "Welding Plumbing"),
+        (DATED, "the next 2 courses", "Welding Plumbing"),
+        (DATED, "upcoming courses", "Welding Plumbing Networks Roofing"),
+        (DATED, "May I see your courses?", "Welding Plumbing Networks Roofing Tiling"),
+        (DATED, "any IT courses?", "Networks"),
+        (FLAGGED, "in person courses", "Welding"),
+        (FLAGGED, "courses in Lyon", "Welding"),
+        (FLAGGED, "formations certifiantes", "Welding"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_period_a_theme_or_a_flag_chooses_the_courses(catalogue, question, titles):
+    answer = talk(question, catalogue)
+    listed = [line.split()[1] for line in answer.text.splitlines() if line.startswith("- ")]
+    assert (answer.status, listed) == ("answered", titles.split())
+
+
+def test_a_total_may_be_of_minutes_and_hours_or_in_a_currency_with_no_sign():
+    assert talk("how many hours are Welding and Plumbing in total?", FLAGGED).text.endswith("(90 / 60) + 2 = 3.5")
+    assert "That comes to 1,000 CHF." in talk("Welding for 2 people, how much?", FLAGGED).text
+
+
+@pytest.mark.parametrize(
     ("question", "text"),
     [
         ("Combien de formations ?", "Le catalogue compte 6 formations, en 7 sessions."),
         ("Gestes de secours est-elle éligible au CPF ?", "Gestes de secours — CPF : oui"),
         ("Combien coûte Animer à distance ?", "Animer à distance — Prix HT : 560 €"),
         ("Combien de temps dure BU20 ?", "Tableur et macros — Durée : 3 jours"),
+        ("Combien ça coûte ? >> BU-20", "Tableur et macros — Prix HT : 1 180 €"),
+        ("Avez-vous XY-99 ?", "Le catalogue ne contient aucun cours sur « XY-99 »."),
+        ("je veux apprendre à lire et écrire", "Le catalogue ne contient aucun cours sur « lire et écrire »."),
+        ("I write reports, any course?", "There is no course on “write reports” in the catalogue."),
+        ("Une formation à Brest ?", "Le catalogue ne mentionne pas « Brest ». Ses lieux sont : Nantes, Rennes."),
         ("la moins chère >> c'est quand ?", "Gestes de secours — Session : 24/03/2031"),
         ("BU-20 >> est-elle à distance ?", "Tableur et macros — Modalité : À distance"),
         (
@@ -135,6 +185,8 @@ def test_the_answer_is_what_was_asked(question, text):
         ("Quel prix pour mon équipe, pour BU-20 ? >> 4", "1180 × 4 = 4720"),
         ("Combien coûte BU-20 ? >> et pour trois personnes ? >> et avec 10 % de remise ?", "1180 × 3 - 10 % = 3186"),
         ("BU-20 pour 2 personnes >> et SE-10 ?", "270 × 2 = 540"),
+        ("BU-20 pour 2 personnes avec 10 % de remise >> et avec 20 % de remise ?", "1180 × 2 - 20 % = 1888"),
+        ("BU-20 pour moi et mes collègues, combien ? >> 4", "1180 × 4 = 4720"),
         (
             "Prix de BU-20 pour deux personnes >> et en TTC ?",
             "Hypothèse : une TVA de 20 %. La formation en est souvent exonérée.\nCela fait 2\u202f832 € TTC.\n"
@@ -179,6 +231,8 @@ def test_a_missing_rate_is_asked_for():
         ("Je veux annuler ma formation tableur", "« annuler »"),
         ("2 personnes en macros et 3 en secours, total ?", "?"),
         ("Combien de places reste-t-il en secours ?", "« places »"),
+        ("formations pas à Nantes", "« pas à Nantes »"),
+        ("des formations en janvier ou mai", "« mai »"),
         ("Qui enseigne la formation macros ?", "enseigne"),
         ("Le site de Nantes est-il accessible en fauteuil ?", "fauteuil"),
         ("Combien de formations avec parking ?", "« parking »"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from arbitre import ask
 from arbitre.assistant.planner import language_of
-from arbitre.tools.catalogue import default
+from arbitre.tools.catalogue import sample_catalogue
 
 
 def table(text):
@@ -137,6 +137,41 @@ Weighted average of 60 with weight 1 and 80 with weight 3 => 75
 j'ai 14 au contrôle continu (40 %) et 11 à l'examen (60 %), quelle note finale ? => 12.2
 70% in coursework worth 40% and 60% in the exam worth 60% => 64
 moyenne pondérée : 12 (6 ECTS) et 15 (3 ECTS) => 13
+round 7.456 to the nearest cent => 7.46
+(2 + 3) x 4 divided by 2 => 10
+add 2 and 3 and multiply by 4 => 20
+14 at 40%, 10 at 60% => 11.6
+average of 12 (2) and 15 (3) => 13.8
+It costs £80 instead of £100, what percentage saving? => 20
+40 people, 10 absent, what percentage? => 25
+10% of 20% of 500 => 10
+£100 with 10% discount plus 20% VAT => 108
+£100 less 10% plus 5% => 94.5
+The net price is £100, what is the gross with 20% VAT? => 120
+Le HT est de 100 €, quel est le TTC ? => 120
+£120 including 20% VAT, what is the VAT amount? => 20
+£120 gross, how much VAT at 20%? => 20
+What is a 15% discount on 800? => 680
+Add 20% VAT on £450 => 540
+£120 VAT included, at 20%, what is the net? => 100
+3 days at 7 hours a day, how many hours? => 21
+2 groups of 6 people at £100 each => 1200
+3 days of 7 hours at £50 an hour => 1050
+£100 off £1290 => 1190
+Une remise de 100 € sur 1290 € => 1190
+The price per person is £40, for 6 people? => 240
+£40, how much for 6 people? => 240
+What is the total of £20 x 3 days? => 60
+two and a half times 4 => 10
+deux heures et demie à 40 € de l'heure => 100
+1.5e3 + 2 => 1502
+un plus deux => 3
+£200 VAT on top at 20% => 240
+which is larger, 12 or 15? => 15
+3 kg + 2 kg => 5
+21 hours in 3 days, how many hours per day? => 7
+1290 € remise de 100 € => 1190
+Combien la remise de 15 % sur 800 € ? => 120
 """)
 SEARCHES = table("""
 Je cherche un cours sur le RAG => IA-101
@@ -161,6 +196,7 @@ un cours Excel débutant à moins de 600 € => BUR-601
 Combien coûte la formation Kubernetes ? => INF-403
 How long is the Linux course? => INF-404
 je cherche une formation Word pour 3 personnes => BUR-603
+a course on managing people => MAN-901
 """)
 TWO_STEPS = table("""
 Combien coûte la formation RAG local pour 6 personnes ? => 7740
@@ -184,6 +220,10 @@ total price of the Docker and Kubernetes courses => 3350
 différence de prix entre Python avancé et Python pour débutants => 400
 combien coûte HTML et CSS pour 2 personnes => 1580
 Avec un budget de 5000 €, combien de personnes pour le cours Git ? => 11
+Git pour 2 personnes moins 100 € => 800
+Git pour 2 personnes plus 100 € => 1000
+Le cours Git partagé entre 3, combien ? => 150
+Avec 1000 €, combien de personnes pour le cours Git ? => 2
 """)
 REFUSALS = """
 10 postes à 89 € par poste et par mois, combien par an ?
@@ -257,8 +297,20 @@ def test_the_rest_is_refused_with_no_call(question):
     ],
 )
 def test_the_answer_shows_its_working_in_the_language_of_the_question(question, text):
-    answer = ask(question, catalogue=default())
+    answer = ask(question, catalogue=sample_catalogue())
     assert (answer.status, answer.text) == ("answered", text)
+
+
+@pytest.mark.parametrize("question", ["'/r sort 29/02", "courses under " + "9" * 40, "9" * 40 + " € 90 or 9h30"])
+def test_a_stray_sign_or_a_huge_number_gets_a_reply(question):
+    answer = ask(question)
+    assert (bool(answer.text), [call.status for call in answer.calls if call.status != "ok"]) == (True, [])
+
+
+@pytest.mark.parametrize("question", ["2 + 2 " * 200, "(" * 101 + "2 + 2"])
+def test_a_question_that_is_too_long_or_too_deep_is_refused(question):
+    answer = ask(question)
+    assert (answer.status, answer.calls) == ("refused", ())
 
 
 def test_a_calculation_with_no_value_is_refused_with_its_cause():
@@ -335,6 +387,24 @@ average of 1.2.3 and 4
 an hour and a half at £40 an hour
 £20 a day for 2 months, how much?
 What is £1,200 without VAT at 20%?
+subtract 20 and 5
+subtract 5 and 3 from 20
+10 hours / 30 minutes
+average of 12 € and 3 hours
+average of 12 coef 2 coef 3 coef 4 and 15
+difference between 1, 5 and 9
+Of 500 people, 20% came, 10% stayed. How many?
+2 groups of 6 groups at £100 each
+what is 10:30 plus 2
+3 licences at 50p each
+email 2 + 2 to ada@example.com
+3 kg + 200 g
+Git pour 2 personnes avec 100 €, combien ?
+Prix par jour du cours Git ?
+Prix du cours Git pour moins de 3 personnes
+Prix du cours Git pour 3 personnes sauf 1
+Prix du cours Git 4
+Git pour moi et mes collègues, combien ?
 """.strip().splitlines()
 
 

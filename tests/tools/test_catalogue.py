@@ -6,13 +6,13 @@ import xlsxwriter
 
 from arbitre import ArbitreError, Catalogue
 from arbitre.tools.builtin import equip
-from arbitre.tools.catalogue import default
+from arbitre.tools.catalogue import sample_catalogue
 
 TABLE = [["Réf", "Intitulé", "Tarif"], ["007", "Poterie d'été", "90"], ["008", "Émaux; cuisson", "120"]]
 
 
 def titles(topic):
-    return [row["titre"] for row in default().find(topic)]
+    return [row["titre"] for row in sample_catalogue().find(topic)]
 
 
 def loaded(text, **options):

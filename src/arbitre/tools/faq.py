@@ -25,9 +25,9 @@ _TOPICS_NAMED = 30
 _QUESTION = re.compile(r"^(?:#+ +(.+)|[ *]*(.+\?)[ *]*)$", re.MULTILINE)
 
 
-def find_answer(path: str | os.PathLike[str], encoding: str | None = None) -> Tool:
+def find_answer(path: str | os.PathLike[str]) -> Tool:
     """Return the tool for a file of questions and answers."""
-    entries = [(question.strip(), answer.strip()) for question, answer in _read(Path(path), encoding)]
+    entries = [(question.strip(), answer.strip()) for question, answer in _read(Path(path))]
     entries = [entry for entry in entries if all(entry)]
     if not entries:
         raise FileError(message("tools.no_questions", path=path))
@@ -58,18 +58,18 @@ def _subjects(text: str) -> set[str]:
     return {matter for matter in _MATTERS if any((matter,) in term.synonyms for term in terms)}
 
 
-def _read(path: Path, encoding: str | None) -> list[tuple[str, str]]:
+def _read(path: Path) -> list[tuple[str, str]]:
     suffix = path.suffix.lower()
     if suffix in (".md", ".txt"):
-        pieces = _QUESTION.split(read_text(path, limit=_MAX_BYTES, encoding=encoding).replace("\r\n", "\n"))
+        pieces = _QUESTION.split(read_text(path, limit=_MAX_BYTES).replace("\r\n", "\n"))
         return [
             (heading or line, text) for heading, line, text in zip(*(pieces[at::3] for at in (1, 2, 3)), strict=True)
         ]
     if suffix in (".yaml", ".yml"):
-        given = parse_yaml(read_text(path, limit=_MAX_BYTES, encoding=encoding), name=str(path))
+        given = parse_yaml(read_text(path, limit=_MAX_BYTES), name=str(path))
         pairs = list(given.items()) if isinstance(given, dict) else []
         return pairs if all(isinstance(answer, str) for _, answer in pairs) else []
-    with open_sheet(path, encoding=encoding) as sheet:
+    with open_sheet(path) as sheet:
         names = [bare(header).removesuffix("s") for header in sheet.headers]
         asked = next((at for at, name in enumerate(names) if name in ("question", "q", "sujet", "topic")), None)
         rows = [*[sheet.headers] * (asked is None), *(row.cells for row in sheet.rows())]

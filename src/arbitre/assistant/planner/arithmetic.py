@@ -128,11 +128,10 @@ class _Parser:
         self._skip("of")
         parts = [self._chain(of_multiplies=verb != "subtract")]
         while self._next in (*_JOINS, "pause") and not any(word.kind in _STEPS for word in self._ahead[-2:-1]):
-            join = self._next
+            if (verb, self._next) == ("subtract", "and"):
+                raise _UnreadableError  # Nothing tells which number comes off the other.
             self._skip(*_JOINS, "pause")
             parts.append(self._chain())
-            if verb == "subtract" and join == "and":
-                parts.reverse()
         if len(parts) == 1:
             return parts[0]
         if verb in ("subtract", "divide") and len(parts) > 2:

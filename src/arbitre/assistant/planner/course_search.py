@@ -105,7 +105,7 @@ def is_in_a_name(words: Words, number: int) -> bool:
 
 
 def _is_in_a_subject(words: Words, place: int) -> bool:
-    """Return whether the word is part of a known subject, as "manager" is in "line manager" and "up" in "make-up"."""
+    """Return whether the word is part of a known subject, as "people" is in "managing people"."""
     own = vocabulary.words(words[place].text)
     if not own or words[place].kind in ("course", "seeking", "speaker", "per", "condition", "small"):
         return False

@@ -91,5 +91,5 @@ def _shared(one: Sequence[str], other: Sequence[str]) -> int:
 
 def _is_alike(word: str, other: str) -> bool:
     """Return whether two words name the same column: "certifiante" and "certification", "level" and "difficulty"."""
-    has_root = _shared(word, other) >= max(_SHORTEST_ROOT, min(len(word), len(other)) - 3)
+    has_root = _shared(word, other) >= _SHORTEST_ROOT
     return word == other or has_root or bool(kinds(word) & kinds(other) & _SYNONYMS)

@@ -157,8 +157,7 @@ def asks_for_the_step(words: Words) -> bool:
     if words.has("saving"):
         return True
     for place in words.places("vat", "discount", "rise"):
-        is_named = words.before(place).kind in ("amount", "compute") or words.at(place + 1).kind == "amount"
-        if is_named and not (words.after(place).unit == "percent" and words.before(place).kind == "compute"):
+        if words.before(place).kind in ("amount", "compute") or words.at(place + 1).kind == "amount":
             return True
         is_levied = words[place].kind == "vat" and words.after(place, (*LINKS, "number")).kind == "over"
         if is_levied and not words.has("add", "sum", "with", "plus") and not _asks_for_a_side(words):

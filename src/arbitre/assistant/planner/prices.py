@@ -210,6 +210,8 @@ def _affordable(words: Words, amounts: list[int]) -> str | None:
 def _bill(words: Words, amounts: list[int]) -> str | None:
     """Return the sum of the amounts, each times its counts, divided between those who share it."""
     counts = [place for place in _quantities(words) if place not in amounts]
+    if len(amounts) > 1 and _opens_with_the_deduction(words, amounts):
+        return f"{words[amounts[1]].value} - {words[amounts[0]].value}" if not counts and len(amounts) == 2 else None
     last = amounts[-1]
     if any(words.before(at).kind in ("plus", "minus") and (at > last or not counted(words, at)) for at in counts):
         return None
@@ -236,16 +238,14 @@ def _bill(words: Words, amounts: list[int]) -> str | None:
         if line is None or (bill and sign is None):
             return None
         bill = f"{bill} {sign} {line}" if bill else line
-    if len(amounts) > 1 and _opens_with_the_deduction(words, amounts):
-        return f"{words[amounts[1]].value} - {words[amounts[0]].value}" if not counts and len(amounts) == 2 else None
     return " / ".join([grouped(bill), *(words[place].value for place in divisors)]) if divisors else bill
 
 
 def _opens_with_the_deduction(words: Words, amounts: list[int]) -> bool:
     """Return whether the first amount comes off the second, as in "100 € off 1290 €" or "I paid 300 € of 1290 €"."""
     first, second = amounts[:2]
-    is_smaller = words.has("remainder") and size(words[first].value) < size(words[second].value)
-    return is_smaller or adjustment(words, first) == "-" != adjustment(words, second)
+    is_smaller = size(words[first].value) < size(words[second].value)
+    return is_smaller and (words.has("remainder") or adjustment(words, first) == "-")
 
 
 def _owner(words: Words, count: int, amounts: list[int]) -> int:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
 from arbitre.assistant.planner.vocabulary import Meaning, operators
 from arbitre.languages import CODES
@@ -19,7 +19,7 @@ from arbitre.text.phrase_table import PhraseTable
 from arbitre.text.qualifiers import read_rate
 from arbitre.text.quantities import read_amount
 from arbitre.text.tokens import Number, Tokens, is_hyphen
-from arbitre.text.types import Figure
+from arbitre.text.types import EXACT, Figure
 from arbitre.tools.expression import SAME_SIGN
 
 TIME = ("minute", "hour", "day", "week", "month", "year")
@@ -84,7 +84,8 @@ def read(text: str, language: str, known: Mapping[int, tuple[str, int]] | None =
 
     `known` has the kind and the end of each run of tokens that is read already, by its start.
     """
-    words = Words(_words(text, lexicon(language, mixed=True), known or {}))
+    with localcontext(EXACT):
+        words = Words(_words(text, lexicon(language, mixed=True), known or {}))
     return Words(_in_context(words, place) for place in range(len(words)))
 
 
@@ -173,7 +174,7 @@ def _rate(tokens: Tokens, at: int, previous: Word, lexicon: Lexicon) -> _Found |
     """Return a rate, such as "per day", "/j" or "each". "A day" and "daily" are rates only after an amount."""
     follows_amount = previous.kind in ("number", "net", "gross")
     rate = read_rate(tokens, at, lexicon, priced=follows_amount)
-    if not rate or tokens[rate[1] - 1].number:
+    if not rate or not rate[0] or tokens[rate[1] - 1].number:
         return None
     labels, end = rate
     if "@each" in labels:

@@ -26,7 +26,7 @@ def of_amount(amount: Amount, bound: Bound | None, tax: str | None, column: Colu
         number = in_unit(amount, own)
     elif (amount.unit and own and not amount.unit.currencies & own.currencies) or (tax and tax != (column.tax or tax)):
         return None
-    value = float(number) if number % 1 else int(number)
+    value = int(number) if number == int(number) else float(number)
     if not bound:
         return {"min": value, "max": value}
     names = {"min": "above", "max": "below"} if bound.strict else {"min": "min", "max": "max"}

@@ -28,7 +28,8 @@ class Wording:
         if not order:
             return rows
         if "soonest" in self.request.cues and (self.request.top or self.request.is_list):
-            return rows[: self.request.top or LISTED]
+            coming = [row for row in rows if not self._passed([row])]
+            return (coming or rows)[: self.request.top or LISTED]
         if self.request.top:
             first = listing.titles(call, rows)[: self.request.top]
             return [next(row for row in rows if listing.titles(call, [row]) == [title]) for title in first]
@@ -85,7 +86,7 @@ class Wording:
         return say(self.language, f"assistant.courses.{key}", words=cited, **values)
 
     def _passed(self, rows: Sequence[Row]) -> list[str]:
-        """A date that has gone by is never given as the next."""
+        """Return a warning if every date of these rows has gone by."""
         dates = [one for one in self.outline.typed("date")[:1] if one.name in self._shown()]
         return [self.say("passed") for one in dates if listing.has_passed(rows, one, self.today, self.language)]
 

@@ -73,10 +73,10 @@ class Catalogue:
 
 def table_of(catalogue: Catalogue | None) -> Table:
     """Return a catalogue's rows, or the sample's. They are no part of what is public."""
-    return (default() if catalogue is None else catalogue)._table
+    return (sample_catalogue() if catalogue is None else catalogue)._table
 
 
 @cache
-def default() -> Catalogue:
+def sample_catalogue() -> Catalogue:
     """Return a catalogue of sixty invented courses, so that the assistant works out of the box."""
     return Catalogue.load(Path(__file__).with_name("courses.csv"))
