@@ -130,6 +130,11 @@ def test_a_client_starts_the_command_and_uses_its_three_tools():
     assert Path("outputs/trace.jsonl").read_text("utf-8").count('"event": "tool"') == 3
 
 
+def test_a_search_says_how_many_courses_matched_beyond_those_that_it_gives():
+    rows, notes = (json.loads(part.text) for part in called("find_course", {"limit": 2}).content)
+    assert (len(rows), notes["matched"], notes["titles"], notes["sample"]) == (2, 60, 60, True)
+
+
 def test_a_faulty_draft_is_a_result_with_its_findings():
     result = called("check", {"text": "Seulement 79 € HT par mois.", "brief": BRIEF})
     verdict = json.loads(result.content[0].text)
