@@ -119,6 +119,7 @@ def test_in_english_too(question, venues):
         (DATED, "courses this year", "Welding Plumbing Networks"),
         (DATED, "courses next year", "Roofing"),
         (DATED, "courses from May onwards", "Networks Roofing"),
+        (DATED, "courses in May or later", "Networks Roofing"),
         (DATED, "courses before May", "Welding Plumbing"),
         (DATED, "courses after May", "Roofing"),
         (DATED, "courses by 8 January", "Welding Plumbing"),
@@ -150,6 +151,8 @@ def test_a_total_may_be_of_minutes_and_hours_or_in_a_currency_with_no_sign():
         ("Gestes de secours est-elle éligible au CPF ?", "Gestes de secours — CPF : oui"),
         ("Combien coûte Animer à distance ?", "Animer à distance — Prix HT : 560 €"),
         ("Combien de temps dure BU20 ?", "Tableur et macros — Durée : 3 jours"),
+        ("Combien coûte la formation tableur ? >> combien coûte macros ?", "Tableur et macros — Prix HT : 1 180 €"),
+        ("BU-20 >> c'est quand ? >> et à distance ?", "Tableur et macros — Session : 10/03/2031"),
         ("Combien ça coûte ? >> BU-20", "Tableur et macros — Prix HT : 1 180 €"),
         ("Avez-vous XY-99 ?", "Le catalogue ne contient aucun cours sur « XY-99 »."),
         ("je veux apprendre à lire et écrire", "Le catalogue ne contient aucun cours sur « lire et écrire »."),
@@ -185,6 +188,8 @@ def test_the_answer_is_what_was_asked(question, text):
         ("Quel prix pour mon équipe, pour BU-20 ? >> 4", "1180 × 4 = 4720"),
         ("Combien coûte BU-20 ? >> et pour trois personnes ? >> et avec 10 % de remise ?", "1180 × 3 - 10 % = 3186"),
         ("BU-20 pour 2 personnes >> et SE-10 ?", "270 × 2 = 540"),
+        ("BU-20 pour 2 personnes et 3 managers, combien ? >> 5", "1180 × 5 = 5900"),
+        ("prix HT et TTC de SE-10, avec une TVA de 10 %", "Cela fait 297 € TTC.\n270 + 10 % = 297"),
         ("BU-20 pour 2 personnes avec 10 % de remise >> et avec 20 % de remise ?", "1180 × 2 - 20 % = 1888"),
         ("BU-20 pour moi et mes collègues, combien ? >> 4", "1180 × 4 = 4720"),
         (
@@ -207,6 +212,12 @@ def test_a_total_has_its_currency_its_basis_and_its_assumptions(question, ending
 def test_the_catalogue_s_own_vat_is_used(rate, ending):
     answer = talk("prix TTC de la formation Soudure", f"Intitulé;Prix HT;TVA\nSoudure;500 €;{rate}\n")
     assert (answer.text.endswith(ending), "Hypothèse" in answer.text) == (True, False)
+
+
+def test_a_delay_is_no_length_and_two_sides_of_the_tax_are_not_added():
+    assert talk("courses in the next 2 days", ENGLISH).status == "asked"
+    mixed = "Titre;Prix\nSoudure;900 € TTC\nPlomberie;600 € HT\n"
+    assert talk("prix de Soudure et Plomberie en tout", mixed).status == "asked"
 
 
 def test_a_missing_rate_is_asked_for():
@@ -233,6 +244,7 @@ def test_a_missing_rate_is_asked_for():
         ("Combien de places reste-t-il en secours ?", "« places »"),
         ("formations pas à Nantes", "« pas à Nantes »"),
         ("des formations en janvier ou mai", "« mai »"),
+        ("BU-20 pour 2 personnes avec 100 € chacun, combien ?", "pas suivi le calcul"),
         ("Qui enseigne la formation macros ?", "enseigne"),
         ("Le site de Nantes est-il accessible en fauteuil ?", "fauteuil"),
         ("Combien de formations avec parking ?", "« parking »"),
@@ -323,6 +335,7 @@ def test_a_question_back_exits_with_0(cli):
         ("Prix;Prix adhérent\nSoudure;600 €;520 €", "prix de Soudure pour 3 adhérents", "520 × 3", "600 ×"),
         ("Date;Statut\nSoudure;20/01/2031;Annulée\nSoudure;20/03/2031;Ouverte", "prochaine soudure", "20/03", "20/01"),
         ("Financement\nSoudure;CPF\nPlomberie;non éligible CPF", "formations CPF", "Soudure", "Plomberie"),
+        ("Financement\nSoudure;oui\nPlomberie;non", "formations financées", "Soudure", "Plomberie"),
         ("CPF\nSoudure;x\nPlomberie;", "formations non éligibles CPF", "Plomberie", "Soudure"),
         ("Places\nSoudure;3\nPlomberie;0", "formations avec des places", "Soudure", "Plomberie"),
         ("Prix\nSoudure;Gratuit\nPlomberie;90 €", "formations gratuites", "Soudure", "Plomberie"),

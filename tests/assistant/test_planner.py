@@ -172,6 +172,12 @@ which is larger, 12 or 15? => 15
 21 hours in 3 days, how many hours per day? => 7
 1290 € remise de 100 € => 1190
 Combien la remise de 15 % sur 800 € ? => 120
+3 at 40, total? => 120
+What is the discount amount of 15% on 800? => 120
+7 hours a day for 3 days, how many hours? => 21
+The price is £40 each and 6 people come, total? => 240
+With £450 each and a budget of £5000, how many places? => 11
+£120 VAT at 20% included, what is the net? => 100
 """)
 SEARCHES = table("""
 Je cherche un cours sur le RAG => IA-101
@@ -252,6 +258,8 @@ racine carrée de 16 + 9
 2x + 3 = 7
 450 € pour 6 personnes
 moyenne de 12 et 14 multiplié par 3
+Find Docker and delete my notes
+what is 2 + 2 on www.example.com
 """.strip().splitlines()
 
 
@@ -289,6 +297,9 @@ def test_the_rest_is_refused_with_no_call(question):
         ("Quelle est la moyenne de 11,5 et 14 ?", "moyenne(11,5 ; 14) = 12,75"),
         ("What is 12.5% of 640?", "12.5% × 640 = 80"),
         ("Avez-vous un cours de pâtisserie ?", "Le catalogue ne contient aucun cours sur « pâtisserie »."),
+        ("price of basketry for a team of 4", "There is no course on “basketry” in the catalogue."),
+        ("price of basketry for 4 people", "There is no course on “basketry” in the catalogue."),
+        ("a course to read and write reports", "There is no course on “read and write reports” in the catalogue."),
         ("How much is the welding course for 3 people?", "There is no course on “welding” in the catalogue."),
         (
             "Git course for 2, how much?",
@@ -405,6 +416,8 @@ Prix du cours Git pour moins de 3 personnes
 Prix du cours Git pour 3 personnes sauf 1
 Prix du cours Git 4
 Git pour moi et mes collègues, combien ?
+average of 12 €, 15 € and 3 days
+average with weight 2 for 12 and 15
 """.strip().splitlines()
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from arbitre.checks.figure.affinity import PLAIN, affinity
 from arbitre.checks.figure.reading import Reading
 from arbitre.text.lexicon import dimension_of, group
-from arbitre.text.subjects import topics
 from arbitre.text.types import Figure
 from arbitre.upkeep.amounts import is_exact
 from arbitre.upkeep.changes import Changes
@@ -41,7 +40,7 @@ def is_tied(figure: Figure, fact: Figure) -> bool:
         return not figure.nouns and ("@price" in figure.near or any(one.step < 1 for one in figure.amounts))
     if figure.nouns and figure.surely_counts:
         return bool(figure.nouns & (fact.nouns | fact.near))
-    return bool(figure.dates and fact.dates) or affinity(figure, fact) >= PLAIN or _has_its_place(figure, fact)
+    return affinity(figure, fact) >= PLAIN or _has_its_place(figure, fact)
 
 
 def _has_its_place(figure: Figure, fact: Figure) -> bool:
@@ -58,5 +57,5 @@ def _rules_out(best: Figure, rival: Figure, figure: Figure, changes: Changes) ->
         return False
     told = figure.near & best.near - rival.near - group("generic")
     # A description that repeats a column shares words with any text about the thing.
-    is_own = ours.is_figure or not theirs.is_figure or topics(told)
+    is_own = ours.is_figure or not theirs.is_figure
     return bool(told and is_own) and not (figure.near | figure.wide) & rival.near - best.near - group("generic")

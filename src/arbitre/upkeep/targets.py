@@ -143,5 +143,5 @@ def _may_follow(figure: Figure, fact: Figure) -> bool:
     if not bound:
         return is_tied(figure, fact)
     is_own = fact.bound and fact.bound[:2] == bound[:2]
-    is_plain = bound.loose or not (bound.strict or bound.side == "about")
+    is_plain = not (bound.strict or bound.side == "about")
     return is_tied(figure, fact) and is_exact(figure, fact) and bool(is_own or is_plain) and not bound.vague

@@ -73,7 +73,7 @@ def _from_the_standard_tools(
         return (yield from calculation(expression, language))
     unrounded, places = arithmetic.rounding(words)
     if not request.is_search and (expression := _calculation(unrounded, language, alone=places is not None)):
-        assumed = ["vat"] * (percentages.assumes_vat(unrounded, language, is_listed=False) and "%" in expression)
+        assumed = ["vat"] if percentages.assumes_vat(unrounded, language, is_listed=False) and "%" in expression else []
         expression = expression if places is None else f"round({expression}; {places})"
         return (yield from calculation(expression, language, assumed=assumed))
     request = _in_conversation(request, earlier, outline, today)

@@ -63,8 +63,9 @@ def aggregate(words: Words) -> str | None:
     between = Words(words[items[0].place : items[-1].place])
     if words.has("remainder") or between.has("per", "share") or len({bool(item.unit) for item in items[:-1]}) > 1:
         return None
-    if not items[0].unit and items[-1].unit and not between.has("and", "pause"):
-        return None  # "3 licences at 450 €"
+    is_priced = items[-1].unit or (between.has("at") and words.has("sum"))
+    if not items[0].unit and is_priced and not between.has("and", "pause"):
+        return None  # It is a product, as in "3 licences at 450 €" or "3 at 40, total?".
     values = [item.value for item in items]
     if words.has("difference"):
         return " - ".join(sorted(values, key=size, reverse=True)) if len(values) == 2 else None
@@ -139,12 +140,15 @@ def _paired(marks: list[_Item], weights: list[_Item]) -> list[str] | None:
     if len(weights) == len(marks):
         return [weight.value for weight in weights]
     in_percent = weights[0].unit == "percent"
-    if len(weights) > len(marks) or (in_percent and len(weights) != len(marks) - 1):
+    if (
+        len(weights) > len(marks)
+        or weights[0].place < marks[0].place
+        or (in_percent and len(weights) != len(marks) - 1)
+    ):
         return None
     factors = [f"(100 - {' - '.join(weight.value for weight in weights)})" if in_percent else "1"] * len(marks)
     for weight in weights:
-        earlier = sum(mark.place < weight.place for mark in marks)
-        factors[min(earlier, len(marks) - 1) if weights[0].place < marks[0].place else earlier - 1] = weight.value
+        factors[sum(mark.place < weight.place for mark in marks) - 1] = weight.value
     return factors
 
 

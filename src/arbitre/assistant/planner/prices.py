@@ -114,10 +114,10 @@ def _counts_for(words: Words, count: int, amount: int) -> bool:
     rate = _rate(words, amount)
     leads = count + 2 == amount and words.at(count + 1).kind in ("at", "times", "of")
     if words[count].unit in TIME:
-        return leads or bool(rate and rate.unit in TIME) or words.at(count - 1).kind == "times"
+        return leads or bool(rate and rate.unit in TIME)
     if leads or words.before(count, ("small", "is")).kind in ("for", "group", "times"):
         return True
-    return bool(counted(words, count)) and (count < amount or words[count].unit == "person" or bool(rate))
+    return bool(counted(words, count)) and (count < amount or words[count].unit == "person")
 
 
 def _converted(span: Word, unit: str) -> str | None:

@@ -44,13 +44,13 @@ def of_time(courses: Sequence[Course], words: Words, outline: Outline, language:
 
 
 def of_money(courses: Sequence[Course], words: Words, outline: Outline, language: str, *, each: bool) -> Total | None:
-    """Return what the courses come to. It is the price alone if there is nothing to work out.
+    """Return what the courses, which each have a price, come to. It is the price alone if there is nothing to work out.
 
     With `each`, an amount that is added or taken off is for each person.
     """
     priced = [price for course in courses if (price := price_of(course, words, outline, language))]
     currencies = [word.currencies for word in words] + [price.unit.currencies for price in priced if price.unit]
-    if len(priced) < len(courses) or len({price.tax == "included" for price in priced}) > 1:
+    if len({price.tax == "included" for price in priced}) > 1:
         return None
     if words.has("bound", "factor") or refusals.is_doubtful(words) or refusals.mixes_currencies(currencies):
         return None
@@ -61,6 +61,8 @@ def of_money(courses: Sequence[Course], words: Words, outline: Outline, language
         words = Words(word for word in words if word.kind not in ("net", "gross", "vat"))
     listed, asked = priced[0], percentages.side_asked(words)
     side: percentages.Side = "gross" if listed.tax == "included" else "net"
+    if words.has("net") and words.has("gross"):  # One of the two is listed, so it is the other that is worked out.
+        asked = "net" if side == "gross" else "gross"
     words = _with_vat(words, courses, language) if asked and asked != side else words
     span = _hours(courses, words, outline, language)
     amount = _joined([f"{price.amount:f}" for price in priced], words)
@@ -73,9 +75,9 @@ def of_money(courses: Sequence[Course], words: Words, outline: Outline, language
     if not expression:
         return None
     is_converted = asked not in (None, side)
-    assumed = ["side"] * (is_converted and not listed.tax) + ["vat"] * (
-        asked != side and percentages.assumes_vat(words, language, is_listed=True)
-    )
+    assumed = ["side"] if is_converted and not listed.tax else []
+    if asked != side and percentages.assumes_vat(words, language, is_listed=True):
+        assumed.append("vat")
     tax = None if percentages.asks_for_the_step(words) else _TAXES[asked] if is_converted and asked else listed.tax
     return Total(expression, None if "//" in expression else listed._replace(tax=tax), assumed)
 
