@@ -4,7 +4,6 @@ To add to the surface, run `python -m tests.test_released` and read the differen
 and the other files under released/ never change.
 """
 
-import dataclasses
 import inspect
 import json
 import re
@@ -16,50 +15,35 @@ import pytest
 from fastapi.testclient import TestClient
 
 import arbitre
-import arbitre.adk
-from arbitre.assistant.result import Turn
-from arbitre.brief import Field
 from arbitre.cli import app
-from arbitre.models.usage import Failure, Usage
-from arbitre.verdict import Fact
 from arbitre.web.app import create_app
 from arbitre.web.settings import Settings
-from arbitre.workshop.result import Round
+from tests import reference
 from tests.offer import ROOT, events, script
 from tests.web.visitor import Screen
 
 RELEASED = Path(__file__).parent / "released"
-COMMANDS_PAGE = ROOT / "docs/commands.md"
-GENERATED = "<!-- The rest is written by `python -m tests.test_released`. -->\n"
-COMMANDS = app.commands
 
 
 def describe(name, value):
     yield name
-    if dataclasses.is_dataclass(value):
-        yield from (f"{name}.{field.name}" for field in dataclasses.fields(value) if not field.name.startswith("_"))
     if hasattr(value, "model_fields"):
-        yield from (f"{name}({key})" for key in value.__annotations__)
-    elif inspect.isfunction(value) or (inspect.isclass(value) and "__init__" in vars(value)):
-        made_by_users = inspect.isfunction(value) or not dataclasses.is_dataclass(value) or value is arbitre.Tool
-        yield from (
-            f"{name}({key})"
-            for key in inspect.signature(value).parameters
-            if made_by_users and key not in ("self", "cls")
-        )
-    if inspect.isclass(value) and not name.startswith("arbitre.adk"):
-        for key, member in vars(value).items():
-            if not key.startswith("_") and isinstance(member, property | classmethod | type(describe)):
-                yield from describe(f"{name}.{key}", getattr(member, "__func__", member))
+        yield from (f"{name}({key})" for key in reference.attributes(value))
+        return
+    if not isinstance(value, property) and (reference.takes_arguments(value) or value is arbitre.Tool):
+        yield from (f"{name}({key})" for key in inspect.signature(value).parameters if key not in ("self", "cls"))
+    if inspect.isclass(value):
+        yield from (f"{name}.{key}" for key in reference.attributes(value))
+        for key, member in reference.methods(value).items():
+            yield from describe(f"{name}.{key}", member)
 
 
 def surface():
-    for module in (arbitre, arbitre.adk):
-        for name in module.__all__:
-            yield from describe(f"{module.__name__}.{name}", getattr(module, name))
-    for returned in (Fact, Failure, Field, Round, Turn, Usage):
-        yield from describe(f"({returned.__name__})", returned)
-    for name, command in COMMANDS.items():
+    for name, value in reference.EXPORTED.items():
+        yield from describe(name, value)
+    for name, value in reference.RETURNED.items():
+        yield from describe(f"({name})", value)
+    for name, command in app.commands.items():
         yield f"$ {name}"
         yield from (
             f"$ {name} {flag}" for one in command.params for flag in (*one.opts, *one.secondary_opts) if flag[0] == "-"
@@ -69,31 +53,13 @@ def surface():
     yield from (f"{method.upper()} {path}" for path, methods in routes["paths"].items() for method in methods)
 
 
-def has_default(parameter):
-    return isinstance(parameter.default, str | int | Path) and not isinstance(parameter.default, bool)
-
-
-def reference():
-    for name, command in COMMANDS.items():
-        arguments = [one for one in command.params if one.param_type_name == "argument"]
-        usage = " ".join(["arbitre", name, *(one.metavar or one.name.upper() for one in arguments)])
-        yield f"\n## `{usage}`\n\n{' '.join(command.help.split())}\n\n| | |\n|---|---|"
-        for one in command.params:
-            label = one.metavar or one.name.upper() if one in arguments else " ".join(one.secondary_opts or one.opts)
-            default = f" Default: `{one.default}`." if has_default(one) else ""
-            yield f"| `{label}` | {one.help}{default} |"
-
-
-def commands_page():
-    return COMMANDS_PAGE.read_text(encoding="utf-8").partition(GENERATED)[0] + GENERATED + "\n".join(reference()) + "\n"
-
-
 def test_the_public_surface_is_the_one_that_was_released():
     assert sorted(set(surface())) == (RELEASED / "surface.txt").read_text().splitlines()
 
 
-def test_the_page_of_commands_is_up_to_date():
-    assert COMMANDS_PAGE.read_text(encoding="utf-8") == commands_page()
+@pytest.mark.parametrize("name", reference.PAGES)
+def test_a_generated_page_is_up_to_date(name):
+    assert (ROOT / "docs" / name).read_text(encoding="utf-8") == reference.page(name)
 
 
 @pytest.fixture
@@ -135,11 +101,6 @@ def test_a_store_of_format_1_keeps_its_batches_and_sign_offs(store):
     assert "Agreed with sales" in screen.html
 
 
-if __name__ == "__main__":
-    (RELEASED / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(set(surface()))))
-    COMMANDS_PAGE.write_text(commands_page(), encoding="utf-8")
-
-
 @pytest.mark.parametrize("name", ["trace-1.jsonl", "shop/trace.jsonl"])
 def test_a_released_run_that_was_accepted_at_once_still_replays(cli, name):
     recorded = events(RELEASED / name)
@@ -147,3 +108,9 @@ def test_a_released_run_that_was_accepted_at_once_still_replays(cli, name):
     called = {one["run"] for one in recorded if one["event"] == "request" and one["role"] == "writer"}
     replays = [cli("replay", one["run"], "--trace", RELEASED / name) for one in ends if one["run"] in called]
     assert {(ran.status, "not compared" in ran.err) for ran in replays} == {(0, True)}
+
+
+if __name__ == "__main__":
+    (RELEASED / "surface.txt").write_text("".join(f"{line}\n" for line in sorted(set(surface()))))
+    for page in reference.PAGES:
+        (ROOT / "docs" / page).write_text(reference.page(page), encoding="utf-8")

@@ -76,7 +76,7 @@ class Fact:
 
 @dataclass(frozen=True)
 class Finding:
-    """One way in which a text departs from its brief."""
+    """One way in which a text departs from its brief. `start` and `end` are positions in the text as given."""
 
     rule: Rule
     severity: Severity
@@ -90,12 +90,12 @@ class Finding:
     """The nearest fact of the brief."""
     _: KW_ONLY
     code: Code
-    """The kind of fault. Messages get reworded, so a program tests this."""
+    """The kind of fault. Test this, since messages may be reworded."""
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A figure or reference of the text, tied to what supports it."""
+    """A figure or reference in the text, with the facts that support it."""
 
     quote: str
     start: int
@@ -108,19 +108,19 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Sentence:
-    """A sentence, a title, an item of a list or a row of a table, and what the critic made of it."""
+    """A sentence, title, list item or table row, and what the critic said of it."""
 
     text: str
-    """As a reader sees it: on one line, with no markup."""
+    """On one line, without markup."""
     start: int
     end: int
     field: str | None = None
     status: SentenceStatus = "unread"
     facts: tuple[Fact, ...] = ()
-    """Those that it rests on, or that contradict it."""
+    """The facts that support or contradict it."""
 
     def holds(self, placed: Finding | Evidence) -> bool:
-        """Return whether a finding or a figure stands in this sentence."""
+        """Return whether a finding or a figure is in this sentence."""
         if placed.start is None or placed.end is None:
             return False
         return placed.field == self.field and placed.start < self.end and self.start < placed.end
@@ -128,7 +128,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The findings, the evidence and the sentences of one text."""
+    """What the checks, and any critic, say of one text."""
 
     passed: bool = field(init=False)
     """No finding is an error."""
@@ -142,4 +142,5 @@ class Verdict:
 
     @property
     def errors(self) -> tuple[Finding, ...]:
+        """Return the findings that are errors."""
         return tuple(finding for finding in self.findings if finding.severity == "error")

@@ -29,17 +29,15 @@ _KEYS = ("draft", "evaluation", "instructions", "accepted", "status", "reason", 
 
 
 class Arbiter(BaseAgent):
-    """Checks `draft` against the brief, weighs the critic's `evaluation`, and decides.
+    """An ADK agent that checks the draft in the session's state, weighs the critic's scores, and decides.
 
-    It routes to "revise" or "done", and escalates with "done", which ends a `LoopAgent` that it is a direct child of.
-    It writes `instructions`, `rounds`, `history`, `accepted`, `status` and `reason`, all as plain JSON. When it is
-    done, the draft's key holds the best judged draft, and its event says that text and the verdict.
+    It routes to "revise" or "done". With "done" it also escalates, which ends a parent `LoopAgent`.
     """
 
     name: str = "arbiter"
     brief: InstanceOf[Brief] | None = None
     brief_key: str | None = None
-    """Where the state holds the brief, as text or a mapping, in place of `brief`."""
+    """The state's key that holds the brief, in place of `brief`."""
     keys: dict[str, str] = Field(default_factory=dict)
     """The app's own name for any key of the state, such as {"instructions": "consignes"}."""
     max_rounds: int = Field(default=4, ge=1)

@@ -43,11 +43,7 @@ class _Invocation:
 
 
 class GatePlugin(BasePlugin):
-    """Lets a tool run only if the model was told of it and the arguments fit its schema exactly.
-
-    Every attempt counts against `max_calls` for the invocation, and lands in the trace. A refusal or a tool's
-    exception goes back to the model as a result.
-    """
+    """An ADK plugin that lets a tool run only if it was declared and the arguments fit its schema exactly."""
 
     def __init__(self, *, max_calls: int = 8, trace: TracePath = None, name: str = "arbitre_gate") -> None:
         if max_calls < 1:

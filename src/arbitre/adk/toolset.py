@@ -48,9 +48,9 @@ def tools(
     brief_key: str | None = None,
     only: Iterable[str] | None = None,
 ) -> list[GatedTool]:
-    """Return `calculate`, `find_course` and `check`, or `only` some of them.
+    """Return `calculate`, `find_course` and `check` as ADK tools, or `only` some of them.
 
-    `check` holds a text against `brief`, or the one in the state under `brief_key`. With neither, the model gives it.
+    `check` uses `brief`, or the state's `brief_key`. With neither, the model gives the brief, and could invent it.
     """
     if brief is not None and brief_key is not None:
         raise UsageError(message("adk.one_brief"))

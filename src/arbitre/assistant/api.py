@@ -49,11 +49,10 @@ async def aask(
     trace: TracePath = None,
     store: StorePath = None,
 ) -> Answer:
-    """Answer a question from `calculate`, `find_course` and any other `tools`, given as objects or as files.
+    """Answer a question with `calculate`, `find_course` and your `tools`, given as objects or files.
 
-    `max_calls` counts every attempt, refused or not. A refusal is a result; an `ArbitreError` means bad input.
-    With `after`, the question is the next turn of that answer's conversation, and has a budget of its own.
-    `faq` is a file of common questions, for the tool `find_answer`, and `name` is what the assistant is called.
+    Pass an earlier answer as `after` to continue its conversation. `faq` is a file of common questions, and `name` is
+    the assistant's name. `max_calls` counts refused calls too.
     """
     conversation = opening(question, max_calls, after, name)
     choice = specs.choose("assistant", model)
@@ -82,9 +81,9 @@ def approve(
     trace: TracePath = None,
     store: StorePath = None,
 ) -> Answer:
-    """Run a pending call, at most once, and go on with its question.
+    """Run a pending call, at most once, and continue its question.
 
-    The files, the model's spec and the trace of the first run are remembered. Give again what was an object.
+    Files, the model's spec and the trace are remembered. Pass again anything that was a Python object.
     """
     return run_sync(
         settle(call_id, approved=True, catalogue=catalogue, tools=tools, model=model, trace=trace, store=store)
@@ -100,7 +99,7 @@ def deny(
     trace: TracePath = None,
     store: StorePath = None,
 ) -> Answer:
-    """Refuse a pending call for good, and go on with its question. It takes what `approve` takes."""
+    """Refuse a pending call for good, and continue its question."""
     return run_sync(
         settle(call_id, approved=False, catalogue=catalogue, tools=tools, model=model, trace=trace, store=store)
     )

@@ -23,15 +23,15 @@ class Turn:
 
 @dataclass(frozen=True)
 class Answer:
-    """The reply to a question, and how it came about."""
+    """The assistant's reply to a question."""
 
     status: Status
     text: str
-    """The model's words if the arbiter accepted them; otherwise the results plainly, or why there are none."""
+    """The model's answer if it passed the checks; otherwise the tools' results, or why there are none."""
     calls: tuple[Call, ...]
-    """Every attempt in order, refused ones too. When the status is `pending`, so is that of exactly one call."""
+    """Every call in order, refused ones included. In a `pending` answer, one of them is pending."""
     findings: tuple[Finding, ...]
-    """Why the model's words were set aside, if they were."""
+    """Why the model's answer was not used."""
     language: str
     usage: Usage
     failure: Failure | None
@@ -40,4 +40,4 @@ class Answer:
     question: str = ""
     """Empty for a call that was made directly."""
     earlier: tuple[Turn, ...] = ()
-    """The turns that this one was told of, oldest first."""
+    """The conversation so far, oldest first."""

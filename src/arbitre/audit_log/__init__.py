@@ -19,26 +19,26 @@ class Audit:
 
     ok: bool
     problems: tuple[str, ...]
-    """Each starts with its line's number, the first bad line first."""
+    """What is wrong, by line number."""
     interrupted: tuple[str, ...]
-    """Runs, or a last line, cut short by a crash. They are no problem."""
+    """Runs or lines cut short by a crash. They do not fail the audit."""
     events: int
     forbidden_tools: int
-    """Calls that ran though their tool was not declared, or was sensitive and not approved."""
+    """How many calls ran undeclared, or without a required approval."""
     invalid_arguments: int
-    """Calls that ran though their arguments did not fit."""
+    """How many calls ran with invalid arguments."""
     refused: int
-    """Attempts that the gate blocked."""
+    """How many calls the gate blocked."""
     not_recomputed: int
-    """Verdicts, calculations and admissions made under another version of the checks."""
+    """How many decisions were made by another version of the checks."""
     last_hash: str
-    """Keep it elsewhere to be able to show, later, that no line was dropped from the end."""
+    """Keep it elsewhere to prove later that the end was not cut off."""
     samples: tuple[str, ...] = ()
-    """Each sign-off by sample that holds: who gave it, how many texts were read, and how many were not."""
+    """One line for each sign-off by sample."""
 
 
 def audit(path: str | os.PathLike[str]) -> Audit:
-    """Verify a trace. It is streamed: memory holds only the runs that are open."""
+    """Verify a trace, without loading it all into memory."""
     return audit_lines(lines(Path(path)))
 
 

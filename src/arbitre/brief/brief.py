@@ -36,7 +36,7 @@ _FIELD_FRAME |= {"task": "", "must_include": [], "must_avoid": []}
 
 @dataclass(frozen=True)
 class Field:
-    """One of several texts written from the same brief. What it leaves out comes from the brief."""
+    """One of several texts written from the same brief."""
 
     task: str = ""
     words: tuple[int, int] | None = None
@@ -53,7 +53,7 @@ class Field:
 
 @dataclass(frozen=True, init=False)
 class Brief:
-    """What to write, and from which facts. Only `facts` is required; see docs/brief.md for each key."""
+    """What to write, and from which facts. Give the keys of docs/brief.md by keyword; only `facts` is required."""
 
     facts: Json
     language: str
@@ -136,7 +136,7 @@ class Brief:
 
     @property
     def facts_text(self) -> str:
-        """Return the facts as models see them. The spans of findings' and evidence's facts index this string."""
+        """Return the facts as models see them. A `Fact`'s positions refer to this string."""
         return self._layout.text
 
 

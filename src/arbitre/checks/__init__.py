@@ -43,7 +43,7 @@ class TextError(UsageError):
 
 
 def check(text: Given, brief: Brief) -> Verdict:
-    """Return the verdict on a text. With a brief that has fields, `text` maps each field's name to its text."""
+    """Check a text against a `Brief`, with no model. With fields, `text` maps each field's name to its text."""
     return _verdict(text, brief, derive=True)
 
 

@@ -32,10 +32,7 @@ _FUNCTIONS: dict[str, Callable[[list[Fraction]], Fraction]] = {
 
 
 def calculate(expression: str) -> Decimal:
-    """Return the exact value of an expression. Endless decimals are rounded half up to 12 places.
-
-    Raises an ArbitreError for anything that is not bounded arithmetic.
-    """
+    """Return the exact value of an expression, as a `Decimal`. Endless decimals are rounded half up to 12 places."""
     if not isinstance(expression, str):
         raise CalculationError("not_text", type(expression).__name__)
     return _as_decimal(_Parser(tokens(expression)).whole())

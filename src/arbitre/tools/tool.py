@@ -21,11 +21,11 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]{0,63}")
 
 @dataclass(frozen=True)
 class Tool:
-    """A function that a model may ask for. `@arbitre.tool` makes one from type hints."""
+    """A function that a model may ask for, with a schema that you write yourself."""
 
     name: str
     function: Callable[..., Any]
-    """Sync or async. It is given the arguments by keyword, and returns something that JSON can hold."""
+    """Sync or async. It takes keyword arguments, and returns something that JSON can hold."""
     schema: Schema
     """JSON Schema 2020-12 of the arguments. A key that it does not name is refused."""
     description: str = ""
@@ -35,7 +35,7 @@ class Tool:
     timeout: float = DEFAULT_TIMEOUT
     """In seconds."""
     max_result: int = DEFAULT_MAX_RESULT
-    """In characters of JSON."""
+    """The largest result, in characters of JSON."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
@@ -63,19 +63,19 @@ class Call:
     """The name that was asked for, declared or not."""
     arguments: Json
     status: CallStatus
-    """`refused` and `pending` ran nothing; `error` ran, and raised or went past a limit."""
+    """Only `ok` and `error` ran the function."""
     result: Any = None
-    """What the function returned, when the status is `ok`."""
+    """What the function returned."""
     reason: str | None = None
     """Why the status is not `ok`."""
     denied: bool = False
-    """It was a person who refused it."""
+    """A person refused it."""
     sensitive: bool = False
     """Its tool needs a person's approval."""
     notes: Mapping[str, Any] = field(default_factory=dict)
-    """What travels beside the result, such as how many courses `matched`."""
+    """Extra information, such as how many courses `matched`."""
     repeats: str | None = None
-    """The id of an identical call of the same run, on account of which nothing ran."""
+    """The id of an identical earlier call in this run, whose result was reused."""
 
 
 class Noted(NamedTuple):

@@ -14,7 +14,7 @@ from arbitre.trace import Run, TracePath, sink_for
 
 
 class Toolbox:
-    """The only way to a tool's function: a call runs if its name is declared and its arguments fit exactly."""
+    """A set of tools behind the gate."""
 
     def __init__(self, tools: Iterable[Tool]) -> None:
         self._tools: dict[str, Tool] = {}
@@ -29,11 +29,11 @@ class Toolbox:
         return iter(self._tools.values())
 
     def call(self, name: str, arguments: object, *, trace: TracePath = None, store: StorePath = None) -> Call:
-        """Make one call. A sensitive one runs nothing: it is kept in the store, for `approve` or `deny`."""
+        """Make one call. A sensitive one waits in the store for `approve` or `deny`."""
         return run_sync(self.acall(name, arguments, trace=trace, store=store))
 
     async def acall(self, name: str, arguments: object, *, trace: TracePath = None, store: StorePath = None) -> Call:
-        """Make one call like `call`, in a running event loop."""
+        """Make one call from async code."""
         return await call_once(self, name, arguments, Run(sink_for(trace)), store, approvals.ResumeInfo.of(trace=trace))
 
 

@@ -127,11 +127,9 @@ async def awrite(
     trace: TracePath = None,
     on_round: OnRound | None = None,
 ) -> Result:
-    """Write a text from a brief, or from the file that holds one, and have it judged.
+    """Write a text from a `Brief` or its file, or correct `draft`, and have it judged.
 
-    Given a `draft`, mend that text instead. A model is a spec, an ADK `BaseLlm`, or a function from a role's name to
-    either. `on_round` is given each round as it is judged. A rejected text is a result; an `ArbitreError` means bad
-    input, and comes before any call.
+    `on_round` is called with each `Round` as it is judged.
     """
     brief = _loaded(brief)
     start = "" if draft is None else _usable(draft, brief)
@@ -151,9 +149,9 @@ async def aproofread(
     timeout: float | None = None,  # noqa: ASYNC109 (of each attempt, not of the call)
     trace: TracePath = None,
 ) -> Verdict:
-    """Return the verdict of the checks and then, if they pass, of the critic, on a text that exists.
+    """Check an existing text and, if it passes, have the critic read it.
 
-    If the model fails for good there is no verdict, and this raises an `ArbitreError`.
+    Raises an `ArbitreError` if the model fails.
     """
     [verdict] = [one async for one in proofread_each([text], _loaded(brief), model, timeout, trace)]
     return verdict

@@ -20,25 +20,25 @@ def roles_for(purpose: Purpose) -> tuple[Role, ...]:
 
 @dataclass(frozen=True)
 class Round:
-    """One draft and all that was said of it."""
+    """One draft and its judgement."""
 
     number: int
     text: str
-    """With a brief that has fields, their texts in order, a blank line between two."""
+    """With fields, their texts joined by blank lines."""
     fields: Mapping[str, str]
     findings: tuple[Finding, ...]
     evidence: tuple[Evidence, ...]
     scores: Mapping[str, int]
-    """Empty when the critic was not asked, or has no schema."""
+    """Empty when no critic scored the draft."""
     remarks: tuple[str, ...]
     instructions: tuple[str, ...]
-    """What the arbiter wants changed; empty once it accepts."""
+    """What the reviser was asked to change."""
     sentences: tuple[Sentence, ...] = ()
 
 
 @dataclass(frozen=True)
 class Result:
-    """The best judged draft, and how it came about. Only an `accepted` one is fit to publish."""
+    """The best draft, and how it was reached. Publish it only if it is `accepted`."""
 
     status: Status
     text: str
@@ -58,4 +58,4 @@ class Result:
     run: str
     """The run's id in the trace."""
     sentences: tuple[Sentence, ...] = ()
-    """Those of the text, each with the facts that the critic found it to rest on."""
+    """Each sentence, with its facts."""

@@ -20,7 +20,7 @@ MAX_TOPIC = 1000
 
 
 class Catalogue:
-    """Rows of text, indexed in memory. Make one with `Catalogue.load`."""
+    """The courses that `find_course` searches."""
 
     title: str
     """The column that names each course."""
@@ -28,7 +28,7 @@ class Catalogue:
     """The file that it was read from."""
     encoding: str | None = None
     withheld: tuple[str, ...] = ()
-    """The file's hidden and private columns, which are no part of a course."""
+    """The hidden and private columns that were left out."""
 
     def __init__(self, columns: Sequence[str], rows: Iterable[Sequence[str]], *, title: str | None = None) -> None:
         if title is not None and title not in columns:
@@ -40,7 +40,7 @@ class Catalogue:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, title: str | None = None, encoding: str | None = None) -> Self:
-        """Read CSV, TSV, XLSX, ODS, JSON or JSON Lines. The title's column is worked out unless it is named."""
+        """Read a sheet. The column of titles is detected unless you name it."""
         with open_sheet(path, encoding=encoding) as sheet:
             columns, rows = sheet.columns, [row.cells for row in sheet.rows()]
             private = private_columns(sheet)
@@ -63,7 +63,7 @@ class Catalogue:
         return len(self._table)
 
     def find(self, topic: str, *, limit: int = 10) -> list[dict[str, str]]:
-        """Return the courses on a topic, best first, under the file's own columns; none when nothing fits."""
+        """Return the rows on a topic, best first."""
         if not isinstance(topic, str) or len(topic) > MAX_TOPIC:
             raise UsageError(message("tools.long_topic", limit=MAX_TOPIC))
         if limit < 1:
