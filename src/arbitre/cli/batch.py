@@ -26,10 +26,10 @@ _CHECK = "Check this column's texts, with no model unless --critic. With fields:
 
 @click.command()
 @click.argument("sheet", type=options.PATH, help="CSV, TSV, XLSX, ODS, JSON Lines or JSON.")
-@option("--output", "-o", type=options.PATH, help="Written in the format that its extension names.")
+@option("--output", "-o", type=options.PATH, help="The report, in the format that its extension names.")
 @option("--export", type=options.PATH, metavar="FILE", help="The sheet for the shop, with the texts in place.")
 @option("--brief", type=options.PATH, metavar="TEMPLATE", help="The brief that all rows share.")
-@option("--tab", metavar="NAME", help="Of a workbook. Default: its first table.")
+@option("--tab", metavar="NAME", help="The workbook's tab to read. Default: its first table.")
 @options.encoding
 @option("--check", metavar="COLUMN", multiple=True, help=_CHECK)
 @options.critic

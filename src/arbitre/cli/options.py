@@ -14,7 +14,7 @@ trace = option("--trace", type=PATH, default=DEFAULT_TRACE, help="The trace to a
 encoding = option(
     "--encoding",
     metavar="NAME",
-    help="Of the files that are not UTF-8, such as cp1252 or mac-roman. Default: detected.",
+    help="The encoding of files that are not UTF-8, such as cp1252 or mac-roman. Default: detected.",
 )
 model = option(
     "--model",

@@ -19,7 +19,7 @@ from arbitre.languages.messages import message, read_in
 @option("--port", type=IntRange(0, 65535), default=8000, help="0 takes any free port.")
 @option("--host", metavar="ADDRESS", default="127.0.0.1", help="Any address but loopback needs a token.")
 @option("--allow-host", "hosts", multiple=True, help="Another name that people reach this server by. Repeatable.")
-@option("--token", envvar="ARBITRE_TOKEN", metavar="SECRET", help="What every request must show. Prefer the variable.")
+@option("--token", envvar="ARBITRE_TOKEN", metavar="SECRET", help="The server's secret. Prefer ARBITRE_TOKEN.")
 @option("--browser/--no-browser", default=True, help="Open the page in a browser, when started from a terminal.")
 @options.model
 @options.writer_model

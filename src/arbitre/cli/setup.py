@@ -51,7 +51,7 @@ install_completion = click.option(
 @click.argument("path", type=options.PATH, default="brief.yaml", help="The file to create, or a sheet to describe.")
 @click.option("--output", "-o", type=options.PATH, help="With a sheet: the template to create. Default: SHEET.yaml.")
 @click.option("--language", help="fr or en. Default: that of the sheet, or of LANG, or else en.")
-@click.option("--tab", metavar="NAME", help="Of a workbook. Default: its first table.")
+@click.option("--tab", metavar="NAME", help="The workbook's tab to read. Default: its first table.")
 @options.encoding
 def init(path: Path, output: Path | None, language: str | None, tab: str | None, encoding: str | None) -> None:
     """Write a commented starter brief, or a template for a sheet."""
