@@ -9,7 +9,7 @@ from arbitre.checks.text import Text
 from arbitre.languages import quoted, say
 from arbitre.text.normalize import Span, overlap
 from arbitre.text.numbers import tokenize
-from arbitre.text.tokens import Token
+from arbitre.text.tokens import Token, size_of
 from arbitre.text.types import Figure, Firmness
 from arbitre.text.words import find_phrase, same_word
 from arbitre.verdict import Evidence, Fact, Finding
@@ -43,8 +43,8 @@ def _holds(text: Text, mention: str) -> bool:
     tokens, wanted = text.document.tokens, tokenize(mention, text.document.lexicon)
     if not any(token.number for token in wanted):
         return False
-    size = wanted.size
-    return any(all(map(_same, tokens[at : at + size], wanted[:size])) for at in range(tokens.size - size + 1))
+    size = size_of(wanted)
+    return any(all(map(_same, tokens[at : at + size], wanted[:size])) for at in range(size_of(tokens) - size + 1))
 
 
 def _same(written: Token, wanted: Token) -> bool:

@@ -59,7 +59,7 @@ class _Names:
     def departures(self) -> Iterator[tuple[Span, Span | None]]:
         """Yield each name that the brief lacks, with the brief's own if it stands for one."""
         text, tokens = self._text, self._text.tokens
-        peoples = list(islice(text.lexicon.nationalities.within(tokens, 0, tokens.size), _MOST_NAMES))
+        peoples = text.lexicon.nationalities.within(tokens)[:_MOST_NAMES]
         for people in peoples:
             if people.meaning != "none" and not self._is_known(people.start):
                 own = self._countries

@@ -40,7 +40,7 @@ class Claims(NamedTuple):
 
 def claims_made(document: Document) -> list[Claim]:
     """Return the claims that a text makes, leaving out those that it denies."""
-    matches = document.lexicon.claims.within(document.tokens, 0, document.tokens.size)
+    matches = document.lexicon.claims.within(document.tokens)
     made = (match for match in matches if match.meaning != "none" and not _is_denied(document, match, match.meaning))
     made = (match for match in made if not _ends_compound(document, match))
     return [_claim(document, match, match.meaning) for match in made]
@@ -57,7 +57,7 @@ def read_claims(document: Document, end: int) -> Claims:
     """Return the claims that a brief rules out, and those that it backs before the character `end`."""
     claims = Claims({}, {})
     for vocabulary in (document.lexicon.claims, document.lexicon.backing):
-        for match in vocabulary.within(document.tokens, 0, document.tokens.size):
+        for match in vocabulary.within(document.tokens):
             for family in match.meanings:
                 if _is_denied(document, match, family):
                     denial = _claim(document, match, family)._replace(span=_clause_span(document, match))

@@ -10,7 +10,7 @@ from arbitre.text.lexicon import Lexicon
 from arbitre.text.qualifiers import ONCE, PERIODS
 from arbitre.text.sentences import STOPS
 from arbitre.text.subjects import labels
-from arbitre.text.tokens import Tokens
+from arbitre.text.tokens import Tokens, size_of
 from arbitre.text.types import Amount, Date, Figure, Firmness
 
 _STOPS = STOPS | frozenset(";|•·")
@@ -157,7 +157,7 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
     starts = {one.first for one in figures}
     joints = lexicon.words["clause"]
     first = sentence = count = 0
-    for at in range(tokens.size):
+    for at in range(size_of(tokens)):
         token = tokens[at]
         if at in inside:
             if at in starts and (at - first > _MOST_TOKENS or _is_crowded(starts, first, at)):
@@ -176,7 +176,7 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
             first, count = end, count + 1
             if stops or count >= _MOST_CLAUSES:
                 sentence, count = sentence + 1, 0
-    yield Clause(first, tokens.size, sentence, [], False)
+    yield Clause(first, size_of(tokens), sentence, [], False)
 
 
 def _is_crowded(starts: set[int], first: int, last: int) -> bool:

@@ -10,7 +10,7 @@ from arbitre.text.normalize import Span
 from arbitre.text.numbers import tokenize
 from arbitre.text.qualifiers import PERIODS, read_rate
 from arbitre.text.subjects import is_content, labels
-from arbitre.text.tokens import Tokens
+from arbitre.text.tokens import Tokens, size_of
 from arbitre.text.types import ONE, Amount, Bound
 
 _CAMEL = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][A-Za-z])")
@@ -55,22 +55,22 @@ def read_header(written: str, lexicon: Lexicon) -> Header:
     text = header_text(written)
     tokens = tokenize(_CAMEL.sub(" ", written), lexicon)
     axes = header_axes(text, lexicon)
-    if tokens.size - 2 * len(axes) > _LONGEST_KEY:
+    if size_of(tokens) - 2 * len(axes) > _LONGEST_KEY:
         return Header(text)
 
     def holds(role: str) -> bool:
-        return any(lexicon.words[role].within(tokens, 0, tokens.size))
+        return any(lexicon.words[role].within(tokens))
 
-    key = Header(text, frozenset(labels(tokens, 0, tokens.size, lexicon)), axes=axes)
+    key = Header(text, frozenset(labels(tokens, 0, size_of(tokens), lexicon)), axes=axes)
     key.is_former, key.qualifies = holds("former") or holds("former_key"), holds("qualifying_key")
     key.is_flag = holds("flag_key")
-    key.basis = {basis.meaning[0]: basis.meaning[1] for basis in lexicon.bases.within(tokens, 0, tokens.size)}
+    key.basis = {basis.meaning[0]: basis.meaning[1] for basis in lexicon.bases.within(tokens)}
     if "@day" not in key.labels:
         key.basis.pop("days", None)  # "Home working" counts no working days.
     if any(token.number for token in tokens):
         return key
     at = 0
-    while at < tokens.size:
+    while at < size_of(tokens):
         at = _read_word(tokens, at, key, lexicon)
     priced = "@price" in key.labels or (key.unit is not None and key.unit.measures == "money")
     if priced:
@@ -100,8 +100,8 @@ def _read_word(tokens: Tokens, at: int, key: Header, lexicon: Lexicon) -> int:
     if tokens[at].key in lexicon.stop_words and tokens[at + 1].kind == "word":
         unit = None
     # A key that is only a unit is one in "Km" and "Nights", and not in "Year".
-    is_lone = tokens.size == 1 and (len(tokens[at].key) == 2 or tokens[at].key[-1] == "s")
-    if unit and (at > 0 or (is_lone or unit.end > 1 or (tokens.size > 1 and len(tokens[at].key) > 3))):
+    is_lone = size_of(tokens) == 1 and (len(tokens[at].key) == 2 or tokens[at].key[-1] == "s")
+    if unit and (at > 0 or (is_lone or unit.end > 1 or (size_of(tokens) > 1 and len(tokens[at].key) > 3))):
         if key.unit and f"@{unit.meaning.name}" in PERIODS:
             key.per |= {f"@{unit.meaning.name}"}
         elif tokens[unit.end].kind == "sign" or len(tokens[start].key) > 1:

@@ -82,7 +82,7 @@ def country_at(document: Document, at: int) -> frozenset[str]:
 def countries_in(document: Document) -> dict[str, Span]:
     """Return where each country is named. Its name has a capital, and the French word for its people has none."""
     tokens, found = document.tokens, dict[str, Span]()
-    for match in _countries(document.lexicon).within(tokens, 0, tokens.size):
+    for match in _countries(document.lexicon).within(tokens):
         if tokens[match.start].text[0].isupper() or document.lexicon.nationalities.at(tokens, match.start):
             found |= {code: document.span(match.start, match.end) for code in match.meanings if code not in found}
     found.pop("none", None)

@@ -14,7 +14,7 @@ from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
 from arbitre.text.lexicon import Lexicon
 from arbitre.text.normalize import bare, plain
-from arbitre.text.tokens import Number, Token, Tokens, is_hyphen, scan
+from arbitre.text.tokens import Number, Token, Tokens, closed, is_hyphen, scan, size_of
 from arbitre.text.types import ONE, Bound, Firmness
 
 _GAPS = re.compile(r"[\s'’]")
@@ -51,10 +51,10 @@ def parse_number(text: str, *, lakhs: bool = False) -> dict[str, Decimal]:
 
 def tokenize(text: str, lexicon: Lexicon) -> Tokens:
     """Return the tokens of `text`, with a value on each one that is a number in digits or in words."""
-    raw = Tokens(scan(text)).close(len(text))
-    tokens = Tokens()
+    raw = closed(scan(text), len(text))
+    tokens: list[Token] = []
     marks = _decimal_marks(text, lexicon)
-    at, size = 0, raw.size
+    at, size = 0, size_of(raw)
     while at < size:
         token = raw[at]
         at += 1
@@ -73,7 +73,7 @@ def tokenize(text: str, lexicon: Lexicon) -> Tokens:
                 at += 1
         elif token.key != "." or not _abbreviates(raw, at - 1, lexicon):
             tokens.append(token)
-    return tokens.close(len(text))
+    return closed(tokens, len(text))
 
 
 def _abbreviates(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
@@ -143,7 +143,7 @@ def _roman(match: re.Match[str], lexicon: Lexicon) -> Number | None:
 def _spelled(tokens: Tokens, first: int, text: str, lexicon: Lexicon) -> tuple[Token, int]:
     """Return the longest number that the words from `first` on make, as one token, and the index after it."""
     ends = [first + 1]
-    for at in range(first + 1, min(first + _LONGEST_RUN, tokens.size)):
+    for at in range(first + 1, min(first + _LONGEST_RUN, size_of(tokens))):
         if tokens[at].kind == "word" and parse_number_words(tokens[at].text, lexicon.language):
             ends.append(at + 1)
         elif not is_hyphen(tokens, at) and tokens[at].key not in lexicon.number_joints:

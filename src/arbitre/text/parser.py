@@ -22,7 +22,7 @@ from arbitre.text.numbers import VULGAR_FRACTIONS, tokenize
 from arbitre.text.quantities import read_amount
 from arbitre.text.ranges import join_ratios, link_series
 from arbitre.text.references import read_reference
-from arbitre.text.tokens import REFERENCES, Tokens
+from arbitre.text.tokens import REFERENCES, Tokens, size_of
 from arbitre.text.types import Amount, Date, Figure, Firmness, Reference
 
 _CODED = re.compile(r"([a-z])(\d)")
@@ -75,7 +75,7 @@ def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Referenc
     figures: list[Figure] = []
     references: list[Reference] = []
     free = 0
-    for at, token in enumerate(tokens[: tokens.size]):
+    for at, token in enumerate(tokens[: size_of(tokens)]):
         opens = token.number or token.key in lexicon.openers or token.kind in REFERENCES
         if not (opens or token.text in VULGAR_FRACTIONS) or at < free or _numbers_a_line(tokens, at):
             continue

@@ -11,7 +11,7 @@ from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from arbitre.text.normalize import bare
-from arbitre.text.tokens import Tokens, is_hyphen, scan
+from arbitre.text.tokens import Tokens, is_hyphen, scan, size_of
 
 T = TypeVar("T")
 
@@ -83,13 +83,15 @@ class PhraseTable(Generic[T]):
         found = self.at(tokens, start)
         return found.end if found else start
 
-    def within(self, tokens: Tokens, start: int, end: int) -> Iterator[PhraseMatch[T]]:
-        """Yield each phrase from `start` to `end`, left to right, with no overlap."""
+    def within(self, tokens: Tokens, start: int = 0, end: int | None = None) -> list[PhraseMatch[T]]:
+        """Return each phrase that starts from `start` to `end`, or anywhere, left to right, with no overlap."""
+        phrases = []
         free, firsts = start, self.firsts
-        for at in range(start, end):
+        for at in range(start, size_of(tokens) if end is None else end):
             if tokens[at].key in firsts and at >= free and (found := self.at(tokens, at)):
                 free = found.end
-                yield found
+                phrases.append(found)
+        return phrases
 
 
 def expand(phrases: str) -> Iterator[str]:

@@ -27,7 +27,7 @@ class Denial(NamedTuple):
 
 def denials(document: Document) -> Iterator[Denial]:
     """Yield what is plainly denied, as in "no lift", "nut-free", "bulb not included" and "bills extra"."""
-    for mark in _marks(document, 0, document.tokens.size):
+    for mark in document.lexicon.polarity.within(document.tokens):
         if mark.meaning in _DENYING and not _is_question(document, clause := document.clauses.around(mark.start)):
             words, role, last = _denied(document, clause, mark)
             if 0 < len(words) <= _MOST_WORDS:
@@ -100,7 +100,7 @@ def _phrase(document: Document, indexes: range) -> list[int]:
     return found
 
 
-def _marks(document: Document, first: int, last: int) -> Iterator[PhraseMatch[str]]:
+def _marks(document: Document, first: int, last: int) -> list[PhraseMatch[str]]:
     return document.lexicon.polarity.within(document.tokens, first, last)
 
 

@@ -8,7 +8,7 @@ from arbitre.text.lexicon import Lexicon
 from arbitre.text.normalize import Span
 from arbitre.text.numbers import tokenize
 from arbitre.text.phrase_table import PhraseTable
-from arbitre.text.tokens import Tokens
+from arbitre.text.tokens import Tokens, size_of
 
 STOPS = frozenset([*".!?\n", "..."])
 """The keys of the tokens that end a sentence. The full stop of a number, and of most abbreviations, is no token."""
@@ -38,7 +38,7 @@ def statements(text: str, tokens: Tokens, lexicon: Lexicon) -> list[Span]:
 def _split(text: str, tokens: Tokens, lexicon: Lexicon) -> list[Span]:
     spans: list[Span] = []
     start, stopped = None, False
-    for at in range(tokens.size):
+    for at in range(size_of(tokens)):
         token, following = tokens[at], tokens[at + 1]
         if start is None and token.key != "\n":
             start, stopped = token.start, False

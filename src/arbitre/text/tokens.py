@@ -75,18 +75,19 @@ class Token:
     number: Number | None = None
 
 
-class Tokens(list[Token]):
-    """A list that ends in blanks, so that a rule may look a few tokens past either end."""
+Tokens = list[Token]
+"""It ends in blanks, so that a rule may look a few tokens past either end. A subclass would be far slower to index."""
+_BLANKS = 8
 
-    MARGIN = 8
 
-    size = 0
-    """How many tokens there are before the blanks."""
+def closed(tokens: list[Token], end: int) -> Tokens:
+    """Return the tokens of a text that ends at `end`, followed by the blanks."""
+    return tokens + [Token("sign", "", "\n", end, end, False)] * _BLANKS
 
-    def close(self, end: int) -> "Tokens":
-        self.size = len(self)
-        self.extend([Token("sign", "", "\n", end, end, False)] * self.MARGIN)
-        return self
+
+def size_of(tokens: Tokens) -> int:
+    """Return how many tokens there are before the blanks."""
+    return len(tokens) - _BLANKS
 
 
 def scan(text: str) -> list[Token]:

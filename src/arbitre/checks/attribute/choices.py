@@ -73,7 +73,7 @@ def _may_be_own_size(place: tuple[int, int], values: list[Span], document: Docum
         return False
     words = index.document.lexicon
     each = (tokenize(index.document.text[start:end], words) for start, end in values)
-    own = {size.meaning for tokens in each for size in words.sizes.within(tokens, 0, tokens.size)}
+    own = {size.meaning for tokens in each for size in words.sizes.within(tokens)}
     return not own or said.meaning in own
 
 
@@ -161,7 +161,7 @@ def _is_about(own: _Mention, said: _Mention, document: Document, index: FactInde
 @lru_cache(maxsize=4)
 def _mentions(document: Document) -> list[_Mention]:
     found = []
-    for match in document.lexicon.choices.within(document.tokens, 0, document.tokens.size):
+    for match in document.lexicon.choices.within(document.tokens):
         for kind in dict.fromkeys(kind for kind, _ in match.meanings if kind != "none"):
             values = frozenset(value for own, value in match.meanings if own == kind)
             found.append(_Mention(kind, values, match.start, match.end))

@@ -74,7 +74,7 @@ def _keyed(cell: Cell, index: FactIndex) -> _Flag:
 def _asked(key: str, lexicon: Lexicon) -> tuple[tuple[str, ...], str | None, bool]:
     """Return what a yes/no key is about, what it asks of that, and whether a yes denies it."""
     tokens = tokenize(key, lexicon)
-    marks = list(lexicon.polarity.within(tokens, 0, tokens.size))
+    marks = lexicon.polarity.within(tokens)
     marked = {at for mark in marks for at in range(mark.start, mark.end)}
     words = tuple(lemma(one.text) for at, one in enumerate(tokens) if at not in marked and is_lemma(one, lexicon))
     words = () if any(one.number for one in tokens) else words  # "Première main" is not about hands.

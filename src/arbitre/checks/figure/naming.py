@@ -14,7 +14,7 @@ from arbitre.text.numbers import tokenize
 from arbitre.text.parser import Document
 from arbitre.text.records import Records, Table, stated, value_of
 from arbitre.text.subjects import is_content, labels
-from arbitre.text.tokens import Token, is_hyphen
+from arbitre.text.tokens import Token, is_hyphen, size_of
 from arbitre.text.types import Figure, Firmness
 
 _LONGEST_NAME = 12
@@ -77,11 +77,11 @@ def _keys(cell: Cell, lexicon: Lexicon) -> Iterator[Hashable]:
     if any(token.kind != "sign" and not token.number for token in tokens):
         yield "words", *words
         yield from (("start", *words[:size]) for size in range(1, len(words)))
-    sizes = list(lexicon.sizes.within(tokens, 0, tokens.size))
+    sizes = lexicon.sizes.within(tokens)
     yield from (("size", one.meaning) for one in sizes if not tokens[one.start - 1].number)
     if not figures and not sizes:
         yield from (("part", word) for word in lemmas_of(cell.value, lexicon))
-        yield from (("part", name) for one in lexicon.choices.within(tokens, 0, tokens.size) for name in one.meanings)
+        yield from (("part", name) for one in lexicon.choices.within(tokens) for name in one.meanings)
 
 
 def _word(token: Token) -> str:
@@ -103,7 +103,7 @@ def between(items: list[_Placed], first: int, last: int) -> list[_Placed]:
 def _namings(option: Option, document: Document, index: FactIndex, supports: Supports) -> list[Naming]:
     measured = {at for one in supports if one.amounts and one.amounts[0].unit for at in range(one.first, one.last)}
     found = [*_by_figure(option, document, supports)]
-    for at, token in enumerate(document.tokens[: document.tokens.size]):
+    for at, token in enumerate(document.tokens[: size_of(document.tokens)]):
         if token.kind != "sign":
             found += (one for one in _by_word(option, at, document, index) if at not in measured or one.last > at + 1)
     kept: list[Naming] = []
@@ -126,7 +126,7 @@ def _by_word(option: Option, at: int, document: Document, index: FactIndex) -> I
             yield Naming(at, last, (records,), is_whole, is_adjective)
 
     words: tuple[str, ...] = ()
-    for last in range(at, tokens.size):
+    for last in range(at, size_of(tokens)):
         if tokens[last].kind != "sign":
             words += (_word(tokens[last]),)
             yield from naming(last + 1, ("words", *words))
@@ -209,7 +209,7 @@ def item_labels(index: FactIndex) -> frozenset[str]:
     """Return the labels that name the item or its records, and so tell none of its figures from another."""
     lexicon = index.document.lexicon
     each = (tokenize(name, lexicon) for name in _item_names(index) | _option_names(index))
-    return frozenset().union(*(labels(tokens, 0, tokens.size, lexicon) for tokens in each))
+    return frozenset().union(*(labels(tokens, 0, size_of(tokens), lexicon) for tokens in each))
 
 
 @lru_cache(maxsize=16)

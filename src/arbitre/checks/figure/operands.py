@@ -39,7 +39,7 @@ class Operands:
         included = [_INCLUDED[axis] for axis in _INCLUDED if figure.basis.get(axis) == "included"]
         self.near = figure.near.union(included)
         self.labels = frozenset().union(*map(clauses.all_labels, sentence + question), figure.per, rates, included)
-        cues = list(document.lexicon.cues.within(*span))
+        cues = document.lexicon.cues.within(*span)
         self.cues = {cue for one in cues for cue in one.meanings} | ({"link"} if included else set())
         """The operations that the sentence calls for."""
         joined = (clauses.labels(clauses.around(cue.start)) for cue in cues if "inclusion" in cue.meanings)

@@ -101,7 +101,7 @@ def _is_old(figure: Figure, named: list[list[Naming]], document: Document) -> bo
     """Return whether a price, or its list, is called an old one. In "Regular £18", the word may be a variant's name."""
     opening = figure.series[0] if figure.series and not figure.edge and not figure.is_former else figure
     clause = document.clauses.around(opening.first)
-    marks = list(document.lexicon.words["former"].within(document.tokens, clause.first, clause.last))
+    marks = document.lexicon.words["former"].within(document.tokens, clause.first, clause.last)
     are_names = marks and all(any(between(names, mark.start, mark.end) for names in named) for mark in marks)
     return opening.is_former and not are_names
 
