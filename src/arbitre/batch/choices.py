@@ -36,4 +36,4 @@ def learn_choices(records: Iterable[Mapping[str, object]], names: Iterable[str] 
 def _is_filing(name: str, words: Lexicon) -> bool:
     """Return whether a column files the item, as a status or a tag does. Its values are everyday words."""
     tokens = tokenize(header_text(name), words)
-    return any(words.words["filing_key"].within(tokens, 0, tokens.size))
+    return any(words.words["filing_key"].within(tokens))

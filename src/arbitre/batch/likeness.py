@@ -10,7 +10,7 @@ from arbitre import languages
 from arbitre.text.lexicon import Lexicon, lexicon
 from arbitre.text.markup import seen
 from arbitre.text.subjects import is_content
-from arbitre.text.tokens import Token, Tokens, scan
+from arbitre.text.tokens import Token, closed, scan
 
 if TYPE_CHECKING:
     from rensa import RMinHash
@@ -87,12 +87,12 @@ def compare(texts: Iterable[tuple[int, str]]) -> Likeness:
 
 def _terms(text: str, words: Lexicon) -> list[str]:
     """Return what a text is compared by: its words, with one mark for any name, colour or figure."""
-    tokens = Tokens(scan(text)).close(len(text))
+    tokens = closed(scan(text), len(text))
     keys = [token.key for token in tokens if token.kind != "sign"]
     if len(keys) < _FEWEST_WORDS:
         return [" ".join(keys)] if keys else []
     content = [token for token in tokens if is_content(token, words)]
-    choices = words.choices.within(tokens, 0, tokens.size)
+    choices = words.choices.within(tokens)
     varying = {tokens[choice.start].key for choice in choices if choice.meaning[0] == "colour"}
     if len({token.key for token in content if token.text.islower() and len(token.key) > 2}) >= _FEWEST_LOWER_CASE:
         varying |= {token.key for token in content if not token.text.islower()}

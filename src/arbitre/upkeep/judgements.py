@@ -51,7 +51,7 @@ def _price_moves(fact: Figure, new: Figure, limits: list[Figure], changes: Chang
 def shaken(document: Document, targets: Targets, moved: Moves) -> Iterator[Span]:
     """Yield the place of each word or figure that may no longer hold, even with the new figures put in."""
     tokens, sentences = document.tokens, document.clauses.sentences
-    for found in phrases(document, "judgements").within(tokens, 0, tokens.size):
+    for found in phrases(document, "judgements").within(tokens):
         figures = [one for part in sentences[document.clauses.around(found.start).sentence] for one in part.figures]
         states_threshold = any(one.bound and one.measures == "money" for one in figures)
         if not (moved.kinds - {"threshold"} if states_threshold else moved.kinds).isdisjoint(found.meanings):

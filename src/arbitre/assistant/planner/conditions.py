@@ -8,6 +8,7 @@ from arbitre.assistant.planner import meanings, ranges
 from arbitre.assistant.planner.outline import Outline, key_words
 from arbitre.text.lexicon import lexicon
 from arbitre.text.parser import parse
+from arbitre.text.tokens import size_of
 from arbitre.text.types import Bound, Date, Figure, Firmness
 from arbitre.tools.catalogue import values, vocabulary
 from arbitre.tools.catalogue.columns import kinds
@@ -53,12 +54,12 @@ class Reader:
         self._found = Conditions()
         self._taken: set[int] = set()
         self._cues: dict[int, tuple[str, int]] = {}
-        self._words = [(word, at) for at in range(self._tokens.size) for word in key_words(self._tokens[at].text)]
+        self._words = [(word, at) for at in range(size_of(self._tokens)) for word in key_words(self._tokens[at].text)]
 
     def read(self) -> Conditions:
         """Names come first, since "Manager à distance" is a title and no condition."""
         self._read_names()
-        matches = self._table.within(self._tokens, 0, self._tokens.size)
+        matches = self._table.within(self._tokens)
         self._cues = {one.start: (one.meaning, one.end) for one in matches if self._is_free(one.start, one.end)}
         self._found.cues.update(part for cue, _ in self._cues.values() for part in cue.split("+"))
         if self._tokens[0].key in vocabulary.listed("openers") and self._tokens[1].key != "there":
@@ -83,11 +84,11 @@ class Reader:
                 self._take_name(self._words[at][1], self._words[at + len(name) - 1][1] + 1)
         # A theme such as "IT" is a small word but for its capitals.
         for column, value in ((one, value) for one in self._outline.named("tags") for value in one.values):
-            for at in (at for at in range(tokens.size) if tokens[at].text == value and not key_words(value)):
+            for at in (at for at in range(size_of(tokens)) if tokens[at].text == value and not key_words(value)):
                 self._add(column, [value], at, at + 1)
         for code in self._outline.codes:
             start = self._document.text.find(code)
-            run = [at for at in range(tokens.size) if start >= 0 and start <= tokens[at].start < start + len(code)]
+            run = [at for at in range(size_of(tokens)) if start >= 0 and start <= tokens[at].start < start + len(code)]
             self._take_name(*((run[0], run[-1] + 1) if run else (0, 0)))
 
     def _take_name(self, start: int, end: int) -> None:

@@ -39,7 +39,7 @@ def of_cue(cue: str, said: Collection[str], outline: Outline, known: Lexicon) ->
         if cue == "scheme":
             return set(said) <= set(key_words(text))
         tokens = tokenize(text, known)
-        return any(one.meaning in wanted for one in cues(known).within(tokens, 0, tokens.size))
+        return any(one.meaning in wanted for one in cues(known).within(tokens))
 
     searched = [one for one in outline.columns if "tags" not in kinds(one.name)]
     for column in sorted(searched, key=lambda one: "place" in kinds(one.name)):

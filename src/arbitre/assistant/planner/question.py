@@ -18,7 +18,7 @@ from arbitre.text.numbers import Numeral, parse_number_words, read_numeral, toke
 from arbitre.text.phrase_table import PhraseTable
 from arbitre.text.qualifiers import read_rate
 from arbitre.text.quantities import read_amount
-from arbitre.text.tokens import Number, Tokens, is_hyphen
+from arbitre.text.tokens import Number, Tokens, is_hyphen, size_of
 from arbitre.text.types import Figure
 from arbitre.tools.expression import SAME_SIGN
 
@@ -92,11 +92,13 @@ def _words(text: str, lexicon: Lexicon, known: Mapping[int, tuple[str, int]]) ->
     """Yield the longest reading at each place. Of two as long, the earlier rule's wins."""
     tokens = tokenize(text, lexicon)
     word, at = Word(""), 0
-    while at < tokens.size:
+    while at < size_of(tokens):
         at += _is_joint(tokens, at)
         readings = (_date(tokens, at, lexicon), _number(tokens, at, word, lexicon), _rate(tokens, at, word, lexicon))
         # A small word gives way to a longer phrase that holds it, as "come" does to "come to".
-        stop = min((start for start, (kind, _) in known.items() if start > at and kind != "small"), default=tokens.size)
+        stop = min(
+            (start for start, (kind, _) in known.items() if start > at and kind != "small"), default=size_of(tokens)
+        )
         fitting = [
             one
             for one in (*readings, _phrase(tokens, at, lexicon))
