@@ -1,5 +1,7 @@
 """The command line. A command parses, calls and prints, and imports what it calls only when it runs."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -35,6 +37,9 @@ for _command in (
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit with the status that it returns."""
+    # Searching ADK's objects for garbage, as they are loaded and again at exit, would take a second.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
