@@ -4,6 +4,6 @@ import subprocess
 import sys
 
 # A process each, so that none inherits another's imports, caches or peak memory.
-for name in ("loop", "checks", "catalogue", "questions", "page", "audit", "batch", "weeks"):
+for name in ("loop", "checks", "catalogue", "questions", "page", "audit", "batch", "cluster", "weeks"):
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

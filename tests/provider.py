@@ -36,6 +36,8 @@ class Say:
     drip: float = 0
     """Seconds between two bytes."""
     tokens: tuple = (100, 20)
+    cache: tuple = (0, 0)
+    """Of the prompt's tokens, those read from the cache and those written to it."""
 
 
 @dataclass
@@ -220,7 +222,10 @@ def _claude(say, seen):
     """Each reply opens on a signed thought whose text is withheld."""
     if say.status != 200:
         return {"type": "error", "error": {"type": "api_error", "message": say.text or "as scripted"}}
-    turn = len(seen.body["messages"])
+    turn, cached = len(seen.body["messages"]), {}
+    if any(say.cache):
+        cached = {"cache_read_input_tokens": say.cache[0], "cache_creation_input_tokens": say.cache[1]}
+        cached["input_tokens"] = say.tokens[0] - sum(say.cache)
     blocks = [{"type": "thinking", "thinking": "", "signature": f"signed{turn}"}]
     blocks += [] if say.text is None else [{"type": "text", "text": say.text}]
     blocks += [
@@ -234,7 +239,7 @@ def _claude(say, seen):
         "model": seen.model,
         "content": blocks,
         "stop_reason": "tool_use" if say.calls and say.finish == "stop" else _STOP.get(say.finish, say.finish),
-        "usage": {"input_tokens": say.tokens[0], "output_tokens": say.tokens[1]},
+        "usage": {"input_tokens": say.tokens[0], "output_tokens": say.tokens[1]} | cached,
     }
 
 
@@ -245,7 +250,8 @@ def _gemini(say):
         "candidates": [
             {"content": {"role": "model", "parts": parts}, "finishReason": _FINISH.get(say.finish, say.finish)}
         ],
-        "usageMetadata": {"promptTokenCount": say.tokens[0], "candidatesTokenCount": say.tokens[1]},
+        "usageMetadata": {"promptTokenCount": say.tokens[0], "candidatesTokenCount": say.tokens[1]}
+        | ({"cachedContentTokenCount": say.cache[0]} if any(say.cache) else {}),
     }
 
 
@@ -268,5 +274,6 @@ def _openai(say, seen):
         "choices": [{"index": 0, "message": message, "finish_reason": say.finish}],
         "usage": None
         if read is None
-        else {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
+        else {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+        | ({"prompt_tokens_details": {"cached_tokens": say.cache[0]}} if any(say.cache) else {}),
     }

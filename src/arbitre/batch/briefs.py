@@ -1,7 +1,7 @@
 """From a template and an item to a brief."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
@@ -73,7 +73,10 @@ class Briefs:
         for name, index in self._named.items():
             if index in hidden:
                 raise BriefError(message("batch.shows_hidden", template=template.label, name=name))
-        self._shares_facts = not any(placeholders(template.keys.get("facts")))
+        self._varying = {key: one for key, one in template.keys.items() if any((*placeholders(one), *conditions(one)))}
+        constant = {key: one for key, one in template.keys.items() if key not in self._varying}
+        self._constant = as_mapping(self._filled(constant, Row(0, ())))
+        self._usual_setup = self._setup([])
         self._conditions = {name: shop.find(name, "when") for name in conditions(template.keys)}
         self._used = sorted({*self.facts, *self._overrides, *self._named.values()})
         whole = (index for index, path in self._overrides.items() if path[0] == "facts")
@@ -99,7 +102,7 @@ class Briefs:
         for cell, index in ((one.cells[index], index) for one in (row, *item.others) for index in self._used):
             if is_error(cell):
                 raise BriefError(message("batch.error_cell", column=self._names[index], cell=cell))
-        keys = as_mapping(self._filled(self._template.keys, row))
+        keys = self._constant | as_mapping(self._filled(self._varying, row))
         shared, own = keys.pop("facts", None), dict[str, object]()
         for index, path in self._overrides.items():
             if row.cells[index] not in _MISSING:
@@ -116,15 +119,19 @@ class Briefs:
             cells = self._with_sources(item, cells, (own.get("facts"), shared), keys, reader)
             keys["replaced"] = [label for label in self.text_labels(language) if cells[label]]
         facts = _joined([own.get("facts"), cells, shared])
-        if shared and self._shares_facts:
+        if shared and "facts" in self._constant:
             keys["shared_facts"] = len(facts) - len(as_mapping(own.get("facts")) | cells) if type(facts) is dict else 1
         return Brief(**keys | {"facts": facts})
 
     def setup(self, row: Row) -> str:
         """Return a hash of what is asked of the row's text, whatever the values of its facts."""
+        cells = sorted((path, row.cells[index]) for index, path in self._overrides.items() if path[0] != "facts")
+        own = [pair for pair in cells if pair[1] not in _MISSING]
+        return self._setup(own) if own else self._usual_setup
+
+    def _setup(self, own: Sequence[object]) -> str:
         asked = dict(self._template.keys) | {"facts": sorted(as_mapping(self._template.keys.get("facts")))}
-        own = sorted((path, row.cells[index]) for index, path in self._overrides.items() if path[0] != "facts")
-        return digest((sorted(asked.items()), self._checked, [pair for pair in own if pair[1] not in _MISSING]))[:32]
+        return digest((sorted(asked.items()), self._checked, own))[:32]
 
     def shows_more_than(self, view: str) -> bool:
         """Return whether the user has since chosen to show a column. To hide another shows none."""

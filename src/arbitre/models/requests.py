@@ -1,5 +1,6 @@
 """A request in plain values: what the trace records, a replay compares and a local model reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from google.adk.models.llm_request import LlmRequest
@@ -49,11 +50,12 @@ def function_tools(request: LlmRequest) -> list[Json]:
     return [{"type": "function", "function": function} for function in functions]
 
 
-def billed_texts(request: LlmRequest, prompt: Prompt) -> list[str]:
-    """Return all that a provider may count as the prompt: the turns, the schema and the tools."""
-    turns = [str(message["text"]) if "text" in message else dumps(message) for message in prompt.messages]
-    tools = [declaration.model_dump_json(exclude_none=True) for declaration in declarations(request)]
-    return [prompt.system, *turns, dumps(request.config.response_schema), *tools]
+def billed_texts(request: LlmRequest, prompt: Prompt) -> Iterator[str]:
+    """Yield all that a provider may count as the prompt: the turns, the schema and the tools."""
+    yield prompt.system
+    yield from (str(message["text"]) if "text" in message else dumps(message) for message in prompt.messages)
+    yield dumps(request.config.response_schema)
+    yield from (declaration.model_dump_json(exclude_none=True) for declaration in declarations(request))
 
 
 def user_turn(text: str) -> types.Content:
