@@ -47,12 +47,17 @@ def check(text: Given, brief: Brief) -> Verdict:
     return _verdict(text, brief, derive=True)
 
 
+def check_parsed(text: Given, brief: Brief, parsed: Mapping[str | None, Text]) -> Verdict:
+    """Return the verdict as `check` does, without parsing again the fields that are in `parsed`."""
+    return _verdict(text, brief, derive=True, parsed=parsed)
+
+
 def check_stated(text: Given, brief: Brief) -> Verdict:
     """Return the verdict as `check` does, but refuse a figure that only follows from the brief by arithmetic."""
     return _verdict(text, brief, derive=False)
 
 
-def _verdict(text: Given, brief: Brief, *, derive: bool) -> Verdict:
+def _verdict(text: Given, brief: Brief, *, derive: bool, parsed: Mapping[str | None, Text] | None = None) -> Verdict:
     texts = texts_of(text, brief)
     findings: list[Finding] = []
     evidence: list[Evidence] = []
@@ -60,7 +65,7 @@ def _verdict(text: Given, brief: Brief, *, derive: bool) -> Verdict:
     read: list[Text] = []
     with localcontext(EXACT):
         for field, part in parts(brief).items():
-            one = Text.of(texts.get(field, ""), brief, field)
+            one = (parsed or {}).get(field) or Text.of(texts.get(field, ""), brief, field)
             if not any(map(str.isalnum, one.document.text)):
                 findings.append(_missing_text(field, field in texts, brief.language))
                 continue
