@@ -7,6 +7,7 @@ from itertools import groupby
 
 from arbitre import checks
 from arbitre.brief import Brief
+from arbitre.checks.text import Text
 from arbitre.text.types import EXACT
 from arbitre.upkeep.account import Account
 from arbitre.upkeep.changes import Changes
@@ -16,6 +17,8 @@ from arbitre.upkeep.types import Swap, Update
 from arbitre.verdict import Evidence, Finding, Sentence, Verdict
 
 _Draft = str | Mapping[str, str]
+_Texts = Mapping[str | None, Text]
+"""Parsed fields by name. The one text of a brief with no fields is under None."""
 
 
 def update(
@@ -25,12 +28,14 @@ def update(
 
     `sentences` is the critic's account of it. `by_hand` says that a person edited it, so that no model will read it.
     """
-    old = checks.check(draft, before)
     with localcontext(EXACT):
+        texts = {field: Text.of(text, before, field) for field, text in checks.texts_of(draft, before).items()}
+        old = checks.check_parsed(draft, before, texts)
         changes = Changes(before, after)
         account = Account(sentences, old.sentences, changes, before.language, by_hand=by_hand)
-        draft, swaps, doubts = _swapped(draft, old, account, changes, before, after)
-    new = checks.check(draft, after)
+        swapped, swaps, doubts = _swapped(texts, old, account, changes, after)
+    draft = _with_texts(draft, swapped)
+    new = checks.check_parsed(draft, after, swapped)
     if len(new.sentences) != len(old.sentences):
         # A swap moved the end of a sentence, or the fields are others, so that no account can be carried over.
         return Update("reread", draft, swaps, new.sentences, changes.names(), _is_reworded(changes), new)
@@ -57,23 +62,29 @@ def outdated(before: Brief, after: Brief) -> list[str]:
 
 
 def _swapped(
-    draft: _Draft, old: Verdict, account: Account, changes: Changes, before: Brief, after: Brief
-) -> tuple[_Draft, tuple[Swap, ...], set[int]]:
-    """Return the new draft, its swaps, and the rank of each sentence that a new figure puts in doubt."""
-    texts, swaps, doubts = checks.texts_of(draft, before), list[Swap](), set[int]()
+    texts: _Texts, old: Verdict, account: Account, changes: Changes, after: Brief
+) -> tuple[_Texts, tuple[Swap, ...], set[int]]:
+    """Return the fields that took new figures, the swaps, and the rank of each sentence that is now in doubt."""
+    swapped, swaps, doubts = {}, list[Swap](), set[int]()
     moved, first = moves(changes), 0
     if not moved.kinds and not changes.pairing.unpaired:
-        return draft, (), doubts
+        return {}, (), doubts
     for field, group in groupby(old.sentences, lambda one: one.field):
         sentences = list(group)
-        own = Swaps(texts[field], sentences, before, changes, moved)
+        own = Swaps(texts[field], sentences, changes, moved)
         own.held |= {at for at, one in enumerate(sentences) if account.hides_a_figure(one, own.stated[at])}
-        texts[field], made = own.made(after)
-        swaps += made
+        if made := own.made(after):
+            swapped[field] = made[0]
+            swaps += made[1]
         doubts |= {first + at for at in own.held}
         first += len(sentences)
-    new = texts[None] if isinstance(draft, str) else {name: texts.get(name, text) for name, text in draft.items()}
-    return new, tuple(swaps), doubts
+    return swapped, tuple(swaps), doubts
+
+
+def _with_texts(draft: _Draft, texts: _Texts) -> _Draft:
+    if isinstance(draft, str):
+        return texts[None].source if texts else draft
+    return {name: texts[name].source if name in texts else text for name, text in draft.items()}
 
 
 def _is_reworded(changes: Changes) -> bool:

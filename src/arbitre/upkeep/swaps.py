@@ -25,11 +25,9 @@ from arbitre.verdict import Sentence
 class Swaps:
     """The swaps of one field. Its sentences are known by their rank in it."""
 
-    def __init__(
-        self, source: str, sentences: Sequence[Sentence], before: Brief, changes: Changes, moved: Moves
-    ) -> None:
+    def __init__(self, text: Text, sentences: Sequence[Sentence], changes: Changes, moved: Moves) -> None:
         self._field, self._sentences, self._changes = sentences[0].field, sentences, changes
-        self._text = Text.of(source, before, self._field)
+        self._text = text
         self._targets = targets = Targets(self._text.document, changes)
         self.stated: dict[int, set[Value]] = defaultdict(set)
         """For each sentence, the old values that its figures account for."""
@@ -46,13 +44,17 @@ class Swaps:
             else:
                 self.held.add(self._rank(figure.span))
 
-    def made(self, after: Brief) -> tuple[str, list[Swap]]:
-        """Return the text with each swap that reads back as it should, and those swaps."""
+    def made(self, after: Brief) -> tuple[Text, list[Swap]] | None:
+        """Return the text with each swap that reads back as it should, and those swaps. None means that there is none."""
         source, swaps = self._applied()
-        if swaps and (misread := set(self._misread(source, swaps, after)) - self.held):
+        if not swaps:
+            return None
+        text = Text.of(source, after, self._field)
+        if misread := set(self._misread(text, swaps)) - self.held:
             self.held |= misread
-            return self._applied()
-        return source, swaps
+            source, swaps = self._applied()
+            text = Text.of(source, after, self._field)
+        return (text, swaps) if swaps else None
 
     def _rank(self, span: Span) -> int:
         return self._rank_at(in_source(self._text, span)[0])
@@ -91,9 +93,9 @@ class Swaps:
                 done = swap.end
         return "".join(pieces) + self._text.source[done:], swaps
 
-    def _misread(self, source: str, swaps: list[Swap], after: Brief) -> Iterator[int]:
+    def _misread(self, text: Text, swaps: list[Swap]) -> Iterator[int]:
         """Yield each sentence with a figure that does not read as it should, or that its new fact does not support."""
-        text, targets = Text.of(source, after, self._field), self._targets
+        targets = self._targets
         reading = Reading(text.document, self._changes.after.index)
         matches = dict(decide(reading, derive=True))
         growth = [0, *accumulate(len(swap.new) - len(swap.old) for swap in swaps)]
