@@ -129,7 +129,9 @@ def _reply(call: Call) -> types.CallToolResult:
     result = to_json(call.result)
     # Clients of earlier protocol versions take only an object as structured content.
     structured = result if isinstance(result, dict) else {"result": result}
-    texts = [result if isinstance(result, str) else dumps(result), *[dumps(call.notes)] * bool(call.notes)]
+    texts = [result if isinstance(result, str) else dumps(result)]
+    if call.notes:
+        texts.append(dumps(call.notes))
     return types.CallToolResult(
         content=[types.TextContent(text=text) for text in texts],
         structured_content=structured,

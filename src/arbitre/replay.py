@@ -137,7 +137,7 @@ def _models(recorded: Sequence[Recorded]) -> Models:
 
 
 def _compared(recorded: Sequence[Recorded], replayed: Sequence[Recorded]) -> Replay:
-    """A run that was interrupted is compared as far as it went."""
+    """Return the first difference, if any. A run that was interrupted is compared as far as it went."""
     run, earlier = recorded[0]["run"], recorded[0].get("checks") != checks.VERSION
     recorded = [event for event in recorded if (event["event"], event.get("status")) != ("end", "interrupted")]
     for same, then in enumerate(recorded):

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from arbitre import Brief, check
-from arbitre.upkeep import Swap, update
+from arbitre.upkeep import Swap, spelling, update
 
 
 def sizes(*prices, names=("S", "M", "L"), key="Size", price="Price"):
@@ -216,6 +216,15 @@ def test_a_text_that_is_still_true_is_kept(language, text, old, new):
 def test_a_sentence_that_may_be_false_is_doubted_and_left(language, text, old, new):
     result, _ = updated(language, text, old, new)
     assert (result.kind, result.draft, len(result.doubted)) == ("reread", text, 1)
+
+
+def test_a_swap_that_does_not_read_back_is_undone_and_the_others_stay(monkeypatch):
+    respelt = spelling.respelt
+    monkeypatch.setattr(
+        spelling, "respelt", lambda figure, old, new, text: respelt(figure, old, new + (new == 22), text)
+    )
+    result, _ = updated("en", "S is £18. M is £20.", sizes(18, 20), sizes(19, 22))
+    assert (result.kind, result.draft, len(result.doubted)) == ("reread", "S is £19. M is £20.", 1)
 
 
 def test_a_swap_is_the_figure_with_its_unit_and_its_place_in_the_new_draft():

@@ -76,7 +76,7 @@ class GatePlugin(BasePlugin):
     async def on_model_error_callback(
         self, *, callback_context: Context, llm_request: LlmRequest, error: Exception
     ) -> LlmResponse | None:
-        """Arguments that are no object make the client raise, before any tool's hook."""
+        """Refuse arguments that are no object. They make the client raise, before any tool's hook is called."""
         faults = error.errors() if isinstance(error, ValidationError) else []
         calls: list[tuple[str, object]] = [("", fault["input"]) for fault in faults if "args" in fault["loc"]]
         return self._give_up(callback_context, calls, "The arguments must be a JSON object.") if calls else None
@@ -129,7 +129,7 @@ class GatePlugin(BasePlugin):
         return self._invocations[context.invocation_id]
 
     def _resumed(self, tool: BaseTool, context: Context) -> dict[str, validation.Schema]:
-        """A call that a person has just confirmed runs before any request is made, so its tool is asked directly."""
+        """Return the schema for a call that a person has just confirmed. It runs before any request declares one."""
         declaration = tool._get_declaration() if context.tool_confirmation else None
         return {tool.name: _schema(declaration)} if declaration else {}
 

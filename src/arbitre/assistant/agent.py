@@ -86,7 +86,7 @@ class Agent:
         return response
 
     async def _before_tool(self, tool: BaseTool, args: dict[str, Any], tool_context: ToolContext) -> dict[str, Json]:
-        """ADK calls this for unknown names too, before it drops or converts any argument, and stops at its answer."""
+        """Return the gate's answer, in place of ADK's own call. Unknown names and raw arguments come here too."""
         async with self._one_at_a_time:
             return report(await self._gate.call(tool.name, arguments_of(args)))
 

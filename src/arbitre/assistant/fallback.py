@@ -70,7 +70,7 @@ def _is_told(call: Call, hide_slips: bool) -> bool:
 
 
 def _reason(call: Call, language: str) -> str:
-    """The gate's reasons are in English. The calculator can give its own again in the user's language."""
+    """Return why a call failed. That is in English, unless the calculator can say it in the user's language."""
     if call.tool == CALCULATE and isinstance(call.arguments, Mapping):
         try:
             calculate(str(call.arguments.get("expression")))

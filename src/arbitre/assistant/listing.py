@@ -59,7 +59,7 @@ def left_out(call: Call, language: str, shown: int | None = None) -> list[str]:
     """Return how many rows matched beyond those shown, and how many could not be compared."""
     matched, doubtful = call.notes.get("matched", 0), call.notes.get("not_compared")
     more = [say(language, "assistant.courses.some", count=shown, matched=matched)] if shown and shown < matched else []
-    return more + [say(language, "assistant.courses.not_compared", count=doubtful)] * bool(doubtful)
+    return [*more, say(language, "assistant.courses.not_compared", count=doubtful)] if doubtful else more
 
 
 def terms(call: Call, columns: Sequence[Column], language: str) -> str:

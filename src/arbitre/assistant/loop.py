@@ -154,7 +154,7 @@ async def _take_answer(agent: "Agent", conversation: Conversation, outcome: _Out
         outcome.run.verdict(text, verdict)
         outcome.findings = verdict.errors
         if verdict.passed:
-            added = [say(conversation.language, "assistant.assumed.rate")] * grounds.assumes_vat(text)
+            added = [say(conversation.language, "assistant.assumed.rate")] if grounds.assumes_vat(text) else []
             outcome.reply = Reply(status, [text, *added])
         if verdict.passed or is_last:
             return
@@ -206,14 +206,15 @@ def _text(status: Status, conversation: Conversation, outcome: _Outcome, *, plan
         told = [call for call in _undone(conversation, outcome) if call not in calls] + calls
         lines: Sequence[str] = [fallback.plainly(status, told, language)]
     elif not (lines := outcome.reply.lines):
-        named = [say(language, "assistant.plain.named", name=conversation.name)] * bool(conversation.name)
+        named = [say(language, "assistant.plain.named", name=conversation.name)] if conversation.name else []
         return " ".join([*named, say(language, "assistant.plain.not_planned")])
-    is_sample = any(call.notes.get("sample") for call in calls)
-    return "\n".join([*[say(language, "assistant.plain.sample")] * is_sample, *lines])
+    if any(call.notes.get("sample") for call in calls):
+        lines = [say(language, "assistant.plain.sample"), *lines]
+    return "\n".join(lines)
 
 
 def _ended_call(call: Call, run: Run) -> Answer:
-    """A call that was made directly has no question to go on with."""
+    """Return the answer for a call that was made directly, and so has no question to go on with."""
     run.record("end", status=call.status, text=call.reason or "")
     status: Status = "answered" if call.status == "ok" else "refused"
     return Answer(status, fallback.outcome(call, DEFAULT), (call,), (), DEFAULT, Usage(), None, run.id)

@@ -83,9 +83,9 @@ class Lineage:
         return (version and self._following(item, version, setup, history, alike)) or self._first(item, setup, history)
 
     def _latest(self, alike: Sequence[Version]) -> Version | None:
-        """Return the version to follow. A browser gives downloads the same few names, so a file's name tells little."""
+        """Return the latest version, or this batch's own if it is run again or a person has worked on it since."""
         own = next((at for at, one in enumerate(alike) if one.batch == self._batch), 0)
-        # What a person did to this file's own text, once another file had its own, is in no other.
+        # Work done on this batch's text after a later version was made has not been carried into that one.
         has_parted = own and alike[own].touched_at > alike[own - 1].made_at
         return alike[own if has_parted or self._is_rerun else 0] if alike else None
 

@@ -97,7 +97,7 @@ class Step:
         """Return the outcome for a person's text. No model rewrites it, and the new figures are only offered."""
         assert self.edit is not None
         last = self._last if self._last and self._last.kind == "edited" and not self._signed_by else None
-        # An offer that was not taken has the figures that last week's facts can be traced to.
+        # If last week's offer was not taken, only that offer has the figures of last week's facts.
         base = last.draft if last and last.draft and last.before == self.edit else self.edit
         update, run = self._update(base, by_hand=True)
         now = update.verdict.sentences

@@ -39,7 +39,7 @@ def parse_yaml(text: str, *, name: str, typed: bool = False) -> object:
 
 
 def as_typed(number: str) -> float | str:
-    """Version 3.10 is not 3.1. Three decimals stay a number all the same: as text, 1.250 could be read as 1250."""
+    """Return a number, or its text if it is like version 3.10. As text, 1.250 could be read as 1250."""
     return number if re.fullmatch(r"-?\d+\.\d0", number) else float(number)
 
 

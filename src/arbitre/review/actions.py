@@ -42,7 +42,7 @@ class Actions:
             return self._review(database)
 
     def edit(self, seen: str, draft: Draft) -> Review:
-        """Edits come with each pause in typing, so they stay out of the trace."""
+        """Store an edit. One comes with each pause in typing, so they stay out of the trace."""
         with self._open(seen, lambda review: review.draft == draft) as (database, review):
             # A browser has its own line breaks.
             if (mending := review.mending) and joined(mending.draft).splitlines() == joined(draft).splitlines():
@@ -170,7 +170,10 @@ class Actions:
 
 
 def _saved(database: Connection, review: Review) -> Review:
-    """A text that was signed or read is kept even when unedited, so that running its row again cannot replace it."""
+    """Store the review's text, and return the review.
+
+    One that was signed or read is stored even when unedited, so that running its row again cannot replace it.
+    """
     was_sent = review.mending or any(reading.run for reading in review.readings)
     is_kept = review.edited or review.sign_off or review.reopened or review.outdated or was_sent
     reviews.save(database, review.subject.id, review.draft if is_kept else None)

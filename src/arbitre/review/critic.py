@@ -17,13 +17,13 @@ _SHORTEST_MISSPELT = 6
 def deciding(readings: Sequence[Reading], draft: Draft) -> Reading | None:
     """Return the latest reading of this text, give or take a character, or else the latest of all.
 
-    One that came late speaks only for the very text that it read.
+    One that ended after the text was edited counts only for the very text that it read.
     """
     usable = [one for one in readings if not (one.is_late and reworded(one.draft, draft))]
     if len(usable) < 2:
         return next(iter(usable), None)
     letters = _letters(joined(draft))
-    # The text that was read comes before its neighbours, or a full stop would earn it a second opinion for good.
+    # A reading of this very text wins over a later one of a near copy, or adding a full stop would overrule it.
     exact = [one for one in usable if not reworded(one.draft, draft)]
     return (exact or [one for one in usable if _is_near(_letters(joined(one.draft)), letters)] or usable)[-1]
 
@@ -50,7 +50,7 @@ def _placed(finding: Finding, reading: Reading, draft: Draft, sentences: Sequenc
 
 
 def _near_places(quote: str, text: str) -> Iterator[tuple[int, int]]:
-    """One character spoils one half of the quote at most, so the other half tells where to look."""
+    """Yield each span that is the quote but for one character. That leaves one half of it whole, to search for."""
     wanted, letters = _letters(quote), _letters(text)
     size, half = len(wanted), len(wanted) // 2
     sizes = (size, size + 1, size - 1)

@@ -29,7 +29,7 @@ class Draw:
     def __init__(self, database: Connection, batch: Batch) -> None:
         self.id = samples.current(database, batch.id)
         self.texts = samples.accepted(database, batch.id, verdicts.basis_of(batch.layout.choices))
-        # A text that has changed since the draw no longer speaks for the others, unless it speaks against them.
+        # A text that has changed since the draw leaves it, unless it was found wrong.
         order = [one for one in samples.drawn(database, self.id) if _is_wrong(one) or self._is_as_drawn(one)]
         self.population = len(order)
         self.sample = _widened(order)
@@ -147,5 +147,7 @@ def _widened(order: Sequence[Drawn]) -> list[Drawn]:
     while True:
         size = sampling.size(len(order), faults)
         sample = [*order[:size], *(one for one in order[size:] if one.is_counted)]
-        if faults == (faults := sum(map(_is_wrong, sample))):
+        found = sum(map(_is_wrong, sample))
+        if found == faults:
             return sample
+        faults = found

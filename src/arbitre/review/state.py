@@ -90,7 +90,7 @@ class Review:
         """What a browser shows to prove that it has seen the latest text."""
         self.waivers = frozenset(waiver.run for waiver in notes.waivers.values())
         signed = [one for one in notes.sign_offs if self._is_the_text_of(one, notes)]
-        # A waiver given since cannot speak for whoever signed.
+        # A sign-off holds only under the waivers that its reviewer saw.
         valid = [one for one in signed if not self.blocking and one.waivers >= {run for _, run in waived_errors}]
         self.sign_off: SignOff | None = next((one for one in reversed(valid) if not one.sample), None)
         self.fault = notes.fault
@@ -114,7 +114,10 @@ class Review:
 
     @property
     def standing(self) -> str:
-        """A waiver alone lifts no refusal, nor an edit the critic's or a person's. A sign-off lifts any."""
+        """Return where the text stands.
+
+        A sign-off lifts any refusal, and a waiver alone lifts none. An edit lifts only a refusal by the checks.
+        """
         if self.sign_off:
             return "signed_off"
         if self.sampled:
@@ -167,7 +170,7 @@ class Review:
 
     @property
     def is_as_run(self) -> bool:
-        """Return whether the result has the last word on this text."""
+        """Return whether the text has been neither edited nor read again since its run."""
         return not (self.edited or (self.reading and self.reading.run))
 
     def _is_the_text_of(self, sign_off: SignOff, notes: Notes) -> bool:

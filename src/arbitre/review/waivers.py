@@ -61,8 +61,9 @@ def _near(finding: Finding, text: str, brief: Brief) -> Iterator[str]:
         yield _key(earlier, text)
         yield from format_1.waiver_keys(earlier, text, brief, code)
     # A key of the first format holds the fact that the message cited, and other checks may cite another.
-    for fact in islice(citable(brief), _MOST_SOUGHT) if finding.rule in ("figure", "reference") else ():
-        yield from format_1.waiver_keys(replace(finding, fact=fact), text, brief)
+    if finding.rule in ("figure", "reference"):
+        for fact in islice(citable(brief), _MOST_SOUGHT):
+            yield from format_1.waiver_keys(replace(finding, fact=fact), text, brief)
 
 
 def _places(finding: Finding, text: str) -> Iterator[Finding]:

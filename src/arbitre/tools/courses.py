@@ -59,5 +59,5 @@ def find_course(catalogue: Catalogue | None) -> Tool:
 
 
 def _shortened(cell: str) -> str:
-    """Cut between words: half a number would pass for a fact."""
+    """Return a long cell cut between words, since half a number would pass for a fact."""
     return cell if len(cell) <= _LONGEST_CELL else cell[:_LONGEST_CELL].rpartition(" ")[0].rstrip("0123456789 ") + " …"

@@ -108,7 +108,7 @@ class _Schemas(GenerateJsonSchema):
 
 
 def _zoned_as_hinted(written: JsonSchemaValue, hint: dict[str, object]) -> JsonSchemaValue:
-    """The formats `time` and `date-time` demand a zone, and Python's types of those names do not."""
+    """Return the schema with an optional zone, unless the hint demands one as `time` and `date-time` do."""
     if "format" in written and hint.get("tz_constraint") in (None, "naive"):
         return written | {"format": f"iso-{written['format']}"}
     return written
@@ -130,7 +130,7 @@ def _arguments_model(function: _Function, notes: dict[str, str]) -> type[BaseMod
 
 
 def _with_declared_types(function: _Function, model: type[BaseModel]) -> _Function:
-    """The gate hands over JSON; the function gets the date, Decimal or model that its hints ask for."""
+    """Return a function that takes JSON, and passes on the date, Decimal or model that the hints ask for."""
 
     @wraps(function)
     def typed(**arguments: object) -> object:

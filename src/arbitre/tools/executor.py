@@ -51,14 +51,14 @@ async def outcome(tool: Tool, call: Call) -> Call:
 
 
 def _stops_the_caller(error: BaseException) -> bool:
-    """A CancelledError is the tool's own failure, unless someone is cancelling this task."""
+    """Return whether the error must go on up. A CancelledError does only if this task is being cancelled."""
     task = asyncio.current_task()
     is_cancelled = isinstance(error, asyncio.CancelledError) and task is not None and task.cancelling() > 0
     return is_cancelled or isinstance(error, KeyboardInterrupt | GeneratorExit)
 
 
 def _without_models(result: object) -> object:
-    """Whoever takes pydantic models as arguments returns one too, or a list of them."""
+    """Return a result with its pydantic models, alone or in a list, turned into JSON values."""
     if isinstance(result, list):
         return [_without_models(item) for item in result]
     dump = getattr(result, "model_dump", None)
@@ -70,7 +70,7 @@ def _failed(call: Call, reason: str) -> Call:
 
 
 async def _in_thread(function: Callable[[], object]) -> object:
-    """Python cannot stop a thread. Unlike a pool's, a daemon one that overruns does not hold up the exit."""
+    """Return the function's result, from a daemon thread: one of a pool that overran would hold up the exit."""
     future: Future[object] = Future()
 
     def work() -> None:

@@ -72,6 +72,8 @@ def _read(path: Path) -> list[tuple[str, str]]:
     with open_sheet(path) as sheet:
         names = [bare(header).removesuffix("s") for header in sheet.headers]
         asked = next((at for at, name in enumerate(names) if name in ("question", "q", "sujet", "topic")), None)
-        rows = [*[sheet.headers] * (asked is None), *(row.cells for row in sheet.rows())]
+        rows = [row.cells for row in sheet.rows()]
+    if asked is None:  # The file has no header, so its first row is a question too.
+        rows.insert(0, sheet.headers)
     at = asked or 0
     return [(row[at], row[at + 1]) for row in rows if len(row) > at + 1]

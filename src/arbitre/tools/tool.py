@@ -90,7 +90,9 @@ def undone(calls: Iterable[Call]) -> list[Call]:
     found: list[Call] = []
     for call in (call for call in calls if (call.sensitive or call.denied) and not call.repeats):
         same = [one for one in found if one.tool == call.tool and (one.arguments == call.arguments or _is_slip(one))]
-        found = [one for one in found if one not in same] + [call] * (call.status != "ok")
+        found = [one for one in found if one not in same]
+        if call.status != "ok":
+            found.append(call)
     return found
 
 

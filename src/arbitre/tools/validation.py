@@ -97,7 +97,7 @@ def checked(schema: object, *, name: str) -> Schema:
 
 
 def _multiple_of(validator: Validator, step: float, value: Any, _: Schema) -> Iterator[ValidationError]:
-    """Numbers are taken as they were written: as binary floats, 19.99 is no multiple of 0.01."""
+    """Yield an error unless the number, as written, is a multiple. As floats, 19.99 is no multiple of 0.01."""
     if validator.is_type(value, "number") and Fraction(str(value)) % Fraction(str(step)):
         yield ValidationError(f"{value} is not a multiple of {step}")
 
@@ -113,7 +113,7 @@ def _validator(schema: Schema, first_gate: bool) -> Validator:
 
 
 def closed(schema: Any, *, always: bool = False) -> Any:
-    """JSON Schema lets unnamed keys through. Here an object that names its keys takes no other, unless it says so."""
+    """Return the schema in which an object that names its keys takes no other, unless it says that it does."""
     if not isinstance(schema, Mapping):
         return schema
     is_open = "additionalProperties" in schema or "unevaluatedProperties" in schema
@@ -126,7 +126,7 @@ def closed(schema: Any, *, always: bool = False) -> Any:
 
 
 def _left_open(part: Any) -> Any:
-    """One part of an object that is closed as a whole must let the keys of the other parts through."""
+    """Return one part of an object that is closed as a whole. It lets the keys of the other parts through."""
     return _closed_inside(part, _left_open) if isinstance(part, Mapping) else part
 
 
@@ -157,6 +157,6 @@ def _described(fault: ValidationError | SchemaError) -> str:
 
 
 def _shortened(text: str) -> str:
-    """The middle goes, since a validator's message ends with the rule that was broken."""
+    """Return a long text without its middle, since a validator's message ends with the rule that was broken."""
     half = _LONGEST_QUOTE // 2
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:half]}…{text[-half:]}"

@@ -48,7 +48,7 @@ def _price_moves(fact: Figure, new: Figure, limits: list[Figure], changes: Chang
             yield "sale" if limit.is_former else "threshold"
 
 
-def shaken(document: Document, targets: Targets, moved: Moves) -> Iterator[Span]:
+def doubtful_spans(document: Document, targets: Targets, moved: Moves) -> Iterator[Span]:
     """Yield the place of each word or figure that may no longer hold, even with the new figures put in."""
     tokens, sentences = document.tokens, document.clauses.sentences
     for found in phrases(document, "judgements").within(tokens):

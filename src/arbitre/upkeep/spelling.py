@@ -126,7 +126,7 @@ def _article(first: int, words: str, document: Document) -> list[Edit]:
         return []  # It is a name, as in "Plan A £18".
     article = articles["vowel" if re.match(articles["said_with_a_vowel"], words.lower()) else "consonant"]
     spelt = article.capitalize() if before.text[0].isupper() else article
-    return [Edit((before.start, before.end), spelt)] * (article != before.key)
+    return [Edit((before.start, before.end), spelt)] if article != before.key else []
 
 
 def _agreement(figure: Figure, at: int, last: int, old: Decimal, new: Decimal, document: Document) -> list[Edit] | None:

@@ -14,7 +14,7 @@ from arbitre.text.normalize import Span
 from arbitre.text.types import Amount, Date, Figure
 from arbitre.upkeep import dates, spelling
 from arbitre.upkeep.changes import Changes
-from arbitre.upkeep.judgements import Moves, shaken
+from arbitre.upkeep.judgements import Moves, doubtful_spans
 from arbitre.upkeep.spelling import core, in_source
 from arbitre.upkeep.targets import Targets
 from arbitre.upkeep.types import Swap
@@ -33,7 +33,7 @@ class Swaps:
         """For each sentence, the old values that its figures account for."""
         for figure, values in targets.stated.items():
             self.stated[self._rank(figure.span)] |= values
-        unsettled = (*(one.span for one in targets.doubted), *shaken(self._text.document, targets, moved))
+        unsettled = (*(one.span for one in targets.doubted), *doubtful_spans(self._text.document, targets, moved))
         self.held = set(map(self._rank, unsettled))
         """The sentences that are doubted, and left as they were."""
         self._swaps: dict[Figure, Swap] = {}
@@ -45,7 +45,7 @@ class Swaps:
                 self.held.add(self._rank(figure.span))
 
     def made(self, after: Brief) -> tuple[Text, list[Swap]] | None:
-        """Return the text with each swap that reads back as it should, and those swaps. None means that there is none."""
+        """Return the text with each swap that reads back as it should, and those swaps, if there are any."""
         source, swaps = self._applied()
         if not swaps:
             return None

@@ -131,7 +131,7 @@ class Values:
             return [self._node(item, found) for item in facts]
         entry = next(found)
         start, end = self.index.rendered((entry.start, entry.end))
-        spans = self._within(start, end) or [(start, end)] * (start < end)  # A tick is a value too.
+        spans = self._within(start, end) or ([(start, end)] if start < end else [])  # A tick is a value too.
         values = tuple(Value(self.index, entry.keys, span, self.index.fact(span)) for span in spans)
         if len(values) == 1 and entry.keys:
             key = self._facts[self._facts.rfind("\n", 0, entry.start) + 1 : entry.start].lstrip(" -")

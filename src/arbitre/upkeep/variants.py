@@ -39,7 +39,7 @@ class Variants:
 
     @cached_property
     def _against_new_facts(self) -> Reading:
-        """Only this reading ties a figure to variants that used to share its value."""
+        """Return the old text read against the new facts, which tells apart variants that used to share a value."""
         return Reading(self._reading.document, self._changes.after.index)
 
     def _extreme(self, figure: Figure, fact: Figure) -> list[Figure] | None:

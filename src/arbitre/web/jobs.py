@@ -162,7 +162,7 @@ class Jobs:
             self.answers.pop(key, None)
 
     def _assistant(self) -> dict[str, Any]:
-        """The model is named even when it is the default, or a pending call would go on with the one it remembers."""
+        """Return the assistant's options. They always name the model, or a pending call would use the one it had."""
         settings = self._settings
         return {
             "model": choose("assistant", settings.model).model,

@@ -72,7 +72,7 @@ class BatchRun:
             return None
 
     def _prepare(self) -> tuple[Plan, list[int]]:
-        """A row that a person has written is left alone: their text would hide whatever a model wrote."""
+        """Return the plan, and the rows to leave because a person's text would hide whatever a model wrote."""
         assert self._planner is not None
         planner, self._planner = self._planner, None  # It holds the file, and this job is kept after its end.
         plan = planner(self._advance)

@@ -88,7 +88,7 @@ class Security:
         return None
 
     def _knows_host(self, request: Request) -> bool:
-        """A site that points its own name at this machine (DNS rebinding) still sends that name."""
+        """Return whether Host names this server. A site that points its name here (DNS rebinding) sends that name."""
         match = _HOST.fullmatch(request.headers.get("host", "").lower())
         if not match:
             return False
@@ -106,7 +106,7 @@ class Security:
 
 
 def _is_foreign(request: Request) -> bool:
-    """Another site may link to the page, and do nothing else. Another port of this machine is another site."""
+    """Return whether another site, or another port, sent the request. Following a link is allowed."""
     headers = request.headers
     host = headers["host"].lower()
     if "origin" in headers and headers["origin"].lower() not in (f"http://{host}", f"https://{host}"):

@@ -28,7 +28,7 @@ __all__ = ["LONGEST_QUESTION", "Outline", "Reply", "language_of", "plan"]
 LONGEST_QUESTION = 1000
 
 _DEEPEST = 100
-_IDLE = ("small", "speaker", "polite", "asking_you", "seeking", "knowledge", "compute", "is", "course")
+_FILLERS = ("small", "speaker", "polite", "asking_you", "seeking", "knowledge", "compute", "is", "course")
 _REFUSED = Reply("refused", [], is_weak=True)
 
 
@@ -54,7 +54,7 @@ def plan(
 
 def _is_the_question(words: Words, call: Call) -> bool | None:
     """Return whether the common question that was found is the one asked; None if it is plainly another."""
-    asked = {key for word in words if word.kind not in _IDLE for key in topics.words(word.text)}
+    asked = {key for word in words if word.kind not in _FILLERS for key in topics.words(word.text)}
     ignored = asked.intersection(call.notes.get("ignored", ()))
     if 2 * len(ignored) > len(asked):
         return None

@@ -57,7 +57,7 @@ class Reader:
         self._words = [(word, at) for at in range(size_of(self._tokens)) for word in key_words(self._tokens[at].text)]
 
     def read(self) -> Conditions:
-        """Names come first, since "Manager à distance" is a title and no condition."""
+        """Return the conditions. Names are read first, since "Manager à distance" is a title and no condition."""
         self._read_names()
         matches = self._table.within(self._tokens)
         self._cues = {one.start: (one.meaning, one.end) for one in matches if self._is_free(one.start, one.end)}

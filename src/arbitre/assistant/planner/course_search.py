@@ -45,7 +45,7 @@ def topics(words: Words, *, several: bool) -> list[str]:
 
 
 def asks_for_a_course(words: Words, topic: str, *, is_known: bool) -> bool:
-    """`is_known` says that the catalogue has a word of the topic."""
+    """Return whether the question seeks a course. `is_known` says that the catalogue has a word of the topic."""
     is_subject = is_known or names_a_subject(topic)
     if words.has("course") or _CODE.search(topic):
         return True

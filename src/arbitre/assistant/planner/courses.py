@@ -67,7 +67,7 @@ class Courses:
         if town and (town == topic or not (yield FIND_COURSE, {"topic": town}).result):
             return Reply("answered", [self._wording.say("no_town", [town], towns=self._towns())], is_weak=True)
         is_loose = ignored or (call.notes.get("partial") and not self._words.has("or", "and"))
-        if unread := self._unread(topic) or ((ignored or [topic]) if is_loose and self._is_pointed() else []):
+        if unread := self._unread(topic) or ((ignored or [topic]) if is_loose and self._is_specific() else []):
             is_one = (request.is_about_one or "name" in request.cues) and call.notes.get("titles") == 1
             return self._asking("unread", unread, self._wording.lines(call, listing.rows(call)) if is_one else [])
         if call.result:
@@ -80,7 +80,7 @@ class Courses:
             return self._asking("unread", [topic])
         return Reply("answered", self._wording.none(call), is_weak=True) if request.is_sure else Reply("refused", [])
 
-    def _is_pointed(self) -> bool:
+    def _is_specific(self) -> bool:
         """Return whether the question asks more than which courses are near a subject."""
         request = self._request
         asks_of_one = "name" in request.cues and self._words.has("compute", "knowledge")
@@ -90,8 +90,9 @@ class Courses:
     def _unread(self, topic: str) -> list[str]:
         """Return the words that would narrow the search, had they found a place."""
         request, words = self._request, self._words
-        found = [word for word in words if word.kind in (*_UNREAD, *("discount", "rise") * (not request.has_sum))]
-        found += [word for word in words if bare(word.text) in vocabulary.listed("denials") and self._is_pointed()]
+        kinds = _UNREAD if request.has_sum else (*_UNREAD, "discount", "rise")
+        found = [word for word in words if word.kind in kinds]
+        found += [word for word in words if bare(word.text) in vocabulary.listed("denials") and self._is_specific()]
         if not (request.has_sum or prices.is_about_time(words)):
             found += [word for word in words if word.unit in TIME]
         if any(one.argument in request.filters for one in self._outline.typed("money")):
@@ -103,7 +104,7 @@ class Courses:
         is_also_remote = "remote" in request.cues and any(
             one.argument in request.filters for one in self._outline.named("mode")
         )
-        return texts + places * is_also_remote
+        return texts + places if is_also_remote else texts
 
     def _about(self, calls: Sequence[Call]) -> Plan:
         """Return the cells or the total that are asked for, once each search has come to one course."""
@@ -157,5 +158,5 @@ class Courses:
         return self._outline.knows(topic) or course_search.names_a_subject(topic)
 
     def _asking(self, key: str, words: Sequence[str] = (), shown: Sequence[str] = ()) -> Reply:
-        """Only the course that is meant may be `shown`: beside a question, others would pass for its answer."""
+        """Return a question back. `shown` has only the course that is meant, as others would pass for an answer."""
         return Reply("asked", [*shown, self._wording.say(key, words)], is_weak=bool(words) or not shown)

@@ -31,39 +31,41 @@ def following(new: Request, last: Last | None) -> Request:
     is_about_it = not (topic or new.filters or new.is_list) and (new.is_about_one or "soonest" in new.cues)
     only = last.titles[0] if is_about_it and len(last.titles) == 1 else None
     title = title_among(last.titles, topic) if topic else only or old.title
-    aimed = new if _has_aim(new) or (new.has_sum and not old.is_about_one) else old
+    asking = new if _asks_for_something(new) or (new.has_sum and not old.is_about_one) else old
     is_still_a_list = old.is_list and not (is_about_it or new.has_sum or new.wanted)
     return replace(
-        aimed,
-        words=_merged(old.words, new.words) if old.has_sum and (new.has_sum or not _has_aim(new)) else new.words,
+        asking,
+        words=_merged(old.words, new.words)
+        if old.has_sum and (new.has_sum or not _asks_for_something(new))
+        else new.words,
         topics=_topics(new, last) if not (topic and title) else new.topics,
         title=title,
         filters=_filters(old.filters, new.filters),
-        order=aimed.order if aimed.order or title else old.order,
-        cues=aimed.cues | (new.cues & {"name", "not"}) | ({"courses"} if is_still_a_list else set()),
+        order=asking.order if asking.order or title else old.order,
+        cues=asking.cues | (new.cues & {"name", "not"}) | ({"courses"} if is_still_a_list else set()),
         missing=new.missing,
         is_sure=True,
     )
 
 
 def _follows(new: Request, last: Last) -> bool:
-    if not (new.topics or _has_aim(new) or new.filters or new.missing or new.has_sum):
+    if not (new.topics or _asks_for_something(new) or new.filters or new.missing or new.has_sum):
         return False
     if new.cues & {"again", "it"} or new.words.after(-1, ("polite", "pause")).kind == "and":
         return True
     if new.is_list or (new.words.has("seeking") and "whether" not in new.cues):
         return False
     if new.topics:
-        return last.was_asked and (not _has_aim(new) or bool(title_among(last.titles, " ".join(new.topics))))
-    return not new.words.has("course") or _has_aim(new) or last.was_asked
+        return last.was_asked and (not _asks_for_something(new) or bool(title_among(last.titles, " ".join(new.topics))))
+    return not new.words.has("course") or _asks_for_something(new) or last.was_asked
 
 
-def _has_aim(request: Request) -> bool:
+def _asks_for_something(request: Request) -> bool:
     return bool(request.wanted or request.order or request.is_count)
 
 
 def _topics(new: Request, last: Last) -> Sequence[str]:
-    """Asked which Excel course, a person may only say "advanced"."""
+    """Return the topics of a follow-up. "Advanced", in reply to "which Excel course?", adds to the last one."""
     old, said = " ".join(last.request.topics), " ".join(new.topics)
     is_a_part = last.was_asked and len(last.titles) > 1 and set(key_words(old)).isdisjoint(key_words(said))
     return (
@@ -74,7 +76,7 @@ def _topics(new: Request, last: Last) -> Sequence[str]:
 
 
 def _filters(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    """A condition replaces an earlier one on its column, and a town and "remote" replace each other."""
+    """Return both turns' conditions. A new one replaces that of its column, and a town and "remote" each other."""
     moves = any(kinds(name) & _WHERE for name in new)
     return {name: one for name, one in old.items() if not (moves and kinds(name) & _WHERE)} | dict(new)
 
@@ -90,7 +92,7 @@ def _merged(last: Words, new: Words) -> Words:
     if len(people) == 1:
         count, before = replace(new[people[0]], unit="person"), headcounts.places(last)
         added = [word for word in added if word is not new[people[0]]]
-        old = [count if at in before[:1] else word for at, word in enumerate(old)] + [count] * (not before)
+        old = [count if at in before[:1] else word for at, word in enumerate(old)] if before else [*old, count]
         # What was not understood of the first number of people has now been answered.
         old = [
             replace(word, kind="small", unit="") if at in before[1:] or headcounts.is_person(word) else word

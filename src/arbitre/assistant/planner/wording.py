@@ -38,9 +38,10 @@ class Wording:
 
     def listed(self, call: Call) -> list[str]:
         rows, terms, ignored = self.chosen(call), self._terms(call), self.ignored(call)
-        head = [self.say("ignored", words=ignored)] * bool(ignored)
+        head = [self.say("ignored", words=ignored)] if ignored else []
         if self.request.order:
-            head += [self.say("among", terms=terms)] * bool(terms) + self._passed(rows)
+            head += [self.say("among", terms=terms)] if terms else []
+            head += self._passed(rows)
         elif self.request.filters:
             head += [self.say("found", count=call.notes["matched"], terms=terms)]
         return head + self.lines(call, rows)

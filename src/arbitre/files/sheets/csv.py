@@ -38,7 +38,7 @@ def sniff(file: BinaryIO, encoding: str, name: str) -> Dialect:
 
 
 def _is_one_column(sample: list[str], delimiter: str) -> bool:
-    """A French Excel puts no quotes around commas, and writes no semicolon when there is a single column."""
+    """Return whether the commas are those of prose. A French Excel writes a single column with no quotes."""
     if delimiter != "," or len(sample) < 2 or "," in sample[0] or sample[0].startswith("#"):
         return False
     rest = "".join(sample[1:])

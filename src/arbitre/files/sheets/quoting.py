@@ -101,7 +101,7 @@ def _doubled(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
 
 
 def _mended(lines: list[str], delimiter: str, error: csv.Error) -> Record:
-    """`"Tern" kettle` is harmless within one line. Across lines, a stray quote would swallow rows."""
+    """Return a record with stray quotes. They are a fault across lines, where they would swallow rows."""
     if "field limit" in str(error):
         return Record([], True, message("sheets.unclosed_or_long", unclosed=message("sheets.unclosed"), limit=MAX_CELL))
     other = re.escape(delimiter)
@@ -131,14 +131,14 @@ def _swallows(cells: list[str], delimiter: str) -> bool:
 
 
 def _backslashed(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
-    """The csv module's own escape would also take the backslash out of `\\n` and of paths."""
+    """Yield the records. The csv module's own escape would also take the backslash out of paths."""
     plain = (_ESCAPE.sub(lambda found: found[1].replace('"', _QUOTE), line) for line in lines)
     for record in _doubled(plain, delimiter):
         yield record._replace(cells=[cell.replace(_QUOTE, '"') for cell in record.cells])
 
 
 def _literal(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
-    """A product feed has one row a line, and a quote there is an inch mark, unless a pair encloses the cell."""
+    """Yield a record a line, as in a product feed. A quote is an inch mark, unless a pair encloses the cell."""
     for line in lines:
         cells = line.rstrip("\r\n").split(delimiter)
         # Doubled quotes in a cell that no pair encloses show a quoted cell cut in two.

@@ -72,7 +72,7 @@ class Catalogue:
 
 
 def table_of(catalogue: Catalogue | None) -> Table:
-    """Return a catalogue's rows, or the sample's. They are no part of what is public."""
+    """Return a catalogue's table, or the sample's. This is no method, so that it stays out of the public names."""
     return (sample_catalogue() if catalogue is None else catalogue)._table
 
 

@@ -93,7 +93,7 @@ class Filter(NamedTuple):
         return lambda value: all(BOUNDS[key](value, limit) for key, limit in limits.items())
 
     def _rank(self, cell: str, today: datetime.date, sign: int) -> tuple[int, Decimal]:
-        """Days to come are before those that have passed."""
+        """Return what a cell is sorted by. Days to come sort before those that have passed."""
         ranks = []
         for value in self.held.get(cell, ()):
             if not isinstance(value, str):
@@ -167,7 +167,7 @@ def is_vat(name: str) -> bool:
 
 
 def _money(name: str, cells: list[str], language: str) -> Iterator[Filter]:
-    """Prices compare only in one currency and on one side of the tax, so the column's usual ones are taken."""
+    """Yield the column as prices. Only those in its usual currency and on its usual side of the tax compare."""
     prices = {cell: one for cell in cells if (one := values.price(name, cell, language))}
     unit, tax = (_usual(getattr(one, key) for one in prices.values()) for key in ("unit", "tax"))
     held = {
@@ -189,7 +189,7 @@ def _length(name: str, cells: list[str], language: str) -> Filter:
 
 
 def _choice(name: str, cells: list[str]) -> Iterator[Filter]:
-    """Values that differ only in case or accents are one choice."""
+    """Yield the column as choices, if it has few. Values that differ only in case or accents are one."""
     spellings: dict[str, str] = {}
     held = {}
     for cell in cells:

@@ -64,7 +64,7 @@ def in_facts(facts_text: str, marks: Iterable[Mark]) -> list[Piece]:
 
 
 def _cut(text: str, places: Iterable[tuple[Finding | Evidence | Sentence | Fact, Mark]]) -> Iterator[Piece]:
-    """Spans may overlap or nest, and elements may not, so the text is cut wherever one starts or ends."""
+    """Yield the text cut wherever a span starts or ends, since spans may overlap and elements may not."""
     starting: defaultdict[int, list[tuple[int, Mark]]] = defaultdict(list)
     cuts = {0, len(text)}
     for span, mark in places:

@@ -110,7 +110,7 @@ class Stream:
         return StreamingResponse(lines, headers=address, media_type="application/x-ndjson")
 
     def _lines(self, page: Page) -> Iterator[object]:
-        """A line goes out each second, which also frees the thread of a reader who has left."""
+        """Yield what the job tells, and its progress each second, which frees the thread of a reader who has left."""
         sent = 0
         while True:
             with self._changed:

@@ -188,7 +188,7 @@ def _has_columns_of(batch: Batch, sheet: Sheet) -> bool:
 
 
 def _free_id(database: Connection, fingerprint: str) -> str:
-    """A batch that began with this very file keeps its id when it takes a newer one."""
+    """Return an id that no batch has. One that began with this very file has kept its id under newer ones."""
     while results.batches(database, fingerprint[:12]):
         fingerprint = digest(fingerprint)
     return fingerprint[:12]

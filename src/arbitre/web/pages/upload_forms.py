@@ -58,7 +58,7 @@ class UploadForm(BriefForm, BudgetForm, templates.Named):
         return _hiding({**self._written(), **given} if is_open else given, self.hide)
 
     def checked(self, template: Template) -> tuple[str, ...]:
-        """With fields, the column holds the first; each of the others is in the column of its own name."""
+        """Return the value of `--check`. With fields, the chosen column holds the first one."""
         if not self.check:
             return ()
         return (f"{template.fields[0]}={self.check}",) if template.says("fields") and template.fields else (self.check,)
