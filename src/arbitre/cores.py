@@ -21,6 +21,8 @@ _ROWS_A_PROCESS = 250
 """With fewer, a process takes longer to start than to check them."""
 _MOST_PROCESSES = 8
 """The one process that stores the results cannot keep up with more."""
+_ON_CTRL_C = signal.getsignal(signal.SIGINT)
+"""As the process inherits it: a job in the background ignores Ctrl-C."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def _follow_parent() -> None:
 
 def _do(language: str, task: Callable[[], _Value]) -> _Value:
     """Do a task. Ctrl-C stops it, so that the parent need not wait for a long one."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGINT, _ON_CTRL_C)
     try:
         with read_in(language):
             return task()

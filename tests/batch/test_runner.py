@@ -7,7 +7,7 @@ import pytest
 
 from arbitre import checks
 from arbitre.batch import ModelOptions, Source, Template, prepare, records
-from arbitre.batch.limits import Pace
+from arbitre.batch.pace import Pace
 from tests.batch.shop import TEMPLATE, drafts, faithful, mug, one_client, output, statuses, stock
 from tests.provider import Say
 

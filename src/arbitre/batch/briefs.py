@@ -9,21 +9,17 @@ from arbitre import languages
 from arbitre.batch import columns, overrides, sources, variants
 from arbitre.batch.cells import learn, localised
 from arbitre.batch.choices import learn_choices
+from arbitre.batch.filling import MISSING, Filling
 from arbitre.batch.items import Item, Items
 from arbitre.batch.shop import Shop, is_name
 from arbitre.batch.template import (
-    PLACEHOLDER,
     Template,
     as_mapping,
-    conditions,
-    is_conditional,
-    placeholders,
     without_placeholders,
 )
 from arbitre.batch.variants import Record
 from arbitre.batch.versions import other_versions
 from arbitre.brief import Brief, presets, validation
-from arbitre.brief.demands import condition_of, has_value
 from arbitre.brief.private import private_attributes, private_columns
 from arbitre.errors import BriefError
 from arbitre.files.sheets import Row, Sheet, is_error
@@ -34,7 +30,6 @@ from arbitre.text.markup import seen
 Reader = Callable[[int, Brief, sources.Fresh], str]
 """Gives the source that a column of texts holds, from its index and the item's other facts."""
 
-_MISSING = ("", "NaN", "nan", "NULL")
 _RULED = ("fields", "must_avoid")
 _SAMPLE = 20
 _SURE_LEAD = 3
@@ -69,18 +64,14 @@ class Briefs:
         ]
         self._offered = sorted(offered)
         self._disclosed = [shop.labels[index] for index in sorted(private & chosen)]
-        self._named = {name: shop.find(name, f"{{{name}}}") for name in placeholders(template.keys)}
-        for name, index in self._named.items():
+        self._filling = Filling(template, shop)
+        for name, index in self._filling.named.items():
             if index in hidden:
                 raise BriefError(message("batch.shows_hidden", template=template.label, name=name))
-        self._varying = {key: one for key, one in template.keys.items() if any((*placeholders(one), *conditions(one)))}
-        constant = {key: one for key, one in template.keys.items() if key not in self._varying}
-        self._constant = as_mapping(self._filled(constant, Row(0, ())))
         self._usual_setup = self._setup([])
-        self._conditions = {name: shop.find(name, "when") for name in conditions(template.keys)}
-        self._used = sorted({*self.facts, *self._overrides, *self._named.values()})
+        self._used = sorted({*self.facts, *self._overrides, *self._filling.named.values()})
         whole = (index for index, path in self._overrides.items() if path[0] == "facts")
-        self.shown = sorted({*self.facts, *whole, *self._named.values()})
+        self.shown = sorted({*self.facts, *whole, *self._filling.named.values()})
         """The columns whose cells a model reads, other than those that set a key."""
         self.fields = self._fields()
         self.items = Items(shop, sheet)
@@ -102,10 +93,10 @@ class Briefs:
         for cell, index in ((one.cells[index], index) for one in (row, *item.others) for index in self._used):
             if is_error(cell):
                 raise BriefError(message("batch.error_cell", column=self._names[index], cell=cell))
-        keys = self._constant | as_mapping(self._filled(self._varying, row))
+        keys = self._filling.keys(row)
         shared, own = keys.pop("facts", None), dict[str, object]()
         for index, path in self._overrides.items():
-            if row.cells[index] not in _MISSING:
+            if row.cells[index] not in MISSING:
                 overrides.put(own if path[0] == "facts" else keys, path, overrides.setting(row, index, path))
         told = keys.get("language")
         language = validation.language(told or language or self._guess(row, keys, own), "language")
@@ -119,14 +110,14 @@ class Briefs:
             cells = self._with_sources(item, cells, (own.get("facts"), shared), keys, reader)
             keys["replaced"] = [label for label in self.text_labels(language) if cells[label]]
         facts = _joined([own.get("facts"), cells, shared])
-        if shared and "facts" in self._constant:
+        if shared and "facts" in self._filling.constant:
             keys["shared_facts"] = len(facts) - len(as_mapping(own.get("facts")) | cells) if type(facts) is dict else 1
         return Brief(**keys | {"facts": facts})
 
     def setup(self, row: Row) -> str:
         """Return a hash of what is asked of the row's text, whatever the values of its facts."""
         cells = sorted((path, row.cells[index]) for index, path in self._overrides.items() if path[0] != "facts")
-        own = [pair for pair in cells if pair[1] not in _MISSING]
+        own = [pair for pair in cells if pair[1] not in MISSING]
         return self._setup(own) if own else self._usual_setup
 
     def _setup(self, own: Sequence[object]) -> str:
@@ -174,7 +165,7 @@ class Briefs:
     def _record(self, row: Row, first: Row, indexes: Iterable[int], language: str) -> Record:
         record: Record = {}
         stale = variants.out_of_season(row, self.shop.sale)
-        for index in (index for index in indexes if row.cells[index] not in _MISSING and index not in stale):
+        for index in (index for index in indexes if row.cells[index] not in MISSING and index not in stale):
             value, label = self._fact(row, index), self._label(self.shop.labels[index], language)
             if index in row.values and row.values[index].format:
                 value = localised(row.cells[index], language)
@@ -261,8 +252,8 @@ class Briefs:
         if self.shop.is_known:
             return _sure_language(f"{self._own_task(keys)} {self._prose(row)}") or self.language
         # Every column tells the language, so that keeping one back changes no other key of the brief.
-        clues: Record = {self._names[i]: row.cells[i] for i in self._offered if row.cells[i] not in _MISSING}
-        clues |= {self._names[i]: self._fact(row, i) for i in self.facts if row.cells[i] not in _MISSING}
+        clues: Record = {self._names[i]: row.cells[i] for i in self._offered if row.cells[i] not in MISSING}
+        clues |= {self._names[i]: self._fact(row, i) for i in self.facts if row.cells[i] not in MISSING}
         return _sure_language(f"{keys.get('task') or ''} {own.get('facts', '')} {clues}") or self.language
 
     def _own_task(self, keys: Record) -> str:
@@ -271,28 +262,6 @@ class Briefs:
 
     def _prose(self, row: Row) -> str:
         return " ".join(seen(row.cells[index][:2000])[:200] for index in sorted({*self.facts, *self.shop.texts}))
-
-    def _if_met(self, mention: object, row: Row) -> object:
-        """Return the text of a mention whose condition the row meets. A hidden column may be the condition."""
-        text, wanted = condition_of(mention, "must_include")
-        is_met = all(has_value(row.cells[self._conditions[name]], one, "must_include") for name, one in wanted.items())
-        return self._filled(text, row, listed=True) if is_met else None
-
-    def _filled(self, value: object, row: Row, *, listed: bool = False) -> object:
-        """Return `value` with each `{column}` replaced. An item of a list goes when a cell that it names is empty."""
-        if is_conditional(value):
-            return self._if_met(value, row)
-        if isinstance(value, Mapping):
-            return {key: self._filled(item, row) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [self._filled(item, row, listed=True) for item in value]
-        if not isinstance(value, str):
-            return value
-        cells = {name: row.cells[self._named[name]] for name in placeholders(value)}
-        cells = {name: "" if cell in _MISSING else cell for name, cell in cells.items()}
-        if listed and not all(cells.values()):
-            return None
-        return PLACEHOLDER.sub(lambda match: cells[match[1]] if match[1] else match[0][0], value) or None
 
 
 def _joined(given: list[object]) -> object:

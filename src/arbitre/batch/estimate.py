@@ -7,8 +7,8 @@ from sqlite3 import Connection
 from typing import get_args
 
 from arbitre.batch import attempts, keys, updates, verdicts
+from arbitre.batch.intake import take
 from arbitre.batch.lineage import Placed
-from arbitre.batch.plan import take
 from arbitre.batch.records import Records, load
 from arbitre.batch.runner import statuses_to_run
 from arbitre.batch.types import Change, ChangeKind, ModelOptions, Plan, SheetInfo, Source

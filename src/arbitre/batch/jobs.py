@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 
 from arbitre import checks
-from arbitre.batch.limits import Pace
+from arbitre.batch.pace import Pace
 from arbitre.batch.types import ModelOptions
 from arbitre.brief import Brief
 from arbitre.errors import FileError

@@ -10,8 +10,6 @@ from itertools import groupby
 from operator import eq, itemgetter
 
 from arbitre import languages
-from arbitre.errors import FileError
-from arbitre.languages.messages import message
 from arbitre.text.lexicon import Lexicon, lexicon
 from arbitre.text.markup import seen
 from arbitre.text.subjects import is_content
@@ -72,15 +70,12 @@ def compare(texts: Iterable[tuple[int, str]]) -> Likeness:
     Their sketches and first words wait in a temporary database, so that memory does not grow with the batch.
     """
     words = lexicon(languages.DEFAULT, mixed=True)
-    try:
-        with closing(sqlite3.connect("")) as spool:
-            spool.executescript(_TABLES)
-            rows = _sketch(spool, texts, words)
-            copies = _copies(spool, rows)
-            fewest = max(_FEWEST_ALIKE, _LEAST_SHARE * len(rows))
-            openings = _openings(spool, (), fewest, words) if len(rows) >= _FEWEST_TEXTS else []
-    except sqlite3.OperationalError as error:
-        raise FileError(message("batch.unsorted", error=error)) from None
+    with closing(sqlite3.connect("")) as spool:
+        spool.executescript(_TABLES)
+        rows = _sketch(spool, texts, words)
+        copies = _copies(spool, rows)
+        fewest = max(_FEWEST_ALIKE, _LEAST_SHARE * len(rows))
+        openings = _openings(spool, (), fewest, words) if len(rows) >= _FEWEST_TEXTS else []
     return Likeness(
         tuple(sorted(copies, key=len, reverse=True)),
         tuple(sorted(openings, key=lambda opening: len(opening.rows), reverse=True)),

@@ -12,7 +12,8 @@ from typing import cast
 
 from arbitre.batch import attempts, checking, jobs, updates, verdicts
 from arbitre.batch.keys import is_by_rules
-from arbitre.batch.limits import Limiter, Pace, is_cut_short
+from arbitre.batch.limits import Limiter, is_cut_short
+from arbitre.batch.pace import Pace
 from arbitre.batch.records import Records, claimed, read_row, save_result
 from arbitre.batch.spending import keep_ceiling, spending_of
 from arbitre.batch.types import (

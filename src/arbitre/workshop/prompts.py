@@ -8,15 +8,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from arbitre import languages
 from arbitre.brief import Brief, Field, parts
 from arbitre.brief.facts import MASK
 from arbitre.checks import MAX_SENTENCES
-from arbitre.checks.language import name_of
-from arbitre.languages import quoted, say
 from arbitre.serialize import Json, dumps
-from arbitre.text.headers import header_text
 from arbitre.verdict import Sentence, Verdict
+from arbitre.workshop.demands import described, is_multilingual, worded
 from arbitre.workshop.drafts import Draft, labelled
 from arbitre.workshop.evaluation import rubric
 from arbitre.workshop.evaluation import schema as evaluation_schema
@@ -33,8 +30,6 @@ _TOKENS_A_SENTENCE = 30
 _USUAL_SENTENCE = 80
 """In characters."""
 _MOST_QUESTIONS = 20
-_FORMS = ("title", "points", "keywords", "snippet", "alt", "summary")
-"""The first that a field's name matches wins, so "meta title" is a title."""
 
 _Section = tuple[str, str]
 """A tag and its text."""
@@ -72,17 +67,17 @@ def for_reviser(
 
 
 def for_critic(brief: Brief, draft: Draft, verdict: Verdict, judge: Judge, doubts: Sequence[str] = ()) -> Request:
-    system, sections = [_say(brief, "critic", mark=brief.pass_mark)], [("rubric", _rubric(brief))]
-    if _is_multilingual(brief):
-        system.append(_say(brief, "languages.critic"))
+    system, sections = [worded(brief, "critic", mark=brief.pass_mark)], [("rubric", _rubric(brief))]
+    if is_multilingual(brief):
+        system.append(worded(brief, "languages.critic"))
     if judge == "critic":
         sections += [*_with_facts(brief), ("draft", labelled(draft))]
-        return Request("\n".join([*system, _say(brief, "reply.exit_loop")]), _tagged(sections), None, _CRITIC_TOKENS)
+        return Request("\n".join([*system, worded(brief, "reply.exit_loop")]), _tagged(sections), None, _CRITIC_TOKENS)
     questions = _bullets([*doubts, *_questions(verdict)][:_MOST_QUESTIONS])
     sections += [*_with_numbered_facts(brief), ("draft", "\n".join(_sentences(verdict.sentences)))]
     sections += [("questions", questions)]
     orders = ["reply.evaluation", *["reply.rework"] * bool(brief.fields), *["questions"] * bool(questions)]
-    system += [_say(brief, key) for key in orders]
+    system += [worded(brief, key) for key in orders]
     schema = evaluation_schema(brief, sentences=len(verdict.sentences))
     tokens = _CRITIC_TOKENS + _TOKENS_A_SENTENCE * len(verdict.sentences)
     return Request("\n".join(system), _tagged(sections), schema, tokens)
@@ -113,7 +108,7 @@ def _to_write(brief: Brief, orders: Sequence[str], names: Sequence[str], own: Ma
     lists = {name for name in names if brief.fields[name].items}
     called_for = {
         "masked": MASK in brief.facts_text,
-        "languages.writer": _is_multilingual(brief),
+        "languages.writer": is_multilingual(brief),
         "examples": brief.examples,
         "reply.fields" if names else "reply.text": True,
         "reply.lists": lists,
@@ -129,87 +124,26 @@ def _to_write(brief: Brief, orders: Sequence[str], names: Sequence[str], own: Ma
         text: Json = {"type": "string"}
         shapes: Json = {name: {"type": "array", "items": text} if name in lists else text for name in names}
         schema = {"type": "object", "properties": shapes, "required": [*names]}
-    language = _say(brief, "languages.several" if _is_multilingual(brief) else "languages.own")
-    system = "\n".join(_say(brief, key, mark=brief.pass_mark, language=language) for key in keys)
+    language = worded(brief, "languages.several" if is_multilingual(brief) else "languages.own")
+    system = "\n".join(worded(brief, key, mark=brief.pass_mark, language=language) for key in keys)
     return Request(system, _tagged(sections), schema, sum(map(_tokens, wanted)))
 
 
 def _with_facts(brief: Brief) -> list[_Section]:
     """Return the brief, after the facts that a batch's rows share and before the row's own."""
     text, own = brief.facts_text, own_length(brief)
-    return [("facts", text[own:].lstrip("\n")), ("brief", _brief(brief)), ("facts", text[:own])]
+    return [("facts", text[own:].lstrip("\n")), ("brief", described(brief)), ("facts", text[:own])]
 
 
 def _with_numbered_facts(brief: Brief) -> list[_Section]:
     facts, own = numbered(brief), own_length(brief)
     lines = [f"F{number}: {fact.line}" for number, fact in enumerate(facts, 1)]
     shared = sum(fact.span[0] >= own for fact in facts)
-    return [("facts", "\n".join(lines[:shared])), ("brief", _brief(brief)), ("facts", "\n".join(lines[shared:]))]
-
-
-def _is_multilingual(brief: Brief) -> bool:
-    return any(field.language not in (None, brief.language) for field in brief.fields.values())
+    return [("facts", "\n".join(lines[:shared])), ("brief", described(brief)), ("facts", "\n".join(lines[shared:]))]
 
 
 def _rubric(brief: Brief) -> str:
     return _bullets([f"{name}: {wording}" for name, wording in rubric(brief).items()])
-
-
-def _brief(brief: Brief) -> str:
-    lines = [_say(brief, "brief.voice", text=brief.voice)] if brief.voice else []
-    if brief.allow:
-        lines.append(_say(brief, "brief.allow", text=_listed(brief, brief.allow)))
-    if brief.fields:
-        own = Field(task=brief.task, must_include=brief.must_include, must_state=brief.must_state)
-        lines += _demands(brief, own)
-        for name, part in parts(brief).items():
-            lines += [f"[{name}]", *(f"  {line}" for line in (*_kind(brief, name or "", part), *_demands(brief, part)))]
-    else:
-        lines += _demands(brief, parts(brief)[None])
-    if brief.replaced:
-        lines.append(_say(brief, "brief.replaced", text=_listed(brief, brief.replaced)))
-    return "\n".join(lines)
-
-
-def _kind(brief: Brief, name: str, part: Field) -> Iterator[str]:
-    """Yield a field's language, if the brief has several, and its form."""
-    if _is_multilingual(brief):
-        yield _say(brief, "brief.language", text=name_of(part.language or brief.language, brief.language))
-    if not part.items:
-        yield from _form(brief, name)
-        return
-    low, high = part.items
-    yield _say(brief, "brief.exact_items" if low == high else "brief.items", low=max(low, 1), high=high)
-    if part.words or part.characters:
-        yield _say(brief, "brief.whole_list")
-
-
-def _form(brief: Brief, name: str) -> list[str]:
-    """Return what a field of that name usually is, if its name tells."""
-    words = header_text(name)
-    return [_say(brief, f"forms.{form}") for form in _FORMS if languages.pattern("prompts", form).search(words)][:1]
-
-
-def _demands(brief: Brief, part: Field) -> Iterator[str]:
-    if part.task:
-        yield _say(brief, "brief.task", text=part.task)
-    for unit, limits in (("words", part.words), ("characters", part.characters)):
-        if limits:
-            # Models count badly, so they are given the middle to aim at; under a bare maximum, most of it.
-            low, high = limits
-            aim = (low + high) // 2 if low > 1 else max(high * 4 // 5, 1)
-            yield _say(brief, f"brief.{unit}" if low > 1 else f"brief.most_{unit}", low=low, high=high, aim=aim)
-    if part.format:
-        yield _say(brief, f"brief.{part.format}")
-    phrases = [mention for mention in part.must_include if isinstance(mention, str)]
-    mentions = [("must_include", phrases), *(("one_of", one) for one in part.must_include if not isinstance(one, str))]
-    for key, terms in (("must_avoid", part.must_avoid), ("must_state", part.must_state), *mentions):
-        if terms:
-            yield _say(brief, f"brief.{key}", text=_listed(brief, terms))
-
-
-def _listed(brief: Brief, terms: Sequence[str]) -> str:
-    return ", ".join(quoted(brief.language, term) for term in terms)
 
 
 def _tokens(part: Field) -> int:
@@ -232,7 +166,3 @@ def _tagged(sections: Sequence[_Section]) -> str:
         attempt = attempt * 31 + len(whole)
         suffix = f"-{attempt}"
     return "\n".join(f"<{name}{suffix}>\n{text}\n</{name}{suffix}>" for name, text in sections)
-
-
-def _say(brief: Brief, key: str, **values: object) -> str:
-    return say(brief.language, f"prompts.{key}", **values)

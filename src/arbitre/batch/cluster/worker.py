@@ -18,7 +18,8 @@ from arbitre.batch import jobs
 from arbitre.batch.cluster import connection, wire
 from arbitre.batch.cluster.journal import BEAT, Journal
 from arbitre.batch.cluster.workflow import ACTIVITY, RowWorkflow
-from arbitre.batch.limits import Pace, is_cut_short
+from arbitre.batch.limits import is_cut_short
+from arbitre.batch.pace import Pace
 from arbitre.batch.runner import USUAL_CONCURRENCY
 from arbitre.batch.types import Limits, ModelOptions
 from arbitre.brief import Brief

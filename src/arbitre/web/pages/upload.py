@@ -14,8 +14,8 @@ from fastapi import APIRouter, Form, Response
 
 from arbitre.batch import Batch, Plan, Records, Source, Template, prepare
 from arbitre.batch.estimate import estimate
+from arbitre.batch.intake import Intake, take
 from arbitre.batch.originals import on_disk, recipe_of
-from arbitre.batch.plan import Intake, take
 from arbitre.batch.shop import recognised
 from arbitre.batch.spending import keep_ceiling
 from arbitre.brief import presets
