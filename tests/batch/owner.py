@@ -25,8 +25,8 @@ def save(name, rows):
 
 
 def section(seen, name):
-    found = re.search(rf"<{name}>\n(.*?)\n</{name}>", seen.user, re.DOTALL)
-    return found[1] if found else ""
+    """The facts that all rows share have a section of their own, before the row's."""
+    return "\n".join(re.findall(rf"<{name}>\n(.*?)\n</{name}>", seen.user, re.DOTALL))
 
 
 def facts(seen):
