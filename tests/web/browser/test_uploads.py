@@ -307,8 +307,15 @@ def test_a_wrong_newer_version_is_told_in_french_and_changes_nothing(visit):
     }.items():
         choose(page, content, "autre.csv", "#newer")
         expect(page.locator("#problem")).to_contain_text(said)
-    page.reload()
+    held = []
+    page.route("**/batch.js", lambda route: held.append(route))
+    page.reload(wait_until="commit")
     expect(page.locator("#row-2")).to_contain_text("Un bol à 18 €.")
+
+    # A file that is chosen before the script arrives is not lost.
+    choose(page, "%PDF-1.7", "autre.csv", "#newer")
+    held[0].continue_()
+    expect(page.locator("#problem")).to_contain_text("c'est un PDF")
 
 
 CHECKED = "Réf,Nom,Prix,Texte\n"

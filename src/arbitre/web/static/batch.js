@@ -53,6 +53,12 @@ async function takeNewer(body) {
   document.querySelector("#columns input").focus();
 }
 
+function chooseNewer(box) {
+  if (!box?.files.length) return;
+  [newer, box.value] = [box.files[0], ""];
+  waiting(() => takeNewer(new FormData())).catch(showProblem);
+}
+
 /** The reply says what the file holds, which a plain link would not show. */
 async function download(link) {
   const response = await get(link.href);
@@ -65,14 +71,12 @@ async function download(link) {
 
 on("submit", "#state form", (form, event) => busy(event.submitter, () => act(form)));
 on("submit", "#invitation", (form, event) => busy(event.submitter, () => follow(form.action)));
-on("change", "#newer", (box) => {
-  if (!box.files.length) return;
-  [newer, box.value] = [box.files[0], ""];
-  waiting(() => takeNewer(new FormData())).catch(showProblem);
-});
+on("change", "#newer", chooseNewer);
 on("submit", "#columns", (form, event) => busy(event.submitter, () => waiting(() => takeNewer(new FormData(form)))));
 on("click", "#import", (link, event) => {
   event.preventDefault();
   if (document.getElementById("working").hidden) waiting(() => download(link)).catch(showProblem);
 });
 watch();
+// A file may have been chosen before this script arrived.
+chooseNewer(document.getElementById("newer"));
