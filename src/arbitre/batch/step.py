@@ -59,7 +59,7 @@ class Step:
         if result.status == "rejected":
             result = verdicts.judge_again(self.before, result, touched=reviews.is_touched(database, link.previous))
         self._result, self._written = result, _whole(verdicts.draft_of(result), self.before)
-        self._shown = self._written if notes.edit is None else notes.edit
+        self._shown = notes.shown(self._written)
         # Whoever signed by sample has not read this text, so what changed in it is not all that is left to read.
         signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown) and not one.sample]
         self._signed_by = signed[-1] if signed else None

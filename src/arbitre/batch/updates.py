@@ -117,7 +117,7 @@ def carry(database: Connection, key: str, outcome: Outcome) -> None:
     if not outcome.result:
         return
     notes = reviews.notes(database, key)
-    shown = verdicts.draft_of(outcome.result) if notes.edit is None else notes.edit
+    shown = notes.shown(verdicts.draft_of(outcome.result))
     if notes.readings and notes.edit is None:  # Lists and exports look at a review only if its text is stored.
         reviews.save(database, key, shown)
     # A text that was signed or read under these very facts, and has come back to them, is what was signed or read.

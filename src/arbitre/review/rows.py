@@ -129,7 +129,7 @@ class ReviewedBatch:
         notice = row.result.reason if row.status == "accepted" else None
         if reviewed := self._reviewed.get(number):
             notes = reviews.notes(self._database, subject.id)
-            draft = subject.draft if notes.edit is None else notes.edit
+            draft = notes.shown(subject.draft)
             is_rejected = reviewed.standing == "rejected"
             reading = critic.deciding(readings.every(subject.brief, row.result, notes), draft) if is_rejected else None
             said = reading.objections if reading else ()

@@ -70,7 +70,7 @@ class Review:
     def __init__(self, subject: Subject, notes: Notes) -> None:
         self.subject = subject
         self.brief = subject.brief
-        self.draft: Draft = subject.draft if notes.edit is None else notes.edit
+        self.draft: Draft = notes.shown(subject.draft)
         self.edited = self.draft != subject.draft
         self.verdict: Verdict = check(self.draft, self.brief)
         self.readings = readings.every(self.brief, subject.result, notes)

@@ -63,7 +63,7 @@ def latest(
         subject, notes = subject_of(text), reviews.notes(database, text.id)
         standing = reviews.standing(database, text.id, "", text.basis)
         standing = standing or standings.work_out(database, subject, "", text.basis)[0]
-        shown = replace(text, draft=text.draft if notes.edit is None else notes.edit, status=standing)
+        shown = replace(text, draft=notes.shown(text.draft), status=standing)
         yield TextSummary(shown, Review(subject, notes) if standing == "reopened" else None)
 
 

@@ -90,6 +90,10 @@ class Notes:
     """The texts that such versions took the place of."""
     fault: Fault | None = None
 
+    def shown(self, written: Draft) -> Draft:
+        """Return the text as a person has left it, given the one that was written."""
+        return written if self.edit is None else self.edit
+
 
 @dataclass(frozen=True)
 class ReviewedRow:
