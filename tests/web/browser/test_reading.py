@@ -6,8 +6,9 @@ import threading
 import pytest
 
 from tests.batch import owner
-from tests.batch.shop import start, until
+from tests.batch.shop import start
 from tests.provider import Say
+from tests.web.browser.routes import hold
 from tests.web.visitor import FACTS, GOOD, SHEET, WRONG
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -34,15 +35,6 @@ def open_row(page):
 def lose_reply(route):
     route.fetch()
     route.abort()
-
-
-def hold(page, pattern, act):
-    """The request that `act` makes, which waits until it is continued."""
-    held = []
-    page.route(pattern, lambda route: held.append(route), times=1)
-    act()
-    until(lambda: page.evaluate("0") or held)
-    return held[0]
 
 
 @on_one_client

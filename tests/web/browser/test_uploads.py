@@ -9,6 +9,7 @@ import pytest
 from tests.batch import owner
 from tests.batch.shop import drafts, mug, one_client, start, stock, until
 from tests.provider import Say
+from tests.web.browser.routes import hold
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -307,14 +308,12 @@ def test_a_wrong_newer_version_is_told_in_french_and_changes_nothing(visit):
     }.items():
         choose(page, content, "autre.csv", "#newer")
         expect(page.locator("#problem")).to_contain_text(said)
-    held = []
-    page.route("**/batch.js", lambda route: held.append(route))
-    page.reload(wait_until="commit")
+    script = hold(page, "**/batch.js", lambda: page.reload(wait_until="commit"))
     expect(page.locator("#row-2")).to_contain_text("Un bol à 18 €.")
 
     # A file that is chosen before the script arrives is not lost.
     choose(page, "%PDF-1.7", "autre.csv", "#newer")
-    held[0].continue_()
+    script.continue_()
     expect(page.locator("#problem")).to_contain_text("c'est un PDF")
 
 

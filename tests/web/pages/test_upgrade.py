@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import arbitre
-from arbitre.batch import plan
+from arbitre.batch import intake
 from tests.offer import PASS, WEAK, events, script
 from tests.upgrade import use_checks
 from tests.web.visitor import Screen, downloaded, listed, words
@@ -166,9 +166,9 @@ def test_a_row_written_again_shows_its_new_text(shop, refuse):
 
 def test_sheets_with_other_choices_each_keep_their_verdict_on_a_shared_row(shop, refuse, client, monkeypatch):
     shop.run(drafts=["A red kettle."])
-    first, layout = shop.address, plan.SheetInfo
+    first, layout = shop.address, intake.SheetInfo
     choices = {"colour": ("red", "blue")}
-    monkeypatch.setattr(plan, "SheetInfo", lambda *a, **k: dataclasses.replace(layout(*a, **k), choices=choices))
+    monkeypatch.setattr(intake, "SheetInfo", lambda *a, **k: dataclasses.replace(layout(*a, **k), choices=choices))
     seen = refuse(upgrade=False)
     assert shop.run(sheet="other.csv")["usage"]["calls"] == 0
     seen.clear()
