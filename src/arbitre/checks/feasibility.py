@@ -11,7 +11,7 @@ from arbitre.checks import forbidden
 from arbitre.errors import BriefError
 from arbitre.languages.messages import located, message
 from arbitre.text.normalize import bare
-from arbitre.text.words import Pieces, count_words
+from arbitre.text.words import count_words, split
 
 _LONGEST_MEAN_WORD = 40
 """In characters. Past it a text could be typed, but it would not be in any language."""
@@ -79,7 +79,7 @@ def _least_size(mentions: Sequence[str]) -> tuple[int, int]:
     if not mentions:
         return 0, 0
     words = {bare(word) for mention in mentions for word in mention.split() if word.isalpha()}
-    pieces = {piece for mention in mentions for piece in Pieces(mention).places}
+    pieces = {bare(piece) for mention in mentions for piece in split(mention)}
     spaces = max(len(words) - 1, 0)
     return (
         max(len(words), *map(count_words, mentions)),

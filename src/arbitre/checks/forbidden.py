@@ -8,7 +8,7 @@ from arbitre.checks.text import Text
 from arbitre.languages import quoted, say
 from arbitre.text.normalize import Span, bare, plain
 from arbitre.text.tags import TAG
-from arbitre.text.words import Pieces, forms, pieces_of
+from arbitre.text.words import Pieces, forms, pieces_of, split
 from arbitre.verdict import Finding
 
 
@@ -38,10 +38,10 @@ def occurrences(text: str, terms: Sequence[str], language: str) -> list[tuple[Sp
 
 
 def _find(pieces: Pieces, term: str, language: str) -> Iterator[Span]:
-    words = [word for word in Pieces(term).written if plain(word) != "-"]
+    words = [word for word in split(term) if plain(word) != "-"]
     if not words:
         # The term is a dash, and forbids that very dash.
-        yield from (pieces.spans[at] for at in pieces.places.get("-", ()) if pieces.written[at] == term)
+        yield from (pieces.span(at, at) for at in pieces.places.get("-", ()) if pieces.written[at] == term)
         return
     for form in forms(words[0], language):
         for first in pieces.places.get(form, ()):

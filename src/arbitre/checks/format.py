@@ -20,11 +20,12 @@ from arbitre.verdict import Code, Finding
 
 _PLACEHOLDER = re.compile(
     r"""
+    (?=[\[{<XTLl_]) (?:  # Most places open none.
       \[(?!sic\]|x\])[^\[\]\n]{0,40}[^\W\d_][^\[\]\n]{0,60}\](?![(\[:])
     | \{\{[^{}\n]{1,60}\}\} | \{[^\W\d][\w .'’-]{0,60}\}
     | <(?!think>)[^\W\d_][\w '’-]{1,60}>
     | (?<![\w-])X{2,4}(?=[ \u00a0\u202f]?[€%]) | (?<=[£$€])X{1,4}\b | \bXX(?:[ ./-]XX+){1,4}\b
-    | \bTODO\b | (?i:\blorem[ ]ipsum\b) | (?<!_)_{4,60}(?!_)
+    | \bTODO\b | (?i:\blorem[ ]ipsum\b) | (?<!_)_{4,60}(?!_) )
     """,
     re.VERBOSE,
 )

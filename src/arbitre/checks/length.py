@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from typing import cast
 
 from arbitre.brief import Field
-from arbitre.checks import points
 from arbitre.checks.text import Text
 from arbitre.languages import say
-from arbitre.text.markup import seen
 from arbitre.text.words import count_characters, count_words
 from arbitre.verdict import Code, Finding
 
@@ -26,5 +24,4 @@ def findings(text: Text, part: Field, language: str) -> Iterator[Finding]:
 def _size(text: Text, unit: str) -> int:
     if unit == "items":
         return len(text.statements())
-    words = seen(points.plain(text.source) if text.is_list else text.source)
-    return count_words(words) if unit == "words" else count_characters(words)
+    return count_words(text.seen) if unit == "words" else count_characters(text.seen)

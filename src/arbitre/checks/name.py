@@ -6,7 +6,7 @@ them is absent.
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 
 from arbitre.brief import Brief
@@ -15,6 +15,7 @@ from arbitre.checks.messages import located
 from arbitre.languages import say
 from arbitre.text.lemmas import lemma, lemmas_of
 from arbitre.text.lexicon import group
+from arbitre.text.memo import once_each
 from arbitre.text.names import Name, countries_in, country_at, is_area, is_heading, names
 from arbitre.text.normalize import Span, plain
 from arbitre.text.parser import Document
@@ -179,7 +180,7 @@ def _is_like(word: Token, name: Token) -> bool:
     return len(word.key) > _SHARED_START and SequenceMatcher(None, word.key, name.key).ratio() >= _LIKENESS
 
 
-@lru_cache(maxsize=64)
+@once_each
 def _own_names(index: FactIndex) -> list[Name]:
     """Return the names of the facts, each of the kind that its key tells. A value's first word may be no name."""
     brief, found = index.document, []

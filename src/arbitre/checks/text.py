@@ -11,7 +11,7 @@ from arbitre.checks import points
 from arbitre.checks.facts import index_of
 from arbitre.languages import detect
 from arbitre.text.lexicon import lexicon
-from arbitre.text.markup import one_line, render
+from arbitre.text.markup import one_line, render, without_layout
 from arbitre.text.normalize import Span
 from arbitre.text.offsets import Mapped
 from arbitre.text.parser import Document, parse
@@ -30,16 +30,19 @@ class Text:
     visible: int
     """The length of the document before the addresses of its links."""
     is_list: bool
+    seen: str
+    """The characters that count towards its length."""
 
     @classmethod
     def of(cls, source: str, brief: Brief, field: str | None = None) -> "Text":
         """Return the text, read in its field's language, or else in the brief's unless it is plainly in another."""
         own = brief.fields[field] if field else Field()
-        page = render(points.unlisted(Mapped.of(source)) if own.items else Mapped.of(source))
+        lines = points.unlisted(Mapped.of(source)) if own.items else Mapped.of(source)
+        page = render(lines)
         rendered = page.whole
         words = lexicon(own.language or detect(rendered.text[:600], prefer=brief.language, at_least=2))
         document = parse(rendered.text, words, month_first=index_of(brief).month_first)
-        return cls(source, document, rendered, len(page.visible.text), bool(own.items))
+        return cls(source, document, rendered, len(page.visible.text), bool(own.items), without_layout(lines, page))
 
     def statements(self) -> list[Span]:
         """Return the place in the document of each sentence, or of each point of a list."""

@@ -14,7 +14,7 @@ from arbitre.text.types import MONEY, ONE, Amount, Figure
 
 _KEY = re.compile(
     r"([ \t]*)([-*•] ?)?"
-    r"(?:((?:\w{2,4}\. )?[^:\n.!?]{1,70}?(?:\.(?! [A-Z])[^:\n.!?]{0,20}){0,3}(?: ?\?)?):(?=\s|$))?"
+    r"(?:(?=[^:]{1,150}+:)((?:\w{2,4}\. )?[^:\n.!?]{1,70}?(?:\.(?! [A-Z])[^:\n.!?]{0,20}){0,3}(?: ?\?)?):(?=\s|$))?"
 )
 """An indent, a bullet and a key. A full stop in a key must shorten a word, as in "Dim. L x H"."""
 _TABLE_CELL = re.compile(r"[^|]+")

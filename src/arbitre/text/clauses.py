@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import groupby
 
 from arbitre.text.lexicon import Lexicon
 from arbitre.text.qualifiers import ONCE, PERIODS
@@ -16,6 +16,7 @@ from arbitre.text.types import Amount, Date, Figure, Firmness
 _STOPS = STOPS | frozenset(";|•·")
 """In notes, these signs end a sentence as a full stop does in prose."""
 _PAUSES = frozenset(",()")
+_SIGNS = _STOPS | _PAUSES | {"/", "-", "+"}
 _MOST_FIGURES = 12
 _BOUND_REACH = 5
 _MOST_TOKENS = 40
@@ -52,11 +53,13 @@ class Clauses(list[Clause]):
     def labels(self, clause: Clause) -> frozenset[str]:
         """Return the labels of the clause's words, leaving out its figures."""
         if clause._labels is None:
-            stated = [one for one in clause.figures if one.firmness > Firmness.FAINT]
-            starts = [clause.first, *(figure.last for figure in stated)]
-            ends = [*(figure.first for figure in stated), clause.last]
-            gaps = (labels(self._tokens, start, end, self._lexicon) for start, end in zip(starts, ends, strict=True))
-            clause._labels = frozenset().union(*gaps)
+            found: set[str] = set()
+            start = clause.first
+            for figure in clause.figures:
+                if figure.firmness > Firmness.FAINT:
+                    found |= labels(self._tokens, start, figure.first, self._lexicon)
+                    start = figure.last
+            clause._labels = frozenset(found | labels(self._tokens, start, clause.last, self._lexicon))
         return clause._labels
 
     def labels_at(self, at: int) -> frozenset[str]:
@@ -140,12 +143,14 @@ class Clauses(list[Clause]):
     def _bound_from_afar(self, figure: Figure, after: tuple[int, int], before: tuple[int, int]) -> None:
         """Give the figure a bound that stands a few words away, as in "the minimum order is £20"."""
         tokens, lexicon = self._tokens, self._lexicon
+        if figure.bound or figure.edge:
+            return
         later = lexicon.bounds_after.within(tokens, after[0], min(after[1], after[0] + _BOUND_REACH))
-        closing = (one for one in later if tokens[one.end].kind == "sign" and one.meaning.side != "about")
-        earlier = lexicon.limits.within(tokens, max(before[0], before[1] - _BOUND_REACH), before[1])
-        if not figure.bound and not figure.edge and (bound := next(chain(closing, earlier), None)):
-            figure.bound = bound.meaning
-            figure.afar["bound"] = tokens[bound.start].start, tokens[bound.end - 1].end
+        bounds = [one for one in later if tokens[one.end].kind == "sign" and one.meaning.side != "about"]
+        bounds += lexicon.limits.within(tokens, max(before[0], before[1] - _BOUND_REACH), before[1])
+        if bounds:
+            figure.bound = bounds[0].meaning
+            figure.afar["bound"] = tokens[bounds[0].start].start, tokens[bounds[0].end - 1].end
 
 
 def _is_price(figure: Figure) -> bool:
@@ -155,7 +160,8 @@ def _is_price(figure: Figure) -> bool:
 def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[Clause]:
     inside = {at for one in figures for at in range(one.first, one.series[-1].last if one.edge else one.last)}
     starts = {one.first for one in figures}
-    joints = lexicon.words["clause"]
+    joints = lexicon.words["clause"].firsts
+    marks = _SIGNS | joints
     first = sentence = count = 0
     for at in range(size_of(tokens)):
         token = tokens[at]
@@ -164,9 +170,11 @@ def _split(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> Iterator[
                 yield Clause(first, at, sentence, [], False)
                 first, sentence, count = at, sentence + 1, 0
             continue
+        if token.key not in marks and at - first <= _MOST_TOKENS:
+            continue
         spaced = not token.glued and not tokens[at + 1].glued
         stops = token.key in _STOPS or (token.key == "/" and spaced)
-        pauses = token.key in _PAUSES or (token.key in "-+" and spaced) or token.key in joints.firsts
+        pauses = token.key in _PAUSES or (token.key in "-+" and spaced) or token.key in joints
         if token.kind == "word" and at == first:
             continue
         if stops or pauses or at - first > _MOST_TOKENS:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import partial
 
 from arbitre.text.lexicon import Lexicon, units
+from arbitre.text.patterns import Patterns, Slots
 from arbitre.text.subjects import is_content
 from arbitre.text.tokens import Token, Tokens, is_hyphen
 from arbitre.text.types import CLOCK, Amount, Date, Figure, Firmness
@@ -38,17 +39,17 @@ _NUMERIC = {
 def read_dates(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
     """Return the date at `at`, or the dates that share a month there: "6, 13 and 20 May", "May 1-31"."""
     word = tokens[at + 1]
-    is_linked = lexicon.words["to"].at(tokens, at + 1) or word.key in lexicon.calendar_openers
+    is_linked = lexicon.words["to"].at(tokens, at + 1) or word.key in lexicon.calendar_openers.firsts
     if (
         tokens[at].number
-        and tokens[at].key not in lexicon.calendar_openers
+        and tokens[at].key not in lexicon.calendar_openers.firsts
         and is_content(word, lexicon)
         and not is_linked
     ):
         return []  # Most numbers count something, and trying each pattern is slow.
     days: list[Figure] = []
     date = opening = _date(tokens, at, lexicon)
-    if not opening and not _may_name_month(tokens[at : at + 3 * _LONGEST_LIST], lexicon):
+    if not opening and not _may_list_days(tokens, at, lexicon):
         return []
     while not date or not date.dates[0].month:
         start = date.last if date else at
@@ -68,7 +69,7 @@ def read_dates(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
 
 def read_time(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
     """Return the time of day at `at`, if it can be nothing else. "7 h" may be a duration, so it is not one."""
-    found = lexicon.times.match(tokens, at, partial(_slot, tokens, lexicon))
+    found = _match(lexicon.times, tokens, at, lexicon)
     if not found:
         return None
     slots, end = found
@@ -122,8 +123,20 @@ def as_day(date: Date) -> datetime.date | None:
         return None
 
 
-def _may_name_month(tokens: list[Token], lexicon: Lexicon) -> bool:
-    return any(token.key in lexicon.calendar_openers or token.key in ("/", ".") for token in tokens)
+def _match(patterns: Patterns, tokens: Tokens, at: int, lexicon: Lexicon) -> tuple[Slots, int] | None:
+    following, names = tokens[at + 1], lexicon.calendar_openers
+    may_go_on = following.number or following.key in patterns.words or names.at(tokens, at + 1)
+    if not may_go_on and not names.at(tokens, at):
+        return None  # A number alone is no date and no time, and trying each pattern is slow.
+    return patterns.match(tokens, at, partial(_slot, tokens, lexicon))
+
+
+def _may_list_days(tokens: Tokens, at: int, lexicon: Lexicon) -> bool:
+    """Return whether a linked number stands at `at`, with what may name a month further on."""
+    if not tokens[at].number or _after_link(tokens, at + 1, lexicon) is None:
+        return False
+    keys = (token.key for token in tokens[at : at + 3 * _LONGEST_LIST])
+    return any(key in lexicon.calendar_openers.firsts or key in ("/", ".") for key in keys)
 
 
 def _in_half_day(hour: int, meridiem: int) -> int:
@@ -134,7 +147,7 @@ def _in_half_day(hour: int, meridiem: int) -> int:
 
 
 def _date(tokens: Tokens, at: int, lexicon: Lexicon) -> Figure | None:
-    found = lexicon.dates.match(tokens, at, partial(_slot, tokens, lexicon))
+    found = _match(lexicon.dates, tokens, at, lexicon)
     if not found:
         return None
     slots, end = found

@@ -9,7 +9,7 @@ _LETTER = r"[LlWwHhDdPpØø]"
 _NUMBER = r"\d{1,5}(?:[.,]\d{1,3})?"
 _UNIT = r"""(?: ?(?:[cm]?m|in|ft|["”″]))?"""
 _SIDE = re.compile(rf"(?:({_LETTER})[.:]? ?({_NUMBER}){_UNIT}|({_NUMBER}){_UNIT} ?\(?({_LETTER})\)?(?![a-wyz]))")
-_SIZE = re.compile(rf"(?<![\w.,]){_SIDE.pattern}(?: ?[x×X*] ?{_SIDE.pattern}){{1,3}}")
+_SIZE = re.compile(rf"(?=\d|{_LETTER})(?<![\w.,]){_SIDE.pattern}(?: ?[x×X*] ?{_SIDE.pattern}){{1,3}}")
 _AXES = re.compile(rf"\b{_LETTER}(?: ?[x×X*/] ?{_LETTER}){{1,3}}\b")
 
 

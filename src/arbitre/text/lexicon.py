@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from arbitre import languages
 from arbitre.text.normalize import bare
 from arbitre.text.patterns import Patterns
-from arbitre.text.phrase_table import PhraseTable, expand
+from arbitre.text.phrase_table import Openers, PhraseTable, expand
 from arbitre.text.tokens import Tokens
 from arbitre.text.types import EXACT, PERCENT, Amount, Bound, Firmness, Unit
 
@@ -96,14 +96,14 @@ class Lexicon:
         rules: list[PhraseTable[Any]] = [self.named, self.unit_prefixes, self.fractions, self.vague, self.day_sets]
         rules += [self.reference_cues, *self.calendar.values()]
         rules += [self.words[name] for name in ("article", "lone_scales", "idioms")]
-        self.calendar_openers = frozenset(word for rule in self.calendar.values() for word in rule.firsts)
-        self.openers = frozenset(word for rule in rules for word in rule.firsts)
-        """The words that a rule can start at, besides numbers and references."""
+        self.calendar_openers = Openers(self.calendar.values())
+        self.openers = Openers(rules)
+        """The phrases that a rule can start at, besides numbers and references."""
+        self._qualifiers = Openers((self.bases, self.rates, self.bounds_after, self.bounds_before, self.words["per"]))
 
     def qualifies(self, tokens: Tokens, at: int) -> bool:
         """Return whether a tax basis, a rate or a bound starts at `at`."""
-        tables = (self.bases, self.rates, self.bounds_after, self.bounds_before, self.words["per"])
-        return any(table.at(tokens, at) for table in tables)
+        return self._qualifiers.at(tokens, at)
 
     def _sections(self, topic: str, name: str) -> Iterator[Any]:
         for code in self._codes:

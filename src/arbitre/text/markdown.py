@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MARKDOWN = re.compile(
     r"""
+    (?:^|(?=[*_~`!\[])) (?:                                           # Most places open no mark at all.
       ^[ ]{0,3}\#{1,6}[ \t]+\S.{0,200}                                # heading
     | ^[ ]{0,3}(?:```|~~~).{0,40}                                     # fence
     | ^[ ]{0,3}(?:>|\*(?![ ]\*))[ ]+(?=[^\W\d_]).{1,200}(?=\n[ ]{0,3}[>*][ ])   # quotation or starred list
@@ -22,6 +23,7 @@ MARKDOWN = re.compile(
     | (?<!\w)_[^\W\d_][^_\n]{0,200}(?<=\S)_(?!\w)
     | ~~[^\s~][^~\n]{0,200}~~ | (?<!\w)`[^`\n]{1,200}`(?!\w)          # struck out, code
     | !?\[[^\[\]\n]{0,200}\]\([^()\s]{1,500}(?:[ ]"[^"\n]{0,200}")?\) # link or image
+    )
     """,
     re.VERBOSE | re.MULTILINE,
 )

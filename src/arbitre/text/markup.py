@@ -62,10 +62,12 @@ def unescaped(cell: Mapped) -> Mapped:
 def seen(text: str) -> str:
     """Return the characters that count towards the length of `text`: neither its markup nor the layout it makes."""
     source = Mapped.of(text)
-    visible = render(source).visible
-    if visible is source:
-        return text
-    return _LAYOUT.sub("", visible.text).replace("\n\n", "\n")
+    return without_layout(source, render(source))
+
+
+def without_layout(source: Mapped, page: Page) -> str:
+    """Return what `seen` does, for a source that is already rendered."""
+    return source.text if page.visible is source else _LAYOUT.sub("", page.visible.text).replace("\n\n", "\n")
 
 
 def one_line(rendered: str) -> str:

@@ -1,11 +1,12 @@
 """Proper names, told by their capitals, and countries under any of their names."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from arbitre import languages
 from arbitre.text.lexicon import Lexicon, lexicon
+from arbitre.text.memo import once_each
 from arbitre.text.normalize import Span
 from arbitre.text.parser import Document
 from arbitre.text.phrase_table import PhraseTable
@@ -78,7 +79,7 @@ def country_at(document: Document, at: int) -> frozenset[str]:
     return frozenset(match.meanings if match else ()) - {"none"}
 
 
-@lru_cache(maxsize=4)
+@once_each
 def countries_in(document: Document) -> dict[str, Span]:
     """Return where each country is named. Its name has a capital, and the French word for its people has none."""
     tokens, found = document.tokens, dict[str, Span]()

@@ -74,9 +74,9 @@ def parse(text: str, lexicon: Lexicon, *, month_first: bool = False) -> Document
 def _find(tokens: Tokens, lexicon: Lexicon) -> tuple[list[Figure], list[Reference]]:
     figures: list[Figure] = []
     references: list[Reference] = []
-    free = 0
+    free, openers = 0, lexicon.openers
     for at, token in enumerate(tokens[: size_of(tokens)]):
-        opens = token.number or token.key in lexicon.openers or token.kind in REFERENCES
+        opens = token.number or token.kind in REFERENCES or (token.key in openers.firsts and openers.at(tokens, at))
         if not (opens or token.text in VULGAR_FRACTIONS) or at < free or _numbers_a_line(tokens, at):
             continue
         if (idiom := lexicon.words["idioms"].at(tokens, at)) and not lexicon.units.at(tokens, idiom.end):
@@ -112,7 +112,7 @@ def _numbers_a_line(tokens: Tokens, at: int) -> bool:
 def _figures_at(tokens: Tokens, at: int, lexicon: Lexicon) -> list[Figure]:
     if days := lexicon.day_sets.at(tokens, at):
         return [Figure(at, days.end, tuple(Date(weekday=day) for day in days.meaning), firmness=Firmness.IMPLIED)]
-    if not tokens[at].number and tokens[at].key not in lexicon.calendar_openers:
+    if not tokens[at].number and not lexicon.calendar_openers.at(tokens, at):
         return [amount] if (amount := read_amount(tokens, at, lexicon)) else []
     dates = [] if lexicon.named.at(tokens, at) else read_dates(tokens, at, lexicon)
     time, amount = read_time(tokens, at, lexicon), read_amount(tokens, at, lexicon)
@@ -164,9 +164,10 @@ def _spread_tax_notes(document: Document) -> None:
     """Give the tax basis of a note such as "all prices exclude VAT" to each price that has none of its own."""
     general: tuple[str, Span] | None = None
     for clause in document.clauses:
-        if any(figure.measures in ("money", "share") for figure in clause.figures):
+        bases = document.lexicon.bases.within(document.tokens, clause.first, clause.last)
+        if not bases or any(figure.measures in ("money", "share") for figure in clause.figures):
             continue
-        for basis in document.lexicon.bases.within(document.tokens, clause.first, clause.last):
+        for basis in bases:
             axis, value = basis.meaning
             if axis != "tax" or document.tokens[clause.last - 1].key == ":":
                 continue

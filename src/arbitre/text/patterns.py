@@ -24,6 +24,8 @@ class Patterns:
 
     branches: dict[tuple[str, bool], "Patterns"] = field(default_factory=dict)
     complete: bool = False
+    words: set[str] = field(default_factory=set)
+    """At the root, the words and signs that the patterns spell out."""
 
     @classmethod
     def of(cls, patterns: Iterable[str]) -> "Patterns":
@@ -31,6 +33,7 @@ class Patterns:
         for pattern in patterns:
             ends = [root]
             for space, element, optional in _ELEMENT.findall(" " + pattern):
+                root.words.add(bare(element))
                 grown = [end.branches.setdefault((bare(element), not space), cls()) for end in ends]
                 ends = ends + grown if optional else grown
             for end in ends:

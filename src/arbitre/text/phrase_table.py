@@ -7,8 +7,9 @@ is matched as written.
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from arbitre.text.normalize import bare
 from arbitre.text.tokens import Tokens, is_hyphen, scan, size_of
@@ -19,16 +20,15 @@ _GROUP = re.compile(r"\(([^()]*)\)")
 _Words = tuple[str, ...]
 
 
-class PhraseMatch(NamedTuple, Generic[T]):
+@dataclass(slots=True)
+class PhraseMatch(Generic[T]):
+    meaning: T
+    """The likeliest."""
     meanings: list[T]
     """Several when the phrase is ambiguous, the likeliest first."""
     start: int
     end: int
     """The index of the token after the phrase."""
-
-    @property
-    def meaning(self) -> T:
-        return self.meanings[0]
 
 
 class PhraseTable(Generic[T]):
@@ -65,7 +65,7 @@ class PhraseTable(Generic[T]):
             written += (token.text,)
             at += 1
             if meanings := self._cased.get(written) or self._meanings.get(keys):
-                found = PhraseMatch(meanings, start, at)
+                found = PhraseMatch(meanings[0], meanings, start, at)
             if keys not in self._beginnings:
                 return found
             at += is_hyphen(tokens, at)
@@ -73,7 +73,9 @@ class PhraseTable(Generic[T]):
     def before(self, tokens: Tokens, end: int) -> PhraseMatch[T] | None:
         """Return the longest phrase that ends just before `end`."""
         reach = self._lasts.get(tokens[end - 1].key)
-        for start in range(max(end - reach, 0), end) if reach else ():
+        if not reach:
+            return None
+        for start in range(max(end - reach, 0), end):
             if (found := self.at(tokens, start)) and found.end == end:
                 return found
         return None
@@ -92,6 +94,21 @@ class PhraseTable(Generic[T]):
                 free = found.end
                 phrases.append(found)
         return phrases
+
+
+class Openers:
+    """Several tables, indexed so that a word is sought only in those where it opens a phrase."""
+
+    def __init__(self, tables: Iterable[PhraseTable[Any]]) -> None:
+        self.firsts: dict[str, list[PhraseTable[Any]]] = {}
+        for table in tables:
+            for word in table.firsts:
+                self.firsts.setdefault(word, []).append(table)
+
+    def at(self, tokens: Tokens, start: int) -> bool:
+        """Return whether a phrase of any of the tables starts at `start`."""
+        tables = self.firsts.get(tokens[start].key)
+        return tables is not None and any(table.at(tokens, start) for table in tables)
 
 
 def expand(phrases: str) -> Iterator[str]:

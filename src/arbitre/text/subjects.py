@@ -24,17 +24,19 @@ def is_content(token: Token, lexicon: Lexicon) -> bool:
 
 def labels(tokens: Tokens, start: int, end: int, lexicon: Lexicon) -> set[str]:
     """Return the labels of the tokens from `start` to `end`."""
-    matches = lexicon.subjects.within(tokens, start, end)
-    # The "x" of "160 x 90" counts no times.
-    found = {
-        topic for one in matches if tokens[one.start].key != "x" or not tokens[one.end].number for topic in one.meanings
-    }
+    found: set[str] = set()
+    for match in lexicon.subjects.within(tokens, start, end):
+        # The "x" of "160 x 90" counts no times.
+        if tokens[match.start].key != "x" or not tokens[match.end].number:
+            found.update(match.meanings)
     for at, token in enumerate(tokens[start:end], start):
-        if len(token.key) > 1:
-            if token.kind == "code" or is_content(token, lexicon):
-                found.add(token.key if token.kind == "code" else cognate_key(token.key))
-        elif token.text.isupper() and not token.glued and (token.key != "a" or tokens[at - 1].key not in ".!?\n"):
+        if len(token.key) <= 1:
+            if token.text.isupper() and not token.glued and (token.key != "a" or tokens[at - 1].key not in ".!?\n"):
+                found.add(token.key)
+        elif token.kind == "code":
             found.add(token.key)
+        elif is_content(token, lexicon):
+            found.add(cognate_key(token.key))
     return found
 
 

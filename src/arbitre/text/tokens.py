@@ -20,10 +20,12 @@ _ENDINGS = (
     "com|org|net|edu|gov|info|biz|io|co|ai|app|dev|eu|fr|uk|be|ch|ca|de|es|it|nl|lu|ie|us|au|nz|tv|me|ly|bzh|paris"
     "|london|shop|store|online|site|tech|pro|xyz|example|test|invalid"
 )
-_KINDS = {"plain": "word", "letters": "word"}
+_KINDS = {"plain": "word", "letters": "word", "stop": "sign"}
 _TOKEN = re.compile(
     rf"""
-      (?P<plain> {_LETTER}+ (?=[ ,]) )  # Most words are only that, and need no other test.
+    [ ]?+ (?:
+      (?P<plain> {_LETTER}++ (?=[ ,\n]|[.:]\s) )  # Most words and signs are only that, and need no other test.
+    | (?P<stop> [,:;\n] | \.(?!\d) )
     | (?<![\w.@+-]) (?=[\w+-]{{1,64}}[.@:]\S) (?:
           (?P<email> [\w.+-]{{1,64}} @ {_HOST} {_LETTER}{{2,24}} )
         | (?P<url> (?i:https?://|www\.) \w{_PATH}
@@ -42,7 +44,7 @@ _TOKEN = re.compile(
           (?:(?<=\d)\.\d{{1,3}}(?!\d)){{0,3}} (?:-[A-Z\d]{{1,12}}(?<![a-z])(?![a-z])){{0,6}} | \d{{61,}} )
     | (?P<letters> {_LETTER} (?:{_LETTER}|[{MARKS}])* (?:['’ʼ](?={_LETTER})(?!s\b))? ) (?:['’ʼ]s\b|(?<=s)['’ʼ])?
     | (?P<digits> (?<=\d{{4}}-\d\d-) \d\d (?!\d) | (?<![^\s(£$€]) \.\d{{1,20}} | {DIGITS} )
-    | (?P<sign> \n | [^\s_\u200b\ufeff{MARKS}] )
+    | (?P<sign> \n | [^\s_\u200b\ufeff{MARKS}] ) )
     """,
     re.VERBOSE,
 )
@@ -96,8 +98,8 @@ def scan(text: str) -> list[Token]:
     last = -1
     for match in _TOKEN.finditer(text):
         kind = match.lastgroup or "sign"
-        written = match[kind]
         start, end = match.span(kind)
+        written = text[start:end]
         tokens.append(Token(_KINDS.get(kind, kind), written, bare(written), start, end, start == last))
         last = match.end()
     return tokens

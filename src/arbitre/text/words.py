@@ -8,14 +8,13 @@ from functools import lru_cache
 from arbitre import languages
 from arbitre.text.normalize import MARKS, Span, bare, plain
 
-_RUN = re.compile(r"[^\s\u200b]+")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_PIECE = re.compile(rf"[^\W\d_](?:[^\W\d_]|[{MARKS}])*|\d+|[^\s\u200b\ufeff{MARKS}]")
+_WORD = re.compile(r"[^\W_][^\s\u200b]*")
+_PIECE = re.compile(rf"[^\W\d_]++(?:[^\W\d_]|[{MARKS}])*+|\d+|[^\s\u200b\ufeff{MARKS}]")
 
 
 def count_words(text: str) -> int:
     """Return the number of runs between spaces of any kind that hold a letter or a digit."""
-    return sum(_LETTER_OR_DIGIT.search(run) is not None for run in _RUN.findall(text))
+    return len(_WORD.findall(text))
 
 
 def count_characters(text: str) -> int:
@@ -27,24 +26,29 @@ class Pieces:
     """A text as its words, numbers and signs, indexed so that many phrases can be sought in it."""
 
     def __init__(self, text: str) -> None:
-        matches = list(_PIECE.finditer(text))
-        self.spans = [match.span() for match in matches]
-        self.written = [match[0] for match in matches]
+        self._matches = list(_PIECE.finditer(text))
+        self.written = [match[0] for match in self._matches]
         self.places: dict[str, list[int]] = {}
-        for index, piece in enumerate(self.written):
-            self.places.setdefault(bare(piece), []).append(index)
+        for index, key in enumerate(map(bare, self.written)):
+            self.places.setdefault(key, []).append(index)
 
     def span(self, first: int, last: int) -> Span:
-        return self.spans[first][0], self.spans[last][1]
+        return self._matches[first].start(), self._matches[last].end()
 
     def find(self, phrase: str) -> Iterator[Span]:
-        wanted = _PIECE.findall(phrase)
+        wanted = split(phrase)
         if not wanted:
             return
         for first in self.places.get(bare(wanted[0]), ()):
             found = self.written[first : first + len(wanted)]
             if len(found) == len(wanted) and all(map(same_word, found, wanted)):
                 yield self.span(first, first + len(wanted) - 1)
+
+
+@lru_cache(maxsize=1024)
+def split(phrase: str) -> tuple[str, ...]:
+    """Return the words, numbers and signs of a phrase, as written."""
+    return tuple(_PIECE.findall(phrase))
 
 
 @lru_cache(maxsize=2)

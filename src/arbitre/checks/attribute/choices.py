@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from arbitre.brief import Brief, values_under
 from arbitre.checks.attribute.types import Departure
 from arbitre.checks.facts import FactIndex
 from arbitre.text.lemmas import lemmas_of
+from arbitre.text.memo import once_each
 from arbitre.text.normalize import Span
 from arbitre.text.numbers import tokenize
 from arbitre.text.parser import Document
@@ -158,7 +158,7 @@ def _is_about(own: _Mention, said: _Mention, document: Document, index: FactInde
     return bool(shared) and not any(one.per for one in (*ours.figures, *theirs.figures))
 
 
-@lru_cache(maxsize=4)
+@once_each
 def _mentions(document: Document) -> list[_Mention]:
     found = []
     for match in document.lexicon.choices.within(document.tokens):

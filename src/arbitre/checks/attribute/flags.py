@@ -12,6 +12,7 @@ from arbitre.text.cells import Cell
 from arbitre.text.clauses import Clause
 from arbitre.text.lemmas import is_lemma, lemma
 from arbitre.text.lexicon import Lexicon
+from arbitre.text.memo import once_each
 from arbitre.text.normalize import Span
 from arbitre.text.numbers import tokenize
 from arbitre.text.parser import Document
@@ -52,7 +53,7 @@ def speaks_of(document: Document, cell: Cell, index: FactIndex) -> bool:
     return any(_mentions(document, _keyed(cell, index).words))
 
 
-@lru_cache(maxsize=64)
+@once_each
 def _flags(index: FactIndex) -> list[_Flag]:
     """Return the yes/no columns, and what the prose denies."""
     brief = index.document

@@ -10,6 +10,7 @@ from arbitre.checks.facts import FactIndex
 from arbitre.text.cells import Cell
 from arbitre.text.lemmas import is_lemma, lemma, lemmas_of
 from arbitre.text.lexicon import Lexicon, group
+from arbitre.text.memo import once_each
 from arbitre.text.numbers import tokenize
 from arbitre.text.parser import Document
 from arbitre.text.records import Records, Table, stated, value_of
@@ -204,7 +205,7 @@ def is_expected(at: int, document: Document, index: FactIndex) -> bool:
     return lemma(tokens[at].text) in _item_words(index) or _word(tokens[at]) in _option_words(index)
 
 
-@lru_cache(maxsize=16)
+@once_each
 def item_labels(index: FactIndex) -> frozenset[str]:
     """Return the labels that name the item or its records, and so tell none of its figures from another."""
     lexicon = index.document.lexicon
@@ -212,12 +213,12 @@ def item_labels(index: FactIndex) -> frozenset[str]:
     return frozenset().union(*(labels(tokens, 0, size_of(tokens), lexicon) for tokens in each))
 
 
-@lru_cache(maxsize=16)
+@once_each
 def _item_words(index: FactIndex) -> frozenset[str]:
     return frozenset(word for name in _item_names(index) for word in lemmas_of(name, index.document.lexicon))
 
 
-@lru_cache(maxsize=16)
+@once_each
 def _option_words(index: FactIndex) -> frozenset[str]:
     return frozenset(word for name in _option_names(index) for word in lemmas_of(name, index.document.lexicon))
 

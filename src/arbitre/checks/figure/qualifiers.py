@@ -19,7 +19,9 @@ _Departure = tuple[Relation, str, str]
 
 def qualified(figure: Figure, fact: Figure, relation: Relation = Relation.SAME) -> Match:
     """Return the match for a figure that has the value of `fact`, made as bad as its worst changed qualifier."""
-    departures = (*_bases(figure, fact), *_rates(figure, fact), *_bounds(figure, fact))
+    departures = [*_bases(figure, fact)] if figure.basis or fact.basis else []
+    departures += _rates(figure, fact) if figure.per else ()
+    departures += _bounds(figure, fact)
     if not departures:
         return Match(relation, (fact,))
     worst, reason, qualifier = max(departures, key=lambda departure: departure[0])

@@ -27,7 +27,7 @@ def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: A
         return marked
     share = gap / abs(number)
     nearest = 2 * gap < written.step or (2 * gap == written.step and share <= _ZEROS)
-    nearest_with_zeros = 2 * gap < _power_of_ten(number) and share <= _ZEROS * (2 if abs(number) >= 1000 else 1)
+    nearest_with_zeros = share <= _ZEROS * (2 if abs(number) >= 1000 else 1) and 2 * gap < _power_of_ten(number)
     if source and source.unit and written.unit and source.unit.size != written.unit.size:
         if source.unit.name == "week" and number in (8, 15) and exact == number - 1:
             return Relation.DOUBTFUL  # French calls a week "8 jours" and a fortnight "15 jours".

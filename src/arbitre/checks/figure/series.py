@@ -1,12 +1,12 @@
 """Values under dates, as in a table of daily readings. Only the date tells one row from another."""
 
 from collections import defaultdict
-from functools import lru_cache
 
 from arbitre.checks.facts import CROWD, FactIndex
 from arbitre.checks.figure.reading import Reading
 from arbitre.checks.figure.rounding import closeness
 from arbitre.checks.figure.types import Relation
+from arbitre.text.memo import once_each
 from arbitre.text.parser import Document
 from arbitre.text.types import Date, Figure, Firmness
 
@@ -26,7 +26,7 @@ def misdated(figure: Figure, reading: Reading) -> Figure | None:
     return min(rows, key=lambda row: abs(row.amounts[0].number - figure.amounts[0].number))
 
 
-@lru_cache(2)
+@once_each
 def _table(index: FactIndex) -> tuple[dict[Date, list[Figure]], set[Figure]]:
     """Return the values under each way to cite their date, and all of them."""
     values: dict[Date, list[Figure]] = defaultdict(list)

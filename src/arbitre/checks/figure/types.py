@@ -1,7 +1,7 @@
 """The result of comparing one figure of the text with the brief."""
 
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from arbitre.text.normalize import Span
 from arbitre.text.types import Figure
@@ -17,8 +17,7 @@ class Relation(IntEnum):
     WRONG = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     relation: Relation
     facts: tuple[Figure, ...] = ()
     """The figures of the brief that support it, or the one that it departs from."""
