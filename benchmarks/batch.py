@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 
 import xlsxwriter
 
-from benchmarks.checks import sources
+from benchmarks.release import sources
 from tests.provider import Provider, Say
 
 CONCURRENCY = 32
@@ -108,7 +108,7 @@ def wait(process: subprocess.Popen, started: float) -> Measure:
 def run(folder: Path, arguments: list[str], environment: dict[str, str], status: int = 0) -> Measure:
     started = time.perf_counter()
     took = wait(process := start(folder, arguments, environment), started)
-    if process.returncode != status:
+    if process.returncode != status or b"Traceback" in (folder / "log").read_bytes():
         sys.exit(f"The batch ended with status {process.returncode}:\n{(folder / 'log').read_text('utf-8')[-2000:]}")
     return took
 
@@ -190,7 +190,6 @@ def main(arguments: list[str] | None = None) -> None:
     parser.add_argument("--format", choices=["csv", "xlsx"], default="xlsx")
     options = parser.parse_args(arguments)
     with sources() as (release, today):
-        subprocess.run([sys.executable, "-m", "compileall", "-q", release], check=True)
         for name in [options.only] if options.only else measures:
             measures[name](release, today, options)
 
