@@ -113,6 +113,7 @@ def as_xlsx(source):
         cells = (cell.format(at=f"{column}{number}", n=source.ConsumeIntInRange(0, 6)) for column, cell in places)
         rows += f'<row r="{number}">{"".join(cells)}</row>'
     merge = source.PickValueInList(["A2:A3", "B2:B4", "A3:B3", "B3:C9", "B1:B2", "F2:G2"])
+    merge = "F2:G2" if "array" in rows else merge  # No spreadsheet merges the cells of an array formula.
     body = spoilt(source, f'<sheetData>{rows}</sheetData><mergeCells><mergeCell ref="{merge}"/></mergeCells>')
     xml = f'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">{body}</worksheet>'
     return zipped(EMPTY_XLSX | {"xl/worksheets/sheet1.xml": xml})

@@ -48,3 +48,8 @@ def test_a_value_takes_the_nesting_and_the_type_of_its_column(export, record, te
 def test_a_new_column_is_a_new_key_where_it_has_a_text(export):
     data, _ = export("in.jsonl", '{"id": 1}\n{"id": 2}\n', {2: {1: "new"}}, added=["text"])
     assert data == b'{"id": 1}\n{"id": 2, "text": "new"}\n'
+
+
+def test_a_column_that_one_record_nests_and_another_spells_with_a_dot_gets_no_second_key(export):
+    written, _ = export("in.jsonl", '{"text.en": "a"}\n{"text": {"en": "b"}}\n', {1: {0: "c"}, 2: {0: "d"}})
+    assert written == b'{"text.en": "c"}\n{"text": {"en": "d"}}\n'

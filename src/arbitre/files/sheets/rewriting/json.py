@@ -58,17 +58,24 @@ def _put(record: str, start: int, keys: Keys, text: str, is_list: bool) -> str:
     """Return the record with `text` under the `keys` of the object at `start`. A list gets one item a line."""
     members = {member.key: member for member in _members(record, start)}
     value: Json = [*text.splitlines()] if is_list else text
-    if found := members.get(".".join(keys)):
+    name = ".".join(keys)
+    found = members.get(name)
+    # One record may nest what another gives under a key with a dot, and both are the same column.
+    holder = next(
+        (one for one in members.values() if name.startswith(f"{one.key}.") and record[one.start] == "{"), None
+    )
+    if holder and (not found or record[found.start] == "{"):
+        inner = keys[1:] if keys[0] == holder.key else (name.removeprefix(f"{holder.key}."),)
+        return _put(record, holder.start, inner, text, is_list)
+    if found:
         old = record[found.start : found.end]
         spelt = old if old == "null" and not text else _spell(text if old.startswith('"') else value)
         return record[: found.start] + spelt + record[found.end :]
     outer = members.get(keys[0])
-    if outer and record[outer.start] == "{":
-        return _put(record, outer.start, keys[1:], text, is_list)
     if not text:
         return record
     if outer and not record.startswith("null", outer.start):
-        keys = (".".join(keys),)  # The outer key holds a value of its own here, which must stay.
+        keys = (name,)  # The outer key holds a value of its own here, which must stay.
     elif outer:
         return _put(record[: outer.start] + "{}" + record[outer.end :], outer.start, keys[1:], text, is_list)
     for key in reversed(keys):
