@@ -53,3 +53,5 @@ def test_a_new_column_is_a_new_key_where_it_has_a_text(export):
 def test_a_column_that_one_record_nests_and_another_spells_with_a_dot_gets_no_second_key(export):
     written, _ = export("in.jsonl", '{"text.en": "a"}\n{"text": {"en": "b"}}\n', {1: {0: "c"}, 2: {0: "d"}})
     assert written == b'{"text.en": "c"}\n{"text": {"en": "d"}}\n'
+    written, _ = export("in.jsonl", '{"text": {}, "text.en": {"gb": "a"}}\n', {1: {0: "b"}})
+    assert written == b'{"text": {}, "text.en": {"gb": "b"}}\n'

@@ -61,9 +61,8 @@ def _put(record: str, start: int, keys: Keys, text: str, is_list: bool) -> str:
     name = ".".join(keys)
     found = members.get(name)
     # One record may nest what another gives under a key with a dot, and both are the same column.
-    holder = next(
-        (one for one in members.values() if name.startswith(f"{one.key}.") and record[one.start] == "{"), None
-    )
+    holders = (one for one in members.values() if name.startswith(f"{one.key}.") and record[one.start] == "{")
+    holder = max(holders, key=lambda one: len(one.key), default=None)
     if holder and (not found or record[found.start] == "{"):
         inner = keys[1:] if keys[0] == holder.key else (name.removeprefix(f"{holder.key}."),)
         return _put(record, holder.start, inner, text, is_list)
