@@ -25,6 +25,7 @@ def use_checks(monkeypatch, *faults, upgrade=True):
         return Verdict(tuple(found))
 
     monkeypatch.setattr(checks, "VERSION", checks.VERSION + upgrade)
-    for module in ("checks", "workshop.decision", "review.state"):
+    # `checks` comes last: a module that is first imported here would otherwise keep the stand-in for good.
+    for module in ("workshop.decision", "review.state", "checks"):
         monkeypatch.setattr(f"arbitre.{module}.check", check)
     return seen
