@@ -31,7 +31,7 @@ class Destination:
         self.followed = False
         """Whether the store is that of an earlier run, and not the current folder's."""
         # Two projects may write to one file, and each has its own rows in its own store.
-        same = earlier and (earlier.sheet == file.name(sheet) or not has_own)
+        same = earlier and (not has_own or file.is_of(earlier, sheet))
         if earlier and same and not chosen and earlier.store != file.name(self.store):
             self.store, self.followed = file.place(earlier.store), True
             self.trace = trace if named else file.trace(earlier) or trace

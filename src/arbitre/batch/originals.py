@@ -65,7 +65,7 @@ def hash_of(path: Path) -> str | None:
     """Return None for a pipe, which cannot be read again."""
     if not path.is_file():
         return None
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

@@ -11,7 +11,8 @@ from typing import Literal
 
 from arbitre.batch.records import load
 from arbitre.errors import FileError
-from arbitre.files.atomic import replacing
+from arbitre.files.atomic import real_path, replacing
+from arbitre.files.sharing import is_same_file, patiently
 from arbitre.files.text import read_bytes
 from arbitre.serialize import dumps
 
@@ -22,7 +23,7 @@ _STORE, _TRACE = (b"ARBT", 68), (b'{"v":', 0)
 
 @dataclass(frozen=True)
 class Receipt:
-    """Its paths start from the output's folder, so that a project can be moved or copied."""
+    """Its paths start from the output's folder, so that a project can be moved or copied, to another system too."""
 
     version: Literal[1]
     sheet: str
@@ -38,7 +39,7 @@ class Receipt:
 
 class ReceiptFile:
     def __init__(self, output: Path) -> None:
-        target = Path(os.path.realpath(output))
+        target = real_path(output)
         self._folder = target.parent
         self._path = self._folder / f".{target.name}.arbitre"
 
@@ -57,6 +58,9 @@ class ReceiptFile:
                 return path
         return None
 
+    def is_of(self, receipt: Receipt, sheet: Path) -> bool:
+        return receipt.sheet == self.name(sheet) or is_same_file(self._folder / receipt.sheet, sheet)
+
     def write(self, receipt: Receipt) -> None:
         with replacing(self._path, follow=False) as file:
             file.write(f"{dumps(receipt)}\n".encode())
@@ -72,12 +76,12 @@ class ReceiptFile:
 
 def _from(folder: Path, path: Path) -> str:
     real = os.path.realpath(path)
-    return os.path.relpath(real, folder) if Path(real).drive == folder.drive else real
+    return Path(os.path.relpath(real, folder) if Path(real).drive == folder.drive else real).as_posix()
 
 
 def _is_marked(path: Path, mark: bytes, offset: int) -> bool:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return file.read(offset + len(mark))[offset:] == mark
+                return patiently(lambda: file.read(offset + len(mark)))[offset:] == mark
     return False

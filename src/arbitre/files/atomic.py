@@ -12,6 +12,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from arbitre.errors import FileError
+from arbitre.files.sharing import patiently
 from arbitre.languages.messages import cause_of, message
 
 
@@ -48,9 +49,15 @@ def replacing(path: Path, *, follow: bool = True) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             with suppress(FileNotFoundError):
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            patiently(lambda: draft.replace(target))
     finally:
         draft.unlink(missing_ok=True)
+
+
+def real_path(path: Path) -> Path:
+    """Return where a file to write really is. On Windows, asking fails for a device or a drive that does not answer."""
+    with _explained(path):
+        return Path(os.path.realpath(path))
 
 
 def keep_copy(path: Path) -> Path:

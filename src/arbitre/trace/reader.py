@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from arbitre.errors import FileError, UsageError
+from arbitre.files.sharing import patiently
 from arbitre.languages.messages import cause_of, message, quote
 from arbitre.trace.events import FORMAT_VERSION
 
@@ -40,6 +41,7 @@ class Line:
 def lines(path: Path) -> Iterator[Line]:
     try:
         with path.open("rb") as file:
+            patiently(file.peek)  # A writer locks the first byte, and no other.
             yield from parse(file, name=str(path))
     except FileNotFoundError:
         raise FileError(message("trace.missing", path=path)) from None
