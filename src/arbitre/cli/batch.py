@@ -1,9 +1,7 @@
 """`arbitre batch` and `arbitre worker`."""
 
-from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -104,14 +102,14 @@ def worker(temporal: str, model: str | None, writer_model: str | None, concurren
 
 def _require_usable(flag: str, output: Path, *others: Path | None) -> None:
     from arbitre.files.atomic import require_writable
+    from arbitre.files.sharing import is_same_file
     from arbitre.files.sheets.writer import format_of
 
     if flag == "-o":  # An export may keep whatever extension the sheet has.
         format_of(output)
     for other in filter(None, others):
-        with suppress(OSError):  # A file that is not there is not the other one.
-            if realpath(output) == realpath(other) or output.samefile(other):
-                raise UsageError(message("command.would_overwrite", flag=flag, output=output, other=other))
+        if is_same_file(output, other):
+            raise UsageError(message("command.would_overwrite", flag=flag, output=output, other=other))
     require_writable(output)
 
 
