@@ -1,5 +1,6 @@
 """Listening on an address, once everything that can be wrong with the options has been tried."""
 
+import asyncio
 import os
 import socket
 import sys
@@ -43,7 +44,9 @@ def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], No
     with _listen(host, port) as listener:
         shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         on_ready(f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}")
-        Server(config).run([listener])
+        # Windows' usual loop closes the listener for good when a browser drops a connection before it is accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(Server(config).serve([listener]))
 
 
 def show(address: str) -> None:
