@@ -49,8 +49,10 @@ from arbitre.workshop.api import Workshop
 def create_app(settings: Settings) -> FastAPI:
     run_sync(_try(settings))
     jobs = Jobs(settings)
-    # Some Windows machines call scripts "text/plain", and a browser then refuses to run them.
-    mimetypes.add_type("text/javascript", ".js")
+    # Windows' registry may call a script or a style "text/plain", which a browser refuses, and a CSV a workbook.
+    types = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".csv": "text/csv"}
+    for suffix, media_type in types.items():
+        mimetypes.add_type(media_type, suffix)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:

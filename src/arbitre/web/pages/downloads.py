@@ -42,7 +42,7 @@ def to_import(batch_id: str, page: PageDep, settings: SettingsDep, jobs: JobsDep
         if not (source and is_importable(reviewed.batch)):
             raise Refusal(409, "no_original")
         suffix = PurePath(layout.name).suffix
-        suffix = suffix if suffix.isascii() and 0 < len(suffix) < 10 else layout.dialect.extension
+        suffix = suffix if suffix.isascii() and suffix[1:].isalnum() and len(suffix) < 10 else layout.dialect.extension
         with _file(".csv" if recognised(layout.columns) in _TAKE_ONLY_CSV else suffix) as path:
             shipped = shop_file.write(batch_id, source, path, reviewed.publishable, settings.store)
             response = _sent(path, reviewed.batch, "import")
