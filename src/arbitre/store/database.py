@@ -59,6 +59,7 @@ def connect(path: StorePath = None) -> Iterator[sqlite3.Connection]:
         database.row_factory, database.place = sqlite3.Row, place
         # With less, a power cut may undo the claim of a call that has run, and it would run twice.
         database.execute("PRAGMA synchronous = EXTRA")
+        database.execute("PRAGMA fullfsync = ON")  # On macOS, a plain fsync stops at the disk's cache.
         _migrate(database, place)
         yield database
 
