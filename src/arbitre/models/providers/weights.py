@@ -83,7 +83,7 @@ def _bar(tell: Watcher) -> type[tqdm]:
 
 def _quantised(name: str, source: Path) -> Path:
     files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(source.glob("*.*"))]
-    home = cached_assets_path("arbitre", name.strip("./~")[-100:] or "model", "q4k")
+    home = cached_assets_path("arbitre", name.strip("./~").replace(":", "")[-100:] or "model", "q4k")
     copy = home / digest([version("mistralrs"), files])[:16]
     if copy.exists():
         return copy
