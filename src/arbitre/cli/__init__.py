@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import sys
+from pathlib import Path
 
 import click
 
@@ -42,14 +43,16 @@ def main(arguments: list[str] | None = None) -> None:
     for library in ("google_adk", "google_genai"):
         logging.getLogger(library).addHandler(logging.NullHandler())
     chosen = os.environ.get("ARBITRE_LANGUAGE", "").lower()
-    locale = next(filter(None, (chosen, *map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))), "")
+    locale = chosen or terminal.user_locale()
     language = next((code for code in CODES if re.match(rf"{code}(?![a-z])", locale)), DEFAULT)
     # English is the locale of many a machine whose user is not, so it gives way to the language of the work.
     with read_in(language, is_settled=bool(chosen) or language != DEFAULT):
-        _run(arguments)
+        _run(sys.argv[1:] if arguments is None else arguments)
 
 
-def _run(arguments: list[str] | None) -> None:
+def _run(given: list[str]) -> None:
+    # Windows' shells expand nothing. Given no list, click would expand all, even a question's $ and a name's brackets.
+    arguments = [str(Path(one).expanduser()) if one.startswith(("~/", f"~{os.sep}")) else one for one in given]
     try:
         sys.exit(app.main(arguments, prog_name="arbitre", standalone_mode=False))
     except click.Abort:

@@ -38,6 +38,7 @@ _FORMAT = "text, or github for annotations in a pull request."
 )
 def check(files: tuple[str, ...], form: str, as_json: bool, **given: Any) -> Exit:
     """Check texts against a brief. No model is called without --critic."""
+    files = tuple(found for name in files for found in inputs.matching(name))
     if form == "text":
         return _check(files, "json" if as_json else form, **given)
     if as_json:

@@ -1,7 +1,9 @@
 """Opening what a command is given: a text, a brief or a catalogue. What is kept back from those is named."""
 
+import os
 import sys
 from collections.abc import Mapping
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,6 +36,13 @@ def load_catalogue(path: Path | None, encoding: str | None) -> "Catalogue | None
         names = quote_all(catalogue.withheld)
         terminal.note(message("command.private_columns", path=path, names=names))
     return catalogue
+
+
+def matching(name: str) -> list[str]:
+    """Return the files that a name with * or ? stands for, or else the name. Windows' shells leave this to programs."""
+    if os.path.lexists(name):
+        return [name]
+    return sorted(glob(name.replace("[", "[[]"), recursive=True)) or [name]  # noqa: PTH207 (it may be absolute)
 
 
 def read_text(path: str, name: str, encoding: str | None) -> str:

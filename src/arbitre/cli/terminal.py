@@ -1,5 +1,7 @@
 """Printing. Results go to standard output, the rest to standard error, and no text can drive the terminal."""
 
+import json
+import os
 import re
 import sys
 from enum import IntEnum
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 
 # Every control character but tab and newline, and the marks that reverse the direction of text.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NOT_ASCII = re.compile("[^\x00-\x7e]")
 
 
 class Exit(IntEnum):
@@ -22,6 +25,17 @@ class Exit(IntEnum):
     MODEL_FAILED = 3
     PENDING = 4
     INTERRUPTED = 130
+
+
+def user_locale() -> str:
+    """Return a name such as `fr_FR`, or an empty one. Windows sets no variable, and has a display language."""
+    named = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    if sys.platform == "win32" and not named:
+        import ctypes
+        import locale
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return named
 
 
 def safe(text: str) -> str:
@@ -39,7 +53,9 @@ def note(text: str) -> None:
 
 def out_json(value: object) -> None:
     """Control characters are escaped, not replaced: a program gets the exact text."""
-    sys.stdout.write(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", dumps(value, indent=2)) + "\n")
+    # PowerShell reads what a program prints in a code page of MS-DOS, which leaves only ASCII whole.
+    escaped = _NOT_ASCII if sys.platform == "win32" else _CONTROL
+    sys.stdout.write(escaped.sub(lambda match: json.dumps(match[0])[1:-1], dumps(value, indent=2)) + "\n")
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -4,6 +4,8 @@ The wording is in `<code>/messages/`, one file a subject. Findings are not here:
 """
 
 import errno
+import shlex
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -79,6 +81,13 @@ def quote(name: object) -> str:
 
 def quote_all(names: Iterable[object]) -> str:
     return ", ".join(map(quote, names))
+
+
+def as_typed(*words: object) -> str:
+    """Return the words of a command as they are typed in a shell. Of the quotes, cmd knows only double ones."""
+    if sys.platform == "win32":
+        return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in map(str, words))
+    return shlex.join(map(str, words))
 
 
 def figure(value: object, form: str = ",") -> str:

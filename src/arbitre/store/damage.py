@@ -1,7 +1,6 @@
 """Telling a damaged store from any other failure, and saying what is lost and what to do. Nothing here writes."""
 
 import json
-import shlex
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from arbitre.errors import BriefError, FileError
-from arbitre.languages.messages import message
+from arbitre.languages.messages import as_typed, message
 
 _MOST_NAMED = 50
 _RECORDS = {
@@ -93,7 +92,7 @@ def of_rows(place: Path, table: str, rows: Sequence[int], then: str = "") -> Dam
             place=place,
             table=table,
             loss=message(_RECORDS[table][1]),
-            command=shlex.join(("sqlite3", str(place), statement)),
+            command=as_typed("sqlite3", place, statement),
         )
     )
 
