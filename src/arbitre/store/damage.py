@@ -99,7 +99,8 @@ def of_rows(place: Path, table: str, rows: Sequence[int], then: str = "") -> Dam
 
 def _require_sound(database: sqlite3.Connection, place: Path, blamed: str | None = None) -> None:
     try:
-        if database.execute("SELECT integrity_check != 'ok' FROM pragma_integrity_check(1)").fetchone()[0]:
+        # Recent versions of SQLite would take an argument of this function for a table's name.
+        if database.execute("SELECT integrity_check != 'ok' FROM pragma_integrity_check LIMIT 1").fetchone()[0]:
             raise of_file(place, message("store.bad_pages"))
         for table, (columns, _) in _RECORDS.items():
             if rows := sorted(set(islice(_unreadable(database, table, columns, blamed), _MOST_NAMED))):
