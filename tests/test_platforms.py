@@ -8,7 +8,7 @@ import json
 import mimetypes
 import os
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -164,7 +164,8 @@ def test_the_export_may_not_be_the_output_in_another_spelling(cli, output, expor
 @one_client
 def test_a_sheet_typed_in_another_case_is_not_paid_for_again(batch, provider, monkeypatch):
     batch(stock(1))
-    Path("SHOP.csv").hardlink_to("shop.csv")
+    with suppress(FileExistsError):  # This disk may ignore case itself.
+        Path("SHOP.csv").hardlink_to("shop.csv")
     Path("elsewhere").mkdir()
     monkeypatch.chdir("elsewhere")
     with connect():

@@ -38,7 +38,6 @@ _FORMAT = "text, or github for annotations in a pull request."
 )
 def check(files: tuple[str, ...], form: str, as_json: bool, **given: Any) -> Exit:
     """Check texts against a brief. No model is called without --critic."""
-    files = tuple(found for name in files for found in inputs.matching(name))
     if form == "text":
         return _check(files, "json" if as_json else form, **given)
     if as_json:
@@ -69,6 +68,7 @@ def _check(
 
     atexit.register(gc.freeze)  # A last collection of the lexicons, on the way out, would add a tenth to the time.
     brief = inputs.load_brief(path, encoding)
+    files = tuple(found for name in files for found in inputs.matching(name))
     sources = {name: inputs.read_text(name, shown(name), encoding) for name in dict.fromkeys(files)}
     texts = {name: inputs.parse_text(source, shown(name), brief.fields) for name, source in sources.items()}
     verdicts = {}

@@ -40,9 +40,11 @@ def load_catalogue(path: Path | None, encoding: str | None) -> "Catalogue | None
 
 def matching(name: str) -> list[str]:
     """Return the files that a name with * or ? stands for, or else the name. Windows' shells leave this to programs."""
-    if os.path.lexists(name):
+    if set("*?").isdisjoint(name) or os.path.lexists(name):
         return [name]
-    return sorted(glob(name.replace("[", "[[]"), recursive=True)) or [name]  # noqa: PTH207 (it may be absolute)
+    if found := glob(name.replace("[", "[[]"), recursive=True):  # noqa: PTH207 (it may be absolute)
+        return sorted(found)
+    raise FileError(message("files.missing", path=name))
 
 
 def read_text(path: str, name: str, encoding: str | None) -> str:
