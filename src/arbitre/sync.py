@@ -33,8 +33,14 @@ def blocking(function: Callable[_Arguments, Coroutine[object, object, _Value]]) 
     return twin
 
 
+def loop_for_a_thread() -> asyncio.AbstractEventLoop:
+    """Return a loop for another thread to run. On Windows, one made in the main thread takes over its Ctrl-C."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.new_event_loop).result()
+
+
 def _in_another_thread(coroutine: Coroutine[object, object, _Value]) -> _Value:
-    loop = asyncio.new_event_loop()
+    loop = loop_for_a_thread()
     task = loop.create_task(coroutine, context=copy_context())
 
     async def outcome() -> _Value:

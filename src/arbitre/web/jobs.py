@@ -19,6 +19,7 @@ from arbitre.languages.messages import message
 from arbitre.models.specs import choose
 from arbitre.store import turns
 from arbitre.store.database import connect
+from arbitre.sync import loop_for_a_thread
 from arbitre.tools.builtin import equip, open_catalogue
 from arbitre.trace.events import new_id
 from arbitre.verdict import Verdict
@@ -53,7 +54,7 @@ class Jobs:
         self._free = threading.BoundedSemaphore(settings.max_jobs)
 
     def __enter__(self) -> Self:
-        self._loop = asyncio.new_event_loop()
+        self._loop = loop_for_a_thread()
         self._thread = threading.Thread(target=self._serve, name="arbitre jobs", daemon=True)
         self._thread.start()
         return self
