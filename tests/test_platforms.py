@@ -8,6 +8,7 @@ import json
 import mimetypes
 import os
 import sys
+import threading
 from contextlib import closing, suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,6 +23,7 @@ from arbitre.cli import main, terminal
 from arbitre.languages import messages
 from arbitre.store.database import connect
 from arbitre.web.app import create_app
+from arbitre.web.jobs import Jobs
 from arbitre.web.settings import Settings
 from tests.batch.shop import TEMPLATE, drafts, faithful, one_client, statuses, stock
 from tests.offer import ROOT
@@ -256,6 +258,13 @@ def test_the_server_does_not_run_on_the_loop_that_stops_listening_after_a_droppe
     monkeypatch.setattr(uvicorn.Server, "serve", serve)
     assert cli("serve", "--port", 0).status == 0
     assert [isinstance(loop, asyncio.SelectorEventLoop) for loop in loops] == [True]
+
+
+def test_the_jobs_loop_is_not_made_in_the_thread_whose_signals_it_would_take(monkeypatch):
+    makers, real = [], asyncio.new_event_loop
+    monkeypatch.setattr(asyncio, "new_event_loop", lambda: makers.append(threading.current_thread()) or real())
+    with Jobs(Settings(trace=Path("trace.jsonl"))):
+        assert [maker is threading.main_thread() for maker in makers] == [False]
 
 
 def test_a_commit_reaches_a_mac_s_disk():
