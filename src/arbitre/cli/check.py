@@ -68,6 +68,7 @@ def _check(
 
     atexit.register(gc.freeze)  # A last collection of the lexicons, on the way out, would add a tenth to the time.
     brief = inputs.load_brief(path, encoding)
+    files = tuple(found for name in files for found in inputs.matching(name))
     sources = {name: inputs.read_text(name, shown(name), encoding) for name in dict.fromkeys(files)}
     texts = {name: inputs.parse_text(source, shown(name), brief.fields) for name, source in sources.items()}
     verdicts = {}
