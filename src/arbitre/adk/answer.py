@@ -5,7 +5,7 @@ from google.genai import types
 from arbitre.languages import say
 from arbitre.workshop.decision import Ending
 from arbitre.workshop.drafts import labelled
-from arbitre.workshop.result import Round
+from arbitre.workshop.result import Round, draft_of
 
 
 def answer(ending: Ending, kept: Round | None, language: str) -> types.Content:
@@ -15,7 +15,7 @@ def answer(ending: Ending, kept: Round | None, language: str) -> types.Content:
         texts = [f"[{status}] {ending.reason}"]
     else:
         label = f"[{status}, {say(language, 'workshop.shown.round', number=kept.number)}]"
-        text = labelled(kept.fields or kept.text)
+        text = labelled(draft_of(kept))
         if ending.status == "accepted":
             warnings = (f"- {finding.message}" for finding in kept.findings)
             texts = [text, "\n".join([f"\n\n{label}", *warnings])]

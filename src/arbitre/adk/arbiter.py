@@ -22,7 +22,7 @@ from arbitre.serialize import Json, to_json
 from arbitre.workshop.decision import Ending, best, decide, doubts, examine
 from arbitre.workshop.drafts import Draft, field_text, tidy
 from arbitre.workshop.evaluation import Evaluation
-from arbitre.workshop.result import Round
+from arbitre.workshop.result import Round, draft_of
 
 _HISTORY = TypeAdapter(list[Round])
 _KEYS = ("draft", "evaluation", "instructions", "accepted", "status", "reason", "rounds", "history")
@@ -86,7 +86,7 @@ class Arbiter(BaseAgent):
     ) -> Event:
         kept = best(history) if stop else history[-1]
         state: dict[str, Json] = {
-            "draft": to_json(kept.fields or kept.text) if kept else "",
+            "draft": to_json(draft_of(kept)) if kept else "",
             "evaluation": None,
             "instructions": instructions,
             "accepted": stop is not None and stop.status == "accepted",

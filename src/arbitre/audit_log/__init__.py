@@ -34,7 +34,7 @@ class Audit:
     last_hash: str
     """Keep it elsewhere to prove later that the end was not cut off."""
     samples: tuple[str, ...] = ()
-    """One line for each sign-off by sample."""
+    """A line for each sign-off by sample, and another if it cites sign-offs that are not in this trace."""
 
 
 def audit(path: str | os.PathLike[str]) -> Audit:
@@ -59,7 +59,7 @@ class _Auditor:
     problems: list[str] = field(default_factory=list)
     interrupted: list[str] = field(default_factory=list)
     samples: list[str] = field(default_factory=list)
-    sign_offs: set[tuple[str, str]] = field(default_factory=set)
+    sign_offs: dict[str, str] = field(default_factory=dict)
     has_named_key_fault: bool = False
 
     def read(self, line: Line) -> None:
@@ -109,6 +109,8 @@ class _Auditor:
         if kind == "sample" and not problem:
             read, signed = len(event["read"]), len(event["signed"])
             _note(self.samples, message("audit.sample", run=name, name=event["reviewer"], read=read, signed=signed))
+            if absent := sum(not text["wrong"] and text["run"] not in self.sign_offs for text in event["read"]):
+                _note(self.samples, message("audit.sample_elsewhere", run=name, absent=absent))
         return problem
 
 

@@ -33,8 +33,8 @@ class Tally:
 class RunAudit:
     """`read` takes the run's events in order, and says what is wrong with each, if anything."""
 
-    def __init__(self, tally: Tally, sign_offs: set[tuple[str, str]]) -> None:
-        """`sign_offs` has the run and the reviewer of each sign-off so far in the trace, and gains this run's."""
+    def __init__(self, tally: Tally, sign_offs: dict[str, str]) -> None:
+        """`sign_offs` has the reviewer of each run that has signed off so far in the trace, and gains this run's."""
         self._tally, self._sign_offs = tally, sign_offs
         self._seq = 0
         self._start: Recorded = {}
@@ -128,7 +128,7 @@ class RunAudit:
         return None if [event[key] for key in ("kind", "swaps", "doubted")] == now else message("audit.other_change")
 
     def _on_sign_off(self, event: Recorded) -> str | None:
-        self._sign_offs.add((event["run"], event.get("reviewer", "")))
+        self._sign_offs[event["run"]] = event.get("reviewer", "")
         waived = [waiver["finding"] for waiver in event["waivers"] if waiver["reason"]]
         errors = [finding for finding in self._verdict["findings"] if finding["severity"] == "error"]
         return None if all(error in waived for error in errors) else message("audit.not_waived")
@@ -138,7 +138,9 @@ class RunAudit:
         keys = [text["key"] for text in (*read, *event["signed"])]
         if not event["reviewer"] or len(set(keys)) != len(keys) or len(keys) > population:
             return message("audit.uncovered")
-        if not all(text["wrong"] or (text.get("run"), text.get("reviewer")) in self._sign_offs for text in read):
+        # A sign-off that is not here may be in a trace that was put away, so the audit only counts those.
+        cited = [(text.get("run"), text.get("reviewer")) for text in read if not text["wrong"]]
+        if not all(run and self._sign_offs.get(run, name) == name for run, name in cited):
             return message("audit.sample_unsigned")
         needed = sampling.size(population, sum(text["wrong"] for text in read))
         if len(read) < needed or event["at_most"] != sampling.bound(population):

@@ -9,12 +9,11 @@ from arbitre.batch import updates
 from arbitre.batch.keys import is_by_rules, texts_to_check
 from arbitre.batch.records import is_running
 from arbitre.batch.types import BatchRow, SheetInfo
-from arbitre.batch.verdicts import draft_of
 from arbitre.store import claims
 from arbitre.store.database import StorePath
 from arbitre.workshop.decision import best, merit
 from arbitre.workshop.drafts import Draft
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 _POLL_SECONDS = 0.1
 

@@ -14,12 +14,12 @@ from arbitre.batch.records import load, read_brief, read_result
 from arbitre.batch.shop import is_name
 from arbitre.batch.types import SheetInfo
 from arbitre.batch.unversioned import Unversioned
-from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief, entries, identity, saved
 from arbitre.serialize import Json, digest, dumps, to_json
 from arbitre.store import items, results, reviews
 from arbitre.store.items import NewVersion, Version
 from arbitre.workshop.drafts import Draft
+from arbitre.workshop.result import draft_of
 
 
 @dataclass(frozen=True)

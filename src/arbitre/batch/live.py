@@ -14,7 +14,6 @@ from arbitre.batch.items import Item
 from arbitre.batch.records import load, read_brief, read_result
 from arbitre.batch.shop import Target
 from arbitre.batch.types import SheetInfo
-from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief, parts
 from arbitre.serialize import digest
 from arbitre.store import items, reviews
@@ -22,6 +21,7 @@ from arbitre.store.items import Version
 from arbitre.text.markup import seen, unescaped
 from arbitre.text.offsets import Mapped
 from arbitre.workshop.drafts import Draft, fields_of, joined
+from arbitre.workshop.result import draft_of
 
 _CHECKED = ""
 """Stands for the columns of `--check` and `--draft` among a version's texts."""

@@ -20,6 +20,7 @@ from arbitre.store.database import StorePath
 from arbitre.verdict import Finding
 from arbitre.workshop.decision import objections
 from arbitre.workshop.drafts import Draft, joined
+from arbitre.workshop.result import draft_of
 
 ReviewMark = Literal["signed", "signed_by_sample", "corrected", "unread"]
 
@@ -91,7 +92,7 @@ def _as_run(row: BatchRow, language: str) -> Edit:
     # Making the brief would take as long as all the rest.
     said = objections(row.brief, result) if result.history and row.status == "rejected" and row.brief else ()
     reason = "\n".join(filter(None, (result.reason, *said)))
-    draft = result.fields or result.text
+    draft = draft_of(result)
     notes = what_changed(row.change, draft, language)
     return Edit(draft, row.status, result.findings, row.status == "accepted", reason, notes)
 

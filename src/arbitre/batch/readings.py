@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from arbitre.batch.records import load
-from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief, identity
 from arbitre.serialize import digest
 from arbitre.store.database import now
@@ -12,7 +11,7 @@ from arbitre.store.reviews import Notes
 from arbitre.verdict import CRITIC_CODES, Finding, Sentence, Verdict
 from arbitre.workshop.decision import best, objections
 from arbitre.workshop.drafts import Draft
-from arbitre.workshop.result import Result, Round
+from arbitre.workshop.result import Result, Round, draft_of
 
 
 @dataclass(frozen=True)

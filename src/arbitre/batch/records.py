@@ -6,7 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, cast, get_args
 
 from filelock import Timeout
@@ -110,7 +110,9 @@ def read_cells(number: int, text: str) -> Row:
         return Row(number, tuple(cells["cells"]), values)
 
 
+@lru_cache(1)
 def read_brief(text: str) -> Brief:
+    """Return a stored brief. An item asks for that of its last version several times in a row."""
     with damage.reading(text):
         return Brief(**json.loads(text))
 

@@ -16,7 +16,7 @@ from arbitre.trace import Event, Run
 from arbitre.verdict import CRITIC_CODES, Finding, Sentence, Verdict
 from arbitre.workshop import account
 from arbitre.workshop.drafts import Draft, fields_of, joined, text_of
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 _LASTING = ("waivers", "readings", "replaced")
 """What follows a text through a change of its words."""
@@ -58,7 +58,7 @@ class Step:
         notes = reviews.notes(database, link.previous)
         if result.status == "rejected":
             result = verdicts.judge_again(self.before, result, touched=reviews.is_touched(database, link.previous))
-        self._result, self._written = result, _whole(verdicts.draft_of(result), self.before)
+        self._result, self._written = result, _whole(draft_of(result), self.before)
         self._shown = notes.shown(self._written)
         # Whoever signed by sample has not read this text, so what changed in it is not all that is left to read.
         signed = [one.reviewer for one in notes.sign_offs if one.text in (None, self._shown) and not one.sample]
@@ -138,7 +138,7 @@ class Step:
         judged = result and verdicts.judge_again(self._after, result, touched=True)
         if not judged or judged.status != "accepted":
             return None
-        jobs.check(verdicts.draft_of(judged), self._after, Run(self._events.extend))
+        jobs.check(draft_of(judged), self._after, Run(self._events.extend))
         return replace(self._outcome("figures", None), result=replace(judged, usage=Usage()))
 
     def _outcome(

@@ -18,7 +18,7 @@ from arbitre.store import items, results, reviews, samples
 from arbitre.store.database import transaction
 from arbitre.trace import Sink
 from arbitre.workshop.drafts import fields_of
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 _MOST_DOUBTS = 20
 
@@ -71,7 +71,7 @@ def keep_review(database: Connection, row: BatchRow, result: Result) -> None:
 
 def carry_over_run(database: Connection, key: str, change: Change, result: Result) -> None:
     """Lay a person's fields over a new result, or let their sign-off stand if the text has come out the same."""
-    draft = verdicts.draft_of(result)
+    draft = draft_of(result)
     if change.kind == "new" and change.draft and reviews.notes(database, key).edit is None:
         reviews.save(database, key, with_typed(draft, fields_of(change.draft)))
     elif result.status == "accepted" and reviews.notes(database, change.previous).edit == draft:
@@ -117,7 +117,7 @@ def carry(database: Connection, key: str, outcome: Outcome) -> None:
     if not outcome.result:
         return
     notes = reviews.notes(database, key)
-    shown = notes.shown(verdicts.draft_of(outcome.result))
+    shown = notes.shown(draft_of(outcome.result))
     if notes.readings and notes.edit is None:  # Lists and exports look at a review only if its text is stored.
         reviews.save(database, key, shown)
     # A text that was signed or read under these very facts, and has come back to them, is what was signed or read.

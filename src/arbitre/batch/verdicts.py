@@ -16,8 +16,7 @@ from arbitre.store.database import transaction
 from arbitre.trace import Event, Run, Sink
 from arbitre.verdict import CRITIC_CODES, Finding, Verdict
 from arbitre.workshop import account
-from arbitre.workshop.drafts import Draft
-from arbitre.workshop.result import Result, Round
+from arbitre.workshop.result import Result, Round, draft_of
 
 
 def basis_of(choices: Mapping[str, tuple[str, ...]]) -> int:
@@ -86,10 +85,6 @@ def change(brief: Brief, before: Result, after: Result) -> list[Event]:
     if (before.status, before.text, before.findings) != (after.status, after.text, after.findings):
         jobs.check(draft_of(after), brief, Run(events.extend))
     return events
-
-
-def draft_of(written: Result | Round) -> Draft:
-    return written.fields or written.text
 
 
 def _row(database: Connection, stored: results.StoredRow) -> tuple[Result, list[Event]]:

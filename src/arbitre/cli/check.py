@@ -1,7 +1,5 @@
 """`arbitre check`: the checks, then the critic if one is named. Editors run it on each save, so it starts quickly."""
 
-import atexit
-import gc
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -66,7 +64,6 @@ def _check(
     from arbitre import checks
     from arbitre.cli.output.check import report, shown
 
-    atexit.register(gc.freeze)  # A last collection of the lexicons, on the way out, would add a tenth to the time.
     brief = inputs.load_brief(path, encoding)
     files = tuple(found for name in files for found in inputs.matching(name))
     sources = {name: inputs.read_text(name, shown(name), encoding) for name in dict.fromkeys(files)}

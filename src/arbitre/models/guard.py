@@ -16,7 +16,7 @@ from arbitre.languages.messages import message
 from arbitre.models.budget import Account, current_account
 from arbitre.models.failures import ModelError, classify
 from arbitre.models.providers import Backend, require_bounded
-from arbitre.models.replies import Attempt, Reply
+from arbitre.models.replies import Attempt, Reply, parts_of
 from arbitre.models.requests import Prompt, add_user_text, billed_texts
 from arbitre.models.sizes import CHARACTERS_A_TOKEN, output_limit, within_reach
 from arbitre.models.usage import NO_CACHE, Cache, Failure, FailureKind, Usage, price
@@ -151,8 +151,7 @@ class Guard:
             stream = self.backend.llm.generate_content_async(request, stream=False)
             async with timeout(self.timeout), aclosing(stream):
                 async for response in stream:
-                    parts = (response.content.parts if response.content else None) or []
-                    size += sum(len(part.text or "") for part in parts)
+                    size += sum(len(part.text or "") for part in parts_of(response))
                     require_bounded(size)
                     last = last if response.partial else response
         except ModelError:

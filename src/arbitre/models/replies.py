@@ -41,7 +41,7 @@ class Reply:
 
     @classmethod
     def of(cls, response: LlmResponse) -> "Reply":
-        parts = (response.content.parts if response.content else None) or []
+        parts = parts_of(response)
         finish = response.error_code or response.finish_reason or "STOP"
         return cls(
             text=encodable(without_thinking("".join(part.text for part in parts if part.text and not part.thought))),
@@ -80,6 +80,10 @@ class Reply:
             raise ModelError("empty", self.detail)
         if self.finish != "STOP":
             raise ModelError("blocked", f"{self.finish} {self.detail}")
+
+
+def parts_of(response: LlmResponse) -> list[types.Part]:
+    return (response.content.parts if response.content else None) or []
 
 
 def carried(arguments: object) -> dict[str, Json]:

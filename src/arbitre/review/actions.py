@@ -8,7 +8,6 @@ from sqlite3 import Connection
 from arbitre import checks
 from arbitre.batch import readings
 from arbitre.batch.readings import Reading
-from arbitre.batch.verdicts import draft_of
 from arbitre.review import critic
 from arbitre.review.state import Mending, Point, Review, Subject
 from arbitre.serialize import dumps
@@ -17,7 +16,7 @@ from arbitre.store.database import StorePath, connect, transaction
 from arbitre.store.reviews import Fault, SignOff, Waiver
 from arbitre.trace import Event, Run, TracePath, sink_for
 from arbitre.workshop.drafts import Draft, joined, reworded
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 
 class ReviewError(Exception):

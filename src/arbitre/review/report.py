@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from arbitre.batch import Edit, verdicts
+from arbitre.batch import Edit
 from arbitre.batch.output import ReviewMark, what_changed
 from arbitre.diff import in_short
 from arbitre.languages import quoted, say
 from arbitre.review.state import Point, Review
 from arbitre.store.reviews import SignOff
 from arbitre.workshop.drafts import joined, reworded
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 _MARKS: Mapping[str, ReviewMark] = {"signed_off": "signed", "sampled": "signed_by_sample", "corrected": "corrected"}
 
 
 def of_sampled(result: Result, signed: SignOff, language: str) -> Edit:
     note = say(language, "page.download.sampled", name=signed.reviewer, at=signed.at)
-    draft = verdicts.draft_of(result)
+    draft = draft_of(result)
     return Edit(draft, "accepted", result.findings, True, result.reason, (note,), "signed_by_sample")
 
 

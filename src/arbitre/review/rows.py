@@ -23,6 +23,7 @@ from arbitre.trace import TracePath, sink_for
 from arbitre.verdict import Finding, with_rules
 from arbitre.workshop.decision import objections
 from arbitre.workshop.drafts import Draft, fields_of, joined
+from arbitre.workshop.result import draft_of
 
 _STANDINGS = (
     "outdated",
@@ -168,7 +169,7 @@ class ReviewedBatch:
         """Return the row's text as reviewers have left it, if it is fit to publish."""
         if not self._sampled(row) and (review := self._review(row)):
             return review.draft if review.publishable else None
-        return verdicts.draft_of(row.result) if row.result and row.status == "accepted" else None
+        return draft_of(row.result) if row.result and row.status == "accepted" else None
 
     def likeness(self) -> Likeness:
         """Return the texts fit to publish that are near copies, or that open alike."""
@@ -179,7 +180,7 @@ class ReviewedBatch:
         for row in self._records.rows(self.batch.id):
             reviewed = self._reviewed.get(row.number)
             if row.key and row.result and (reviewed.standing if reviewed else row.status) in PUBLISHABLE:
-                draft = (reviewed and reviews.notes(self._database, row.key).edit) or verdicts.draft_of(row.result)
+                draft = (reviewed and reviews.notes(self._database, row.key).edit) or draft_of(row.result)
                 yield row.number, max(fields_of(draft).values(), key=len, default=joined(draft))
 
     def _work_out(self, numbers: list[int], basis: int) -> None:
@@ -200,7 +201,7 @@ class ReviewedBatch:
     def _sampled(self, row: BatchRow) -> SignOff | None:
         """Return the sign-off by sample of an accepted row that nobody has touched since. Its own verdict serves."""
         if row.key and row.result and row.status == "accepted" and reviews.is_sampled(self._database, row.key):
-            notes, draft = reviews.notes(self._database, row.key), verdicts.draft_of(row.result)
+            notes, draft = reviews.notes(self._database, row.key), draft_of(row.result)
             is_untouched = notes == Notes(draft, sign_offs=notes.sign_offs)
             if is_untouched and all(one.sample and one.text == draft for one in notes.sign_offs):
                 return notes.sign_offs[-1]

@@ -18,7 +18,7 @@ from arbitre.store.reviews import Text
 from arbitre.trace import TracePath, sink_for
 from arbitre.trace.events import new_id
 from arbitre.workshop.drafts import Draft, reworded
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def pasted(brief: Brief, draft: Draft) -> Text:
 
 def written(brief: Brief, result: Result, given: Draft = "") -> Text:
     """Return the workshop's text. One that a person has `given` it stays theirs if no word was changed."""
-    draft = verdicts.draft_of(result)
+    draft = draft_of(result)
     is_own = not reworded(given, draft)
     return Text(result.run, brief, draft, result.status, checks.VERSION, dumps(result), is_own=is_own)
 
@@ -73,7 +73,7 @@ def _current(database: Connection, text: Text, trace: TracePath) -> Text:
     text, events = replace(text, basis=checks.VERSION), []
     if before := subject_of(text).result:
         after = verdicts.judge_again(text.brief, before, touched=reviews.is_touched(database, text.id))
-        text = replace(text, draft=verdicts.draft_of(after), status=after.status, result=dumps(after))
+        text = replace(text, draft=draft_of(after), status=after.status, result=dumps(after))
         events = verdicts.change(text.brief, before, after)
     else:
         text = replace(text, status=pasted(text.brief, text.draft).status)

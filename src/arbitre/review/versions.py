@@ -8,7 +8,6 @@ from arbitre.batch import jobs, updates
 from arbitre.batch.keys import is_by_rules
 from arbitre.batch.lineage import Link
 from arbitre.batch.step import Outcome, Step
-from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief, identity, roomiest, saved
 from arbitre.review import texts
 from arbitre.serialize import dumps
@@ -18,7 +17,7 @@ from arbitre.store.reviews import Notes, Text
 from arbitre.trace import Run, TracePath, sink_for
 from arbitre.trace.events import new_id
 from arbitre.workshop.drafts import Draft, fields_of, joined
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 
 @dataclass(frozen=True)

@@ -59,3 +59,8 @@ class Result:
     """The run's id in the trace."""
     sentences: tuple[Sentence, ...] = ()
     """Each sentence, with its facts."""
+
+
+def draft_of(written: Result | Round) -> str | Mapping[str, str]:
+    """Return the text of each field, or else the one text."""
+    return written.fields or written.text

@@ -122,9 +122,8 @@ FORGERIES = {
     "not widened": (lambda record: record["read"][0].update(wrong=True), "does not bear out"),
     "another bound": (lambda record: record.update(at_most=0), "does not bear out"),
     "not covered": (lambda record: record["signed"].append({"key": "another"}), "does not cover"),
-    "not signed": (lambda record: record["read"][0].pop("run"), "not earlier in this trace"),
-    "no such sign-off": (lambda record: record["read"][0].update(run="0" * 12), "not earlier in this trace"),
-    "another reader": (lambda record: record["read"][0].update(reviewer="Eve"), "not earlier in this trace"),
+    "not signed": (lambda record: record["read"][0].pop("run"), "did not sign it"),
+    "another reader": (lambda record: record["read"][0].update(reviewer="Eve"), "did not sign it"),
 }
 
 
@@ -137,6 +136,15 @@ def test_the_audit_works_the_statement_out_again_and_finds_each_sign_off(week):
         change(recorded[-2])
         TraceFile(f"{name}.jsonl").append(recorded)
         assert [expected in problem for problem in audit(f"{name}.jsonl").problems] == [True] * bool(expected), name
+
+
+def test_sign_offs_in_a_trace_that_was_put_away_are_counted_and_fail_no_audit(week):
+    reader = week(mugs(20))
+    read = reader.read()
+    Path(TRACE).rename("earlier.jsonl")
+    reader.sign()
+    found = audit(TRACE)
+    assert (found.ok, found.samples[-1].endswith(f"not verified: {len(read)}")) == (True, True)
 
 
 def test_opening_a_row_is_not_reading_it_and_the_draw_stays(week):

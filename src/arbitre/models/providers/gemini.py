@@ -17,7 +17,7 @@ from arbitre.errors import UsageError
 from arbitre.languages.messages import message
 from arbitre.models.failures import ModelError
 from arbitre.models.providers import Backend, CappedReplies, base_url
-from arbitre.models.replies import LOOPED, carried
+from arbitre.models.replies import LOOPED, carried, parts_of
 from arbitre.models.specs import gemini_keys
 from arbitre.secrets import require_sendable
 
@@ -62,7 +62,7 @@ class _Gemini(Gemini):
 
 def _loops(response: LlmResponse) -> bool:
     """Return whether a cut reply ends on words that it keeps repeating, so that more room would only cost more."""
-    text = "".join(part.text or "" for part in (response.content.parts if response.content else None) or [])
+    text = "".join(part.text or "" for part in parts_of(response))
     return text.count(text[-_LOOP_CHARACTERS:]) >= _LOOP_TURNS
 
 

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Response
 from pydantic import Field
 
-from arbitre.batch.verdicts import draft_of
 from arbitre.checks.feasibility import require_feasible
 from arbitre.review import texts
 from arbitre.review.actions import Actions
@@ -23,7 +22,7 @@ from arbitre.web.pages import streams
 from arbitre.web.pages.render import Page, PageDep, Refusal
 from arbitre.web.settings import Settings, SettingsDep
 from arbitre.workshop.drafts import reworded
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 _Job = Literal["proofread", "mend"]
 _Name = Annotated[str, Field(max_length=100)]

@@ -15,7 +15,6 @@ from fastapi.responses import StreamingResponse
 
 from arbitre.batch.jobs import check
 from arbitre.batch.records import load
-from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief
 from arbitre.errors import ArbitreError
 from arbitre.models.registry import Models
@@ -32,7 +31,7 @@ from arbitre.web.settings import Settings
 from arbitre.workshop.api import Workshop
 from arbitre.workshop.decision import best
 from arbitre.workshop.drafts import Draft
-from arbitre.workshop.result import Purpose, Result, Round
+from arbitre.workshop.result import Purpose, Result, Round, draft_of
 from arbitre.workshop.state import OnRound
 
 _MOST_ENDED = 20

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from arbitre import languages
-from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief, withheld
 from arbitre.checks.feasibility import require_feasible
 from arbitre.errors import ArbitreError
@@ -25,7 +24,7 @@ from arbitre.web.pages.texts import TextDep, stored
 from arbitre.web.security import PAGE
 from arbitre.web.settings import Settings, SettingsDep
 from arbitre.workshop.drafts import Draft
-from arbitre.workshop.result import Result, Round
+from arbitre.workshop.result import Result, Round, draft_of
 
 _MOST_EARLIER = 12
 
