@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from itertools import takewhile
 
 from arbitre import languages
@@ -43,6 +44,7 @@ def without_secrets(facts: Json, named: Collection[str] = ()) -> Json:
     return facts if kept == lines else "\n".join(kept).strip()
 
 
+@lru_cache(maxsize=1024)
 def is_secret_key(key: str) -> bool:
     words = header_text(key[:_LONGEST_KEY])
     return any(_says("mark", part) for part in _PARTING.split(words)) or _has("phrase", words)

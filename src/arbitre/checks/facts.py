@@ -31,7 +31,8 @@ CROWD = 24
 _NEIGHBOURS = 3
 _LIKE_SIZE = 4
 _MOST_TABLES = 4
-_CACHED_BRIEFS = 64
+_CACHED_BRIEFS = 4
+"""Most briefs are used once. Keeping more costs a batch more than reading one again for a second draft."""
 _MOST_CACHED_CHARACTERS = 20_000
 """Of larger briefs only the latest is kept, since an index is many times their size."""
 

@@ -2,8 +2,8 @@
 
 import re
 import tomllib
-from functools import cache, lru_cache
-from itertools import chain
+from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -63,8 +63,13 @@ def pattern(topic: str, name: str) -> re.Pattern[str]:
 
 def clues(text: str) -> dict[str, int]:
     """Return, for each language, how many words at the start of `text` point to it."""
-    pointed = list(chain.from_iterable(map(_pointed_to, _LETTERS.findall(text[:5000].lower()))))
-    return {code: pointed.count(code) for code in CODES}
+    words = _LETTERS.findall(text[:5000].lower())
+    counts = {}
+    for code in CODES:
+        common, letters = _markers(code)
+        with_letter = [word for word in filterfalse(letters.isdisjoint, words) if word not in common] if letters else []
+        counts[code] = sum(map(common.__contains__, words)) + len(with_letter)
+    return counts
 
 
 def detect(text: str, *, prefer: str = DEFAULT, at_least: int = 0) -> str:
@@ -78,16 +83,7 @@ def detect(text: str, *, prefer: str = DEFAULT, at_least: int = 0) -> str:
     return likeliest if is_plain else prefer
 
 
-@lru_cache(maxsize=8192)
-def _pointed_to(word: str) -> tuple[str, ...]:
-    """Return the languages that have the word among their common ones, or a letter of it as their own."""
-    return tuple(code for code in CODES if word in _common_words(code) or _has_own_letter(word, code))
-
-
-def _has_own_letter(word: str, code: str) -> bool:
-    return not set(word).isdisjoint(load(code, "language")["own_letters"])
-
-
 @cache
-def _common_words(code: str) -> frozenset[str]:
-    return frozenset(load(code, "language")["common_words"].split())
+def _markers(code: str) -> tuple[frozenset[str], frozenset[str]]:
+    language = load(code, "language")
+    return frozenset(language["common_words"].split()), frozenset(language["own_letters"])

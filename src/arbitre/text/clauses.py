@@ -89,9 +89,10 @@ class Clauses(list[Clause]):
             return False
         if figure.measures != "weekday":
             # A limit may be denied afterwards: "orders under ten are not taken".
-            later = words["denial"].within(tokens, figure.last, clause.last if figure.bound else figure.last)
-            is_denied = any(tokens[one.start - 1].key in self._lexicon.stop_words for one in later)
-            return is_denied or any(words["not"].within(tokens, clause.first, figure.first))
+            for denial in words["denial"].within(tokens, figure.last, clause.last) if figure.bound else ():
+                if tokens[denial.start - 1].key in self._lexicon.stop_words:
+                    return True
+            return bool(words["not"].within(tokens, clause.first, figure.first))
         members = figure.series or (figure,)
         start, end = self.around(members[0].first).first, self.around(members[-1].first).last
         return any(any(words[role].within(tokens, start, end)) for role in ("not", "closed"))
@@ -119,8 +120,8 @@ class Clauses(list[Clause]):
         after, before = (members[-1].last, end), (start, members[0].first)
         self._bound_from_afar(figure, after, before)
         for low, high in (after, before) if priced or start == clause.first else (after,):
-            for basis in lexicon.bases.within(tokens, low, high):
-                if priced and basis.meaning[0] not in figure.basis and basis.meaning[0] not in ("days", "size"):
+            for basis in lexicon.bases.within(tokens, low, high) if priced else ():
+                if basis.meaning[0] not in figure.basis and basis.meaning[0] not in ("days", "size"):
                     figure.basis[basis.meaning[0]] = basis.meaning[1]
                     figure.afar[basis.meaning[0]] = tokens[basis.start].start, tokens[basis.end - 1].end
             if not priced and any(map(_is_price, others)):
@@ -192,11 +193,11 @@ def _is_crowded(starts: set[int], first: int, last: int) -> bool:
 
 
 def _alike(one: Figure, other: Figure) -> bool:
-    if one in other.series:
+    if one is other or one in other.series:
         return True
-    if min(one.firmness, other.firmness) <= Firmness.FAINT and one is not other:
+    if one.firmness <= Firmness.FAINT or other.firmness <= Firmness.FAINT:
         return False
-    return bool(one.kinds & other.kinds) and (one.measures != "count" or one is other or not one.nouns)
+    return not one.kinds.isdisjoint(other.kinds) and (one.measures != "count" or not one.nouns)
 
 
 def _reach(clause: Clause, figure: Figure, tokens: Tokens) -> tuple[int, int]:
@@ -204,7 +205,7 @@ def _reach(clause: Clause, figure: Figure, tokens: Tokens) -> tuple[int, int]:
 
     Words between two figures go with the later one if the clause opens with words, else with the earlier.
     """
-    peers = [one for one in clause.figures if _alike(one, figure) and one is not figure and one not in figure.series]
+    peers = [one for one in clause.figures if one is not figure and one not in figure.series and _alike(one, figure)]
     if not peers:
         return clause.first, clause.last
     members = figure.series or (figure,)

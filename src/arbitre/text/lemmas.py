@@ -37,7 +37,7 @@ class Lemmas:
         self.places: dict[str, list[int]] = defaultdict(list)
         for at, word in self.at.items():
             self.places[word].append(at)
-            if tokens[at + 1].glued and is_hyphen(tokens, at + 1):
+            if tokens[at + 1].key == "-" and is_hyphen(tokens, at + 1):
                 self.places[lemma(tokens[at].text + tokens[at + 2].text)].append(at)  # "Wi-Fi" is "WiFi".
 
     def find(self, words: Sequence[str]) -> Iterator[tuple[int, int]]:

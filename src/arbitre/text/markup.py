@@ -51,7 +51,7 @@ def render(source: Mapped) -> Page:
 
 
 def has_markup(text: str) -> bool:
-    return any(pattern.search(text) for pattern in (TAG, ENTITY, _ESCAPE, MARKDOWN))
+    return bool(TAG.search(text) or ENTITY.search(text) or _ESCAPE.search(text) or MARKDOWN.search(text))
 
 
 def unescaped(cell: Mapped) -> Mapped:

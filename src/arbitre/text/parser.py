@@ -163,11 +163,12 @@ def _qualify(tokens: Tokens, figures: list[Figure], lexicon: Lexicon) -> list[Fi
 def _spread_tax_notes(document: Document) -> None:
     """Give the tax basis of a note such as "all prices exclude VAT" to each price that has none of its own."""
     general: tuple[str, Span] | None = None
+    if not document.lexicon.bases.within(document.tokens):
+        return
     for clause in document.clauses:
-        bases = document.lexicon.bases.within(document.tokens, clause.first, clause.last)
-        if not bases or any(figure.measures in ("money", "share") for figure in clause.figures):
+        if any(figure.measures in ("money", "share") for figure in clause.figures):
             continue
-        for basis in bases:
+        for basis in document.lexicon.bases.within(document.tokens, clause.first, clause.last):
             axis, value = basis.meaning
             if axis != "tax" or document.tokens[clause.last - 1].key == ":":
                 continue

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Generic, TypeVar
+from itertools import accumulate
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from arbitre.text.normalize import bare
 from arbitre.text.tokens import Tokens, is_hyphen, scan, size_of
@@ -24,51 +25,59 @@ _Words = tuple[str, ...]
 class PhraseMatch(Generic[T]):
     meaning: T
     """The likeliest."""
-    meanings: list[T]
+    meanings: tuple[T, ...]
     """Several when the phrase is ambiguous, the likeliest first."""
     start: int
     end: int
     """The index of the token after the phrase."""
 
 
+class _Phrase(NamedTuple):
+    key: str
+    """Its words without case or accents, parted by spaces as in the key of a number in words, which is one token."""
+    beginnings: tuple[str, ...]
+    """The keys of its first word, of its first two, and so on."""
+    last: str
+    written: _Words
+    """Its words, if it is matched as written."""
+
+
 class PhraseTable(Generic[T]):
     def __init__(self, entries: Iterable[tuple[T, str]], accented: frozenset[str]) -> None:
         """`accented` holds the few words whose accent makes their meaning, and so stays in their key."""
-        self._meanings: dict[_Words, list[T]] = {}
-        self._cased: dict[_Words, list[T]] = {}
-        self._beginnings: set[_Words] = set()
-        self.firsts: set[str] = set()
+        self._meanings: dict[str | _Words, tuple[T, ...]] = {}
+        """It is by key, or by words for a phrase that is matched as written."""
+        self._beginnings: set[str] = set()
         self._lasts: dict[str, int] = {}
+        """For each last word, the most tokens that its phrase may have with hyphens."""
+        self._cased: set[str] = set()
+        self.firsts: set[str] = set()
         for meaning, phrases in entries:
-            for keys, written in _compile(phrases, accented):
-                meanings = self._cased.setdefault(written, []) if written else self._meanings.setdefault(keys, [])
-                if meaning not in meanings:
-                    meanings.append(meaning)
-                self.firsts.add(keys[0])
-                self._lasts[keys[-1]] = max(self._lasts.get(keys[-1], 0), 2 * len(keys) - 1)
-                for size in range(1, len(keys)):
-                    self._beginnings.add(keys[:size])
-                    # A number in words is one token, however many words it has.
-                    self.firsts.add(" ".join(keys[: size + 1]))
+            for key, beginnings, last, written in _compile(phrases, accented):
+                if meaning not in (known := self._meanings.get(written or key, ())):
+                    self._meanings[written or key] = (*known, meaning)
+                if written:
+                    self._cased.add(key)
+                self.firsts.add(key)
+                self._beginnings.update(beginnings)
+                if (reach := 2 * len(beginnings) + 1) > self._lasts.get(last, 0):
+                    self._lasts[last] = reach
+        self.firsts |= self._beginnings
 
     def at(self, tokens: Tokens, start: int) -> PhraseMatch[T] | None:
         """Return the longest phrase that starts at `start`."""
-        if tokens[start].key not in self.firsts:
+        key = tokens[start].key
+        if key not in self.firsts:
             return None
-        found = None
-        keys: _Words = ()
-        written: _Words = ()
-        at = start
+        found, at = None, start + 1
+        written: _Words = (tokens[start].text,)
         while True:
-            token = tokens[at]
-            keys += tuple(token.key.split(" ")) if token.number else (token.key,)
-            written += (token.text,)
-            at += 1
-            if meanings := self._cased.get(written) or self._meanings.get(keys):
+            if meanings := (key in self._cased and self._meanings.get(written)) or self._meanings.get(key):
                 found = PhraseMatch(meanings[0], meanings, start, at)
-            if keys not in self._beginnings:
+            if key not in self._beginnings:
                 return found
-            at += is_hyphen(tokens, at)
+            at += tokens[at].glued and is_hyphen(tokens, at)
+            key, written, at = f"{key} {tokens[at].key}", (*written, tokens[at].text), at + 1
 
     def before(self, tokens: Tokens, end: int) -> PhraseMatch[T] | None:
         """Return the longest phrase that ends just before `end`."""
@@ -107,8 +116,8 @@ class Openers:
 
     def at(self, tokens: Tokens, start: int) -> bool:
         """Return whether a phrase of any of the tables starts at `start`."""
-        tables = self.firsts.get(tokens[start].key)
-        return tables is not None and any(table.at(tokens, start) for table in tables)
+        key = tokens[start].key
+        return key in self.firsts and any(table.at(tokens, start) for table in self.firsts[key])
 
 
 def expand(phrases: str) -> Iterator[str]:
@@ -123,13 +132,13 @@ def expand(phrases: str) -> Iterator[str]:
 
 
 @cache
-def _compile(phrases: str, accented: frozenset[str]) -> list[tuple[_Words, _Words]]:
-    """Return the keys of each phrase and, if it is matched as written, its words."""
+def _compile(phrases: str, accented: frozenset[str]) -> list[_Phrase]:
     compiled = []
     for phrase in expand(phrases):
         words = _words(phrase)
         keys = words if phrase.isascii() and phrase.islower() else tuple(w if w in accented else bare(w) for w in words)
-        compiled.append((keys, () if phrase == phrase.lower() else words))
+        beginnings = tuple(accumulate(keys[:-1], "{} {}".format)) if len(keys) > 1 else ()
+        compiled.append(_Phrase(" ".join(keys), beginnings, keys[-1], () if phrase == phrase.lower() else words))
     return compiled
 
 

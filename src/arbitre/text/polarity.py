@@ -111,7 +111,7 @@ def _is_guarded(document: Document, first: int, last: int) -> bool:
 def _joint(document: Document, clause: Clause) -> str | None:
     """Return "contrast" if a negation stops where the clause opens, and "carries" if it surely goes on."""
     mark = document.lexicon.polarity.at(document.tokens, clause.first)
-    meanings = mark.meanings if mark else []
+    meanings = mark.meanings if mark else ()
     if "carries" in meanings:
         return "carries"
     # After a comma, "and" and "with" open a new statement. They do not in "does not come with".

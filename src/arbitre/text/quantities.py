@@ -5,7 +5,7 @@ numeral = number [fraction] | article | fraction
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from arbitre.text.dates import HOUR, clock
 from arbitre.text.lexicon import Lexicon, units
@@ -48,9 +48,11 @@ def read_amount(tokens: Tokens, first: int, lexicon: Lexicon) -> Figure | None:
         # The place of the sign tells the decimal mark: "£3.350" is not "£3,350", nor "1,789 €" "1 789 €".
         is_decimal = ("." if prefix and unit[0].name != "euro" else lexicon.decimal_mark) in tokens[at].text
         numbers = [min(numbers) if is_decimal else max(numbers)]
-    figure.values = tuple(Amount(one, None, number.step) for one in numbers)
+    if not unit and numeral.firmness == Firmness.IMPLIED and not tokens[first].number and not lexicon.mixed:
+        return None  # In a text, an article with no unit states nothing.
+    kinds: Sequence[Unit | None] = unit or [None]
+    figure.values = tuple(Amount(one, kind, number.step) for kind in kinds for one in numbers)
     if unit:
-        figure.values = tuple(Amount(one, kind, number.step) for kind in unit for one in numbers)
         figure.values += tuple(_other_readings(tokens, figure, numeral, lexicon)) if not prefix else ()
         _add_remainder(tokens, figure, lexicon)
         _add_time_of_day(tokens, figure, lexicon)
@@ -75,7 +77,7 @@ def _other_readings(tokens: Tokens, figure: Figure, numeral: Numeral, lexicon: L
         yield Amount(number.value * scale.meaning, None, number.step * scale.meaning)
 
 
-def _unit_after(tokens: Tokens, figure: Figure, lexicon: Lexicon, prefix: PhraseMatch[Unit] | None) -> list[Unit]:
+def _unit_after(tokens: Tokens, figure: Figure, lexicon: Lexicon, prefix: PhraseMatch[Unit] | None) -> Sequence[Unit]:
     """Return the units that the figure may have, and extend the figure over their words."""
     at = figure.last + is_hyphen(tokens, figure.last)
     if tokens[at].key == "+" and tokens[at].glued and lexicon.units.at(tokens, at + 1):

@@ -101,8 +101,7 @@ class Figure:
     first: int
     """Its tokens are first to last, `last` excluded, qualifiers included."""
     last: int
-    values: tuple[Amount | Date, ...]
-    """Each way to read it, the likeliest first: "7 h" is a duration or a time of day."""
+    _values: tuple[Amount | Date, ...]
     parts: tuple["Figure", ...] = ()
     """The separate figures that it may be instead: "3/4" may be a 3 and a 4."""
     firmness: Firmness = Firmness.FIRM
@@ -136,19 +135,28 @@ class Figure:
     """Labels (see subjects.py) of the words in its clause, which say what it is about."""
     wide: frozenset[str] = frozenset()
     """Labels of the rest of its sentence, as far as the next figure of its kind."""
-    _kinds: tuple[object, frozenset[str]] = (None, frozenset())
+    measures: str = field(init=False)
+    """The dimension of its likeliest value. It is stored, since the checks ask for it all the time."""
+    _kinds: frozenset[str] | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.values = self._values
 
     @property
-    def measures(self) -> str:
-        return self.values[0].measures
+    def values(self) -> tuple[Amount | Date, ...]:
+        """Return each way to read it, the likeliest first: "7 h" is a duration or a time of day."""
+        return self._values
+
+    @values.setter
+    def values(self, values: tuple[Amount | Date, ...]) -> None:
+        self._values, self.measures, self._kinds = values, values[0].measures if values else "count", None
 
     @property
     def kinds(self) -> frozenset[str]:
         """Return the dimensions that its values measure, or "count" if none has a unit."""
-        if self._kinds[0] is not self.values:
-            measured = frozenset(value.measures for value in self.values) - {"count"}
-            self._kinds = self.values, measured or frozenset(["count"])
-        return self._kinds[1]
+        if self._kinds is None:
+            self._kinds = frozenset({value.measures for value in self._values} - {"count"} or ["count"])
+        return self._kinds
 
     @property
     def is_hour(self) -> bool:
@@ -157,11 +165,11 @@ class Figure:
 
     @property
     def amounts(self) -> list[Amount]:
-        return [value for value in self.values if isinstance(value, Amount)]
+        return [value for value in self._values if isinstance(value, Amount)]
 
     @property
     def dates(self) -> list[Date]:
-        return [value for value in self.values if isinstance(value, Date)]
+        return [value for value in self._values if isinstance(value, Date)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,5 @@
 """The one score of how surely a figure and a fact speak of the same thing."""
 
-from functools import lru_cache
-
 from arbitre.text.lexicon import group
 from arbitre.text.types import Figure
 
@@ -13,17 +11,11 @@ _ANY_VALUE = frozenset(["valu", "valeu", "resul"])
 
 
 def affinity(figure: Figure, fact: Figure) -> int:
-    ours, theirs = _weights(figure.near, figure.wide), _weights(fact.near, fact.wide)
-    shared = sum(ours[label] * theirs[label] for label in ours.keys() & theirs.keys())
+    labels = (figure.near | figure.wide) & (fact.near | fact.wide) - group("generic")
+    shared = sum((_NEAR if one in figure.near else 1) * (_NEAR if one in fact.near else 1) for one in labels)
     return shared + PLAIN * (len(figure.nouns & fact.nouns) + (figure.is_former and fact.is_former))
 
 
 def says_nothing(fact: Figure) -> bool:
     """Return whether no word tells what a fact is about, as under the key "value" or "results"."""
     return fact.near <= group("generic") | _ANY_VALUE
-
-
-@lru_cache(maxsize=2048)
-def _weights(near: frozenset[str], wide: frozenset[str]) -> dict[str, int]:
-    generic = group("generic")
-    return dict.fromkeys(wide - generic, 1) | dict.fromkeys(near - generic, _NEAR)

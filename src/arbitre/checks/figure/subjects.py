@@ -122,13 +122,14 @@ def _fit(figure: Figure, facts: list[Figure]) -> int:
 def _rivals(figure: Figure, index: FactIndex, facts: list[Figure]) -> list[Figure]:
     """Return the facts that the figure could stand for besides `facts`, the closest first."""
     sharing = [index.by_label.get(label, []) for label in sorted(figure.near | figure.wide)]
-    found = {fact: None for some in sharing if len(some) < CROWD for fact in some if _is_rival(fact, figure, facts)}
+    candidates = {fact: None for some in sharing if len(some) < CROWD for fact in some}
+    found = [fact for fact in candidates if _is_rival(fact, figure, facts)]
     return sorted(found, key=lambda fact: -affinity(figure, fact))
 
 
 def _is_rival(rival: Figure, figure: Figure, facts: list[Figure]) -> bool:
     kinds = facts[0].kinds if facts and figure.measures == "count" and not figure.nouns else figure.kinds
-    if not rival.kinds & kinds or rival.firmness < Firmness.SOFT or rival.ordinal != figure.ordinal:
+    if kinds.isdisjoint(rival.kinds) or rival.firmness < Firmness.SOFT or rival.ordinal != figure.ordinal:
         return False
     is_counted = figure.surely_counts or rival.surely_counts or (rival.is_keyed and figure.measures == "count")
     if is_counted and not figure.nouns & (rival.nouns or rival.near) - group("generic"):
@@ -137,8 +138,10 @@ def _is_rival(rival: Figure, figure: Figure, facts: list[Figure]) -> bool:
         return False
     if figure.edge and rival.edge not in (figure.edge, *([] if facts and facts[0].edge else [None])):
         return False
-    is_listed = any(not fact.is_size and (rival in fact.series or _are_alternatives(fact, rival)) for fact in facts)
-    return not is_listed and not any(_is_same(rival, fact) for fact in facts)
+    return not any(
+        _is_same(rival, fact) or (not fact.is_size and (rival in fact.series or _are_alternatives(fact, rival)))
+        for fact in facts
+    )
 
 
 def _is_of_its_order(figure: Figure, rival: Figure) -> bool:
@@ -149,7 +152,7 @@ def _is_of_its_order(figure: Figure, rival: Figure) -> bool:
 
 def _are_alternatives(fact: Figure, rival: Figure) -> bool:
     """Return whether no word tells two neighbouring facts apart, as in "routes of 5 km or 10 km"."""
-    early, late = sorted((fact, rival), key=lambda one: one.first)
+    early, late = (fact, rival) if fact.first <= rival.first else (rival, fact)
     return late.first - early.last == 1 and early.sentence == late.sentence and not (early.near and late.near)
 
 
