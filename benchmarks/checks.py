@@ -10,7 +10,9 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count, islice
 from pathlib import Path
+from statistics import fmean
 
 from arbitre import Brief, check
 from benchmarks.faults import FRESH
@@ -20,27 +22,31 @@ ROOT = Path(__file__).parents[1]
 RELEASE = "5aa84c8"
 OFFER = ROOT / "examples" / "offer" / "brief.yaml"
 DIGITS = re.compile(r"\d+")
+WORDS = 150
+ROUNDS = 8
+TURN = 20
+"""How many texts one version checks before the other does."""
 TIMER = """
 import json, sys, time
 from arbitre import Brief, check
 
-dense, fresh = ([json.loads(line) for line in open(path, encoding="utf-8")] for path in sys.argv[1:])
-cases = [(row["text"], row["brief"]) for row in dense if not row["expect"]]
-cases += [(row["faithful"][0], {"facts": row["facts"], "language": row["language"]}) for row in fresh]
-times = []
-for run in range(4):
-    spent = [0, 0]
-    for number, (text, keys) in enumerate(cases):
-        brief = Brief(**keys | {"task": "." * (run + 4 * (number % 2) + 1)})
-        for place in (1, 0):
-            start = time.process_time()
-            check(text, brief)
-            spent[place] += 1000 * (time.process_time() - start) / len(cases)
-    times.append(spent)
-print([min(column) for column in zip(*times)])
+for line in sys.stdin:
+    read = new = 0
+    for text, keys in json.loads(line):
+        start = time.process_time()
+        check(text, brief := Brief(**keys))
+        middle = time.process_time()
+        check(text, brief)
+        read, new = read + time.process_time() - middle, new + middle - start
+    print([read, new], flush=True)
 """
 
 Alarms = list[tuple[int | None, int | None]]
+Case = tuple[str, dict]
+
+
+def read(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def ours(text: str, brief: Brief) -> Alarms:
@@ -79,34 +85,31 @@ def cpu() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def fastest(work: Callable[[int], object], runs: int) -> float:
-    """In milliseconds of CPU, child processes included. `work` gets the run's number."""
+def fastest(work: Callable[[], object], runs: int) -> float:
+    """In milliseconds of CPU, child processes included."""
     times = []
-    for run in range(runs):
+    for _ in range(runs):
         start = cpu()
-        work(run)
+        work()
         times.append(cpu() - start)
     return 1000 * min(times)
 
 
-def speed(rows: list[dict]) -> None:
+def growth(rows: list[dict]) -> None:
+    """Ten small checks take turns with a large one, so that the machine's load weighs on them alike."""
     faithful = [row for row in rows if not row["expect"] and row["brief"]["language"] == "fr"]
-    words = sum(len(row["text"].split()) for row in faithful)
-    pairs = [(row["text"], Brief(**row["brief"])) for row in faithful]
-    each = fastest(lambda _: [check(*pair) for pair in pairs], 15) * 150 / words
-    print(f"150 words of the corpus, the brief already read: {each:.1f} ms")
-    offer = Brief.load(OFFER)
-    each = fastest(lambda _: check(offer.facts_text, offer), 30) * 150 / len(offer.facts_text.split())
-    print(f"150 words of the example offer, the brief already read: {each:.1f} ms")
+    text = "".join(f"{row['text']}\n" for row in faithful)
+    facts = "".join(f"{Brief(**row['brief']).facts_text}\n" for row in faithful)
+    serials = count(1)
 
-    text, facts = ("\n".join(parts) for parts in zip(*((text, brief.facts_text) for text, brief in pairs), strict=True))
-    # A brief that differs at each run is read at each run.
-    small, large = (
-        fastest(
-            lambda run, n=n: check((text + "\n") * n, Brief(facts=(facts + "\n") * n + "." * run, language="fr")), 3
-        )
-        for n in (2, 20)
-    )
+    def mean(size: int, runs: int) -> float:
+        start = cpu()
+        for serial in islice(serials, runs):  # A brief that differs at each run is read at each run.
+            check(text * size, Brief(facts=facts * size + "." * serial, language="fr"))
+        return 1000 * (cpu() - start) / runs
+
+    turns = [(mean(2, 10), mean(20, 1)) for _ in range(5)]
+    small, large = map(fmean, zip(*turns, strict=True))
     print(f"text and brief at ten times the size: {small:.0f} ms, then {large:.0f} ms ({large / small:.1f} times)")
 
 
@@ -119,18 +122,36 @@ def sources() -> Iterator[tuple[Path, Path]]:
         yield Path(folder) / "src", ROOT / "src"
 
 
-def beside_release() -> None:
-    """Each round runs both versions in turn, so that the machine's load weighs on them alike."""
-    with sources() as both:
-        rounds = [[timed(source) for source in both] for _ in range(7)]
+def beside_release(rows: list[dict]) -> None:
+    """The two versions take turns on the same texts. The first round loads the language data, and does not count."""
+    cases = [(row["text"], row["brief"]) for row in rows if not row["expect"]]
+    cases += [(row["faithful"][0], {"facts": row["facts"], "language": row["language"]}) for row in read(FRESH)]
+    with sources() as (first, latest), timer(first) as release, timer(latest) as today:
+        rounds = [[(release(turn), today(turn)) for turn in turns_of(cases, run)] for run in range(ROUNDS + 1)]
+    turns = [turn for one in rounds[1:] for turn in one]
+    scale = 1000 * WORDS / (ROUNDS * sum(len(text.split()) for text, _ in cases))
     for place, name in enumerate(("the brief already read", "a new brief")):
-        then, now = (min(times[version][place] for times in rounds) for version in (0, 1))
-        print(f"one text, {name}: {now:.1f} ms, and {then:.1f} ms in the first release ({now / then:.2f} times)")
+        then, now = (scale * sum(turn[version][place] for turn in turns) for version in (0, 1))
+        print(f"{WORDS} words, {name}: {now:.1f} ms today, {then:.1f} ms in the first release ({now / then:.2f} times)")
 
 
-def timed(source: Path) -> list[float]:
-    command = [sys.executable, "-c", TIMER, str(CORPUS), str(FRESH)]
-    return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(source)}))
+def turns_of(cases: list[Case], run: int) -> list[list[Case]]:
+    """Return the cases a few at a time. Two texts in a row may share a brief, so a task makes each brief new."""
+    new = [(text, keys | {"task": "." * (2 * run + at % 2 + 1)}) for at, (text, keys) in enumerate(cases)]
+    return [new[at : at + TURN] for at in range(0, len(new), TURN)]
+
+
+@contextmanager
+def timer(source: Path) -> Iterator[Callable[[list[Case]], list[float]]]:
+    """Yield a function that has this source check some cases, and returns the seconds with the brief read, and new."""
+    command, environment = [sys.executable, "-c", TIMER], os.environ | {"PYTHONPATH": str(source)}
+    with subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+
+        def timed(cases: list[Case]) -> list[float]:
+            print(json.dumps(cases), file=child.stdin, flush=True)
+            return json.loads(child.stdout.readline())
+
+        yield timed
 
 
 def start_up() -> None:
@@ -139,18 +160,17 @@ def start_up() -> None:
         text.write_text(Brief.load(OFFER).facts_text, encoding="utf-8")
         commands = (["-m", "arbitre", "check", str(text), "--brief", str(OFFER)], ["-c", "import google.adk.runners"])
         command, adk = (
-            fastest(lambda _, one=one: subprocess.run([sys.executable, *one], capture_output=True, check=True), 7)
+            fastest(lambda one=one: subprocess.run([sys.executable, *one], capture_output=True, check=True), 7)
             for one in commands
         )
     print(f"arbitre check: {command:.0f} ms, importing ADK's runner: {adk:.0f} ms ({command / adk:.2f} of it)")
 
 
 def main() -> None:
-    corpus = Path(sys.argv[1]) if len(sys.argv) > 1 else CORPUS
-    rows = [json.loads(line) for line in corpus.read_text(encoding="utf-8").splitlines()]
+    rows = read(Path(sys.argv[1]) if len(sys.argv) > 1 else CORPUS)
     accuracy(rows)
-    speed(rows)
-    beside_release()
+    beside_release(rows)
+    growth(rows)
     start_up()
 
 
