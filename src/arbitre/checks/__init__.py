@@ -1,6 +1,8 @@
 """The rules, one a file, and `check`, which gathers them into a verdict."""
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from decimal import localcontext
 
@@ -58,7 +60,7 @@ def _verdict(text: Given, brief: Brief, *, derive: bool) -> Verdict:
     evidence: list[Evidence] = []
     sentences: list[Sentence] = []
     read: list[Text] = []
-    with localcontext(EXACT):
+    with localcontext(EXACT), _collector_paused():
         for field, part in parts(brief).items():
             one = Text.of(texts.get(field, ""), brief, field)
             if not any(map(str.isalnum, one.document.text)):
@@ -67,14 +69,28 @@ def _verdict(text: Given, brief: Brief, *, derive: bool) -> Verdict:
             read.append(one)
             sentences += one.sentences(field, (MAX_SENTENCES - len(sentences)) - max(len(texts) - len(read), 0))
             for outcome in sorted(_outcomes(one, part, brief, derive), key=lambda outcome: outcome.start or 0):
-                if isinstance(outcome, Evidence):
-                    evidence.append(replace(outcome, field=field) if field else outcome)
+                placed = replace(outcome, field=field) if field else outcome
+                if isinstance(placed, Evidence):
+                    evidence.append(placed)
                 else:
-                    findings.extend(_with_severity(replace(outcome, field=field), brief))
+                    findings.extend(_with_severity(placed, brief))
         if brief.fields:
             for finding in mention.findings(read, evidence, brief, brief):
                 findings.extend(_with_severity(finding, brief))
     return Verdict(tuple(findings), tuple(evidence), tuple(sentences))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Hold off the cycle collector. It would walk the tokens again and again, for a quarter of a long text's time."""
+    if not gc.isenabled():
+        yield  # The program, or a check in another thread, has paused it and will resume it.
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _outcomes(text: Text, part: Field, brief: Brief, derive: bool) -> Iterator[Finding | Evidence]:
