@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from arbitre.errors import BriefError
@@ -100,6 +100,7 @@ class FactsText:
         self._pieces.append(piece)
 
 
+@lru_cache(maxsize=1024)
 def fold(key: str) -> str:
     """Return a key without its case and accents, and with one sign for its spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]+", "_", bare(key.strip()))

@@ -136,7 +136,7 @@ def known_keys(given: Mapping[str, object], known: Iterable[str], prefix: str = 
     names = list(known)
     found: dict[str, object] = {}
     for key, value in given.items():
-        name = re.sub("[- ]", "_", str(key).strip().lower())
+        name = str(key).strip().lower().replace("-", "_").replace(" ", "_")
         if name not in names:
             raise BriefError(message("brief.unknown_key", prefix=prefix, key=show(key), hint=suggest(name, names)))
         if name in found:

@@ -21,7 +21,7 @@ from arbitre.text.markup import STRIKE, has_markup, render, unescaped
 from arbitre.text.normalize import Span, bare
 from arbitre.text.offsets import Mapped
 from arbitre.text.parser import Document, parse
-from arbitre.text.records import Table, tables
+from arbitre.text.records import Table, tables, value_of
 from arbitre.text.references import squeeze
 from arbitre.text.types import Amount, Figure, Firmness, Reference
 from arbitre.verdict import Fact
@@ -107,8 +107,7 @@ class FactIndex:
 
     def cell_at(self, span: Span) -> Cell:
         """Return the cell whose line a span ends in."""
-        cells = self.document.cells
-        return cells[min(bisect_left(cells, span[1], key=lambda cell: cell.span[1]), len(cells) - 1)]
+        return self.document.cell_at(span)
 
     def cite(self, span: Span, language: str) -> str:
         """Return the words of a span in quotation marks, after their key if they have one."""
@@ -236,7 +235,7 @@ def _price(document: Document) -> Figure | None:
         one for one in amounts if not _is_aside(one) and ("@sale" in one.near or not one.near & group("reductions"))
     ]
     current = [one for one in prices if not one.is_former]
-    if len(current) == 2 and {"@sale", "@price"} <= (sale := min(current, key=_value)).near:
+    if len(current) == 2 and {"@sale", "@price"} <= (sale := min(current, key=value_of)).near:
         for one in current:
             one.is_former = one is not sale
     keyed = {cell.figures[0] for cell in document.cells if cell.key and len(cell.figures) == 1}
@@ -245,17 +244,15 @@ def _price(document: Document) -> Figure | None:
         # A recommended price with none of its size beside it is the price. One that is struck through never is.
         is_struck = document.text.endswith(STRIKE, 0, one.span[0])
         one.is_former &= is_struck or any(
-            _LIKE_SIZE * _value(other) > _value(one) for other in rivals if other is not one
+            _LIKE_SIZE * value_of(other) > value_of(one) for other in rivals if other is not one
         )
     current = [one for one in prices if not one.is_former] or amounts[:1]
     # "£1,890 all in except travel" is no fee beside a transfer at £140.
     fees = (one for one in amounts if one.near & group("fees") and not one.bound)
-    current = [one for one in fees if all(_value(one) > _LIKE_SIZE * _value(other) for other in current)][:1] or current
+    current = [one for one in fees if all(value_of(one) > _LIKE_SIZE * value_of(other) for other in current)][
+        :1
+    ] or current
     return next((one for one in current if "@price" in one.near), next(iter(current), None))
-
-
-def _value(figure: Figure) -> Decimal:
-    return figure.amounts[0].base
 
 
 def _add_amount(stated: list[Stated], figure: Figure, amount: Amount) -> None:

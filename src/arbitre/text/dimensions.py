@@ -9,7 +9,9 @@ _LETTER = r"[LlWwHhDdPpØø]"
 _NUMBER = r"\d{1,5}(?:[.,]\d{1,3})?"
 _UNIT = r"""(?: ?(?:[cm]?m|in|ft|["”″]))?"""
 _SIDE = re.compile(rf"(?:({_LETTER})[.:]? ?({_NUMBER}){_UNIT}|({_NUMBER}){_UNIT} ?\(?({_LETTER})\)?(?![a-wyz]))")
-_SIZE = re.compile(rf"(?=\d|{_LETTER})(?<![\w.,]){_SIDE.pattern}(?: ?[x×X*] ?{_SIDE.pattern}){{1,3}}")
+_SIZE = re.compile(rf"(?<![\w.,]){_SIDE.pattern}(?: ?[x×X*] ?{_SIDE.pattern}){{1,3}}")
+_JOINT = re.compile(rf"[x×X*] ?(?:\d|{_LETTER}[.:]? ?\d)")
+"""Every such size has one, and it is far quicker to seek."""
 _AXES = re.compile(rf"\b{_LETTER}(?: ?[x×X*/] ?{_LETTER}){{1,3}}\b")
 
 
@@ -28,7 +30,7 @@ def without_letters(text: str, lexicon: Lexicon) -> tuple[str, dict[int, frozens
             done = end
         yield text[done : size.end()]
 
-    return _SIZE.sub(lambda size: "".join(blank(size)), text), sides
+    return _SIZE.sub(lambda size: "".join(blank(size)), text) if _JOINT.search(text) else text, sides
 
 
 def header_axes(header: str, lexicon: Lexicon) -> tuple[frozenset[str], ...]:

@@ -6,6 +6,7 @@ Each step is one module of this package, and every word that they know comes fro
 """
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -18,7 +19,8 @@ from arbitre.text.dimensions import without_letters
 from arbitre.text.lemmas import Lemmas
 from arbitre.text.lexicon import Lexicon
 from arbitre.text.normalize import Span
-from arbitre.text.numbers import VULGAR_FRACTIONS, tokenize
+from arbitre.text.numbers import tokenize
+from arbitre.text.numerals import VULGAR_FRACTIONS
 from arbitre.text.quantities import read_amount
 from arbitre.text.ranges import join_ratios, link_series
 from arbitre.text.references import read_reference
@@ -41,6 +43,10 @@ class Document:
     @cached_property
     def lemmas(self) -> Lemmas:
         return Lemmas(self.tokens, self.lexicon)
+
+    def cell_at(self, span: Span) -> Cell:
+        """Return the cell whose line a span ends in."""
+        return self.cells[min(bisect_left(self.cells, span[1], key=lambda cell: cell.span[1]), len(self.cells) - 1)]
 
     def span(self, first: int, last: int) -> Span:
         return self.tokens[first].start, self.tokens[last - 1].end

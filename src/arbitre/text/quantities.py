@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from arbitre.text.dates import HOUR, clock
 from arbitre.text.lexicon import Lexicon, units
-from arbitre.text.numbers import FINEST, Numeral, opens_compound, read_numeral, with_scale
+from arbitre.text.numbers import FINEST
+from arbitre.text.numerals import Numeral, opens_compound, read_numeral, with_scale
 from arbitre.text.phrase_table import PhraseMatch
 from arbitre.text.subjects import is_content, labels
 from arbitre.text.tokens import Tokens, is_hyphen

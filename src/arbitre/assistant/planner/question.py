@@ -14,7 +14,8 @@ from arbitre.assistant.planner.vocabulary import Meaning, operators
 from arbitre.languages import CODES
 from arbitre.text.dates import read_dates, read_time
 from arbitre.text.lexicon import Lexicon, lexicon
-from arbitre.text.numbers import Numeral, parse_number_words, read_numeral, tokenize, with_scale
+from arbitre.text.numbers import parse_number_words, tokenize
+from arbitre.text.numerals import Numeral, read_numeral, with_scale
 from arbitre.text.phrase_table import PhraseTable
 from arbitre.text.qualifiers import read_rate
 from arbitre.text.quantities import read_amount

@@ -12,7 +12,9 @@ _ANY_VALUE = frozenset(["valu", "valeu", "resul"])
 
 def affinity(figure: Figure, fact: Figure) -> int:
     labels = (figure.near | figure.wide) & (fact.near | fact.wide) - group("generic")
-    shared = sum((_NEAR if one in figure.near else 1) * (_NEAR if one in fact.near else 1) for one in labels)
+    shared = 0
+    for label in labels:
+        shared += (_NEAR if label in figure.near else 1) * (_NEAR if label in fact.near else 1)
     return shared + PLAIN * (len(figure.nouns & fact.nouns) + (figure.is_former and fact.is_former))
 
 

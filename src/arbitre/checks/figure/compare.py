@@ -114,8 +114,8 @@ def in_unit(amount: Amount, model: Amount) -> Decimal:
 
 def same_currency(one: Amount, other: Amount) -> bool:
     """Return whether two amounts may be in one currency. One that names none may be in any."""
-    ours, theirs = (amount.unit.currencies if amount.unit else frozenset() for amount in (one, other))
-    return not ours or not theirs or bool(ours & theirs)
+    ours, theirs = one.unit and one.unit.currencies, other.unit and other.unit.currencies
+    return not ours or not theirs or not ours.isdisjoint(theirs)
 
 
 def _same_unit(one: Amount, other: Amount) -> bool:

@@ -218,8 +218,7 @@ class _Pairing:
 
     def _under_top(self, figure: Figure, names: list[Naming]) -> Link | None:
         """Return the link to the name at the top of a figure's column in a table."""
-        cells, tokens = self._document.cells, self._document.tokens
-        top = cells[min(bisect_left(cells, figure.span[1], key=lambda cell: cell.span[1]), len(cells) - 1)].top
+        tokens, top = self._document.tokens, self._document.cell_at(figure.span).top
         above = between(names, *(bisect_left(tokens, at, key=lambda one: one.start) for at in top)) if top else []
         values = tuple(value for one in above for value in one.values)
         return Link(values, all(map(_is_sure, above))) if above else None
