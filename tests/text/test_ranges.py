@@ -84,3 +84,8 @@ def test_a_mark_or_a_ratio_is_one_figure(language, text, number, measures):
 )
 def test_a_price_cut_or_two_unlike_figures_are_no_range(language, text):
     assert [one.edge for one in figures(text, language)] == [None, None]
+
+
+def test_a_huge_number_before_a_time_is_no_hour():
+    number, time = figures(f"{'9' * 60} to 16:30", "en")
+    assert (number.measures, time.measures, number.edge) == ("count", "clock", None)

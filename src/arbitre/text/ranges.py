@@ -141,10 +141,12 @@ def _share_unit(left: Figure, right: Figure, link: str, *, certain: bool) -> Non
 def _in_unit_of(bare: Amount, model: Amount) -> list[Amount]:
     if model.measures != "clock":
         return [bare._replace(unit=model.unit)]
+    if not -1 < bare.number < 25:
+        return []
     hours, rest = divmod(bare.number, 1)
     seconds = hours * HOUR + rest * 100 * 60
     times = [clock(seconds), clock(seconds + 12 * HOUR)]
-    return times[: 1 + (hours < 12)] if 0 <= hours <= 24 else []
+    return times[: 1 + (hours < 12)]
 
 
 def _ascends(left: Figure, right: Figure) -> bool:
