@@ -66,3 +66,8 @@ def test_a_command_says_that_something_is_kept_back(cli, command):
     Path("brief.txt").write_text("The mug costs £12.\nWe pay £4 (confidential).")
     Path("text.txt").write_text("The mug costs £12.")
     assert "4 words of the brief are marked confidential" in cli(*command).err
+
+
+@pytest.mark.parametrize("mark", ["CONFIDENTIAL", "Confidential", "CONFİDENTİAL"])
+def test_a_mark_counts_in_any_case(mark):
+    assert Brief(facts={"price": "£30", mark: "we pay £12"}).facts == {"price": "£30"}

@@ -1,7 +1,11 @@
+import gc
+import weakref
+
 import pytest
 
 from arbitre import ArbitreError, Brief, check
 from arbitre.checks import MAX_CHARACTERS
+from arbitre.checks.facts import index_of
 
 FIELDS = Brief(
     facts="Nimbus: £89 a month",
@@ -76,3 +80,22 @@ def test_a_missing_field_is_an_error():
 def test_bad_input_names_its_cause(text, brief, message):
     with pytest.raises(ArbitreError, match=message):
         check(text, brief)
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_check_leaves_the_cycle_collector_as_it_was(is_enabled):
+    try:
+        gc.enable() if is_enabled else gc.disable()
+        check("It costs £9.", Brief(facts="£9"))
+        assert gc.isenabled() is is_enabled
+    finally:
+        gc.enable()
+
+
+def test_of_large_briefs_only_the_latest_stays_in_memory():
+    first, second = (Brief(facts=f"Made in {town}. Lift: no. " + "word " * 5000) for town in ("Leeds", "York"))
+    check("Made in Bath, with a lift.", first)
+    index = weakref.ref(index_of(first))
+    check("Made in Bath, with a lift.", second)
+    gc.collect()
+    assert index() is None

@@ -23,7 +23,9 @@ _LONGEST_KEY = 100
 
 def may_hold_secrets(text: str) -> bool:
     """Return whether any word of a mark is there. Few briefs have one, and this is far quicker than finding them."""
-    return bool(languages.pattern("private", "hint").search(text))
+    # A search that ignores case is many times slower. It also takes the Turkish letters for an "i".
+    folded = text.replace("İ", "i").replace("ı", "i").casefold()
+    return bool(re.search(languages.pattern("private", "hint").pattern, folded))
 
 
 def without_secrets(facts: Json, named: Collection[str] = ()) -> Json:
