@@ -86,13 +86,14 @@ class FactIndex:
                 _add_amount(self.by_number[amount.number], one, amount)
                 _add_amount(self._by_base[amount.measures][amount.base], one, amount)
 
-    def around(self, measures: str, base: Decimal) -> Iterator[Stated]:
-        """Yield the facts of a dimension whose amounts are nearest to `base`, on both sides."""
+    def around(self, measures: str, base: Decimal, reach: Decimal | None = None) -> Iterator[Stated]:
+        """Yield the facts of a dimension whose amounts are nearest to `base`, on both sides and within `reach`."""
         bases = self._bases.get(measures, [])
         at = bisect_left(bases, base)
         for near in bases[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]:
-            # A rounding needs only a few facts to be judged, where an exact value has its subject to find.
-            yield from self._by_base[measures][near][: None if near == base else _NEIGHBOURS]
+            if reach is None or abs(near - base) <= reach:
+                # A rounding needs only a few facts to be judged, where an exact value has its subject to find.
+                yield from self._by_base[measures][near][: None if near == base else _NEIGHBOURS]
 
     def fact(self, span: Span) -> Fact:
         """Return the place in the brief, markup included, that a span of the document comes from."""

@@ -8,7 +8,7 @@ from arbitre.checks.facts import CROWD, FactIndex
 from arbitre.checks.figure.affinity import affinity, says_nothing
 from arbitre.checks.figure.dates import calendar_of
 from arbitre.checks.figure.qualifiers import qualified
-from arbitre.checks.figure.rounding import closeness
+from arbitre.checks.figure.rounding import closeness, leeway
 from arbitre.checks.figure.types import Match, Relation
 from arbitre.text.dates import HOUR, clock
 from arbitre.text.lexicon import dimension_of, group, units
@@ -80,11 +80,12 @@ def _amount_matches(figure: Figure, amount: Amount, index: FactIndex) -> Iterato
     if amount.measures == "clock":
         yield from _time_matches(figure, amount, index)
         return
+    reach = None if figure.bound else leeway(amount)
     if amount.unit:
-        for fact, stated in index.around(amount.measures, amount.base):
+        for fact, stated in index.around(amount.measures, amount.base, reach and reach * amount.unit.size):
             if same_currency(amount, stated):
                 yield from _by_value(figure, amount, fact, stated, in_unit(stated, amount))
-    for fact, stated in index.around("count", amount.number):
+    for fact, stated in index.around("count", amount.number, reach):
         yield from _by_value(figure, amount, fact, stated, stated.number)
     if amount.measures == "share":
         for fact, stated in index.around("count", amount.base):
@@ -119,6 +120,8 @@ def same_currency(one: Amount, other: Amount) -> bool:
 
 
 def _same_unit(one: Amount, other: Amount) -> bool:
+    if one.unit is other.unit:
+        return one.number == other.number
     return one.measures == other.measures and one.base == other.base and same_currency(one, other)
 
 

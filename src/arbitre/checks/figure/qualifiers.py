@@ -21,7 +21,7 @@ def qualified(figure: Figure, fact: Figure, relation: Relation = Relation.SAME) 
     """Return the match for a figure that has the value of `fact`, made as bad as its worst changed qualifier."""
     departures = [*_bases(figure, fact)] if figure.basis or fact.basis else []
     departures += _rates(figure, fact) if figure.per else ()
-    departures += _bounds(figure, fact)
+    departures += _bounds(figure, fact) if figure.bound or fact.bound else ()
     if not departures:
         return Match(relation, (fact,))
     worst, reason, qualifier = max(departures, key=lambda departure: departure[0])

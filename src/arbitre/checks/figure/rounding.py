@@ -38,6 +38,11 @@ def closeness(written: Amount, exact: Decimal, bound: Bound | None, *, source: A
     return Relation.DOUBTFUL if nearest or nearest_with_zeros else Relation.WRONG
 
 
+def leeway(written: Amount) -> Decimal:
+    """Return a gap past which nothing rounds to `written`, unless it has a bound. "8 jours" is the furthest off."""
+    return max(written.step, abs(written.number) / 7, _NEGLIGIBLE)
+
+
 def _marked(written: Amount, exact: Decimal, bound: Bound) -> Relation | None:
     """Return how a rounding with "about" or "over" stands to `exact`, or None to judge it as if it had no such word."""
     number = written.number
