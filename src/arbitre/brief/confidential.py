@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from itertools import takewhile
 
 from arbitre import languages
@@ -22,7 +23,9 @@ _LONGEST_KEY = 100
 
 def may_hold_secrets(text: str) -> bool:
     """Return whether any word of a mark is there. Few briefs have one, and this is far quicker than finding them."""
-    return bool(languages.pattern("private", "hint").search(text))
+    # A search that ignores case is many times slower. It also takes the Turkish letters for an "i".
+    folded = text.replace("İ", "i").replace("ı", "i").casefold()
+    return bool(re.search(languages.pattern("private", "hint").pattern, folded))
 
 
 def without_secrets(facts: Json, named: Collection[str] = ()) -> Json:
@@ -43,6 +46,7 @@ def without_secrets(facts: Json, named: Collection[str] = ()) -> Json:
     return facts if kept == lines else "\n".join(kept).strip()
 
 
+@lru_cache(maxsize=1024)
 def is_secret_key(key: str) -> bool:
     words = header_text(key[:_LONGEST_KEY])
     return any(_says("mark", part) for part in _PARTING.split(words)) or _has("phrase", words)
