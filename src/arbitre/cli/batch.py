@@ -124,6 +124,7 @@ def _run(
 ) -> "tuple[Plan, Summary]":
     """Run the batch and write its files. The summary has the counts of those, with what people did to the rows."""
     from arbitre.batch import prepare
+    from arbitre.batch.likeness import compare
     from arbitre.batch.runner import bring_up_to_date
     from arbitre.cli.output.batch import reading, show_plan, show_store, show_summary, watch
     from arbitre.cores import open_cores
@@ -140,6 +141,7 @@ def _run(
     show_store(files[0])
     show_plan(plan, changes)
     with open_cores(plan.batch.size, limits.concurrency) as cores:
+        cores.submit(compare, ())  # A process then has all loaded to compare the texts, by the time that they exist.
         summary = watch(plan, limits, cores, retry_rejected=retry, trace=trace)
         with open_reviewed(plan.batch.id, store, trace) as reviewed:
             likeness = cores.submit(likeness_of, plan.batch.id, store, trace)
