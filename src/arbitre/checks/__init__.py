@@ -54,13 +54,27 @@ def check_stated(text: Given, brief: Brief) -> Verdict:
     return _verdict(text, brief, derive=False)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Hold off the cycle collector. It would walk the tokens again and again, for a quarter of a long text's time."""
+    if not gc.isenabled():
+        yield  # The program, or a check in another thread, has paused it and will resume it.
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def _verdict(text: Given, brief: Brief, *, derive: bool) -> Verdict:
     texts = texts_of(text, brief)
     findings: list[Finding] = []
     evidence: list[Evidence] = []
     sentences: list[Sentence] = []
     read: list[Text] = []
-    with localcontext(EXACT), _collector_paused():
+    with localcontext(EXACT):
         for field, part in parts(brief).items():
             one = Text.of(texts.get(field, ""), brief, field)
             if not any(map(str.isalnum, one.document.text)):
@@ -78,19 +92,6 @@ def _verdict(text: Given, brief: Brief, *, derive: bool) -> Verdict:
             for finding in mention.findings(read, evidence, brief, brief):
                 findings.extend(_with_severity(finding, brief))
     return Verdict(tuple(findings), tuple(evidence), tuple(sentences))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Hold off the cycle collector. It would walk the tokens again and again, for a quarter of a long text's time."""
-    if not gc.isenabled():
-        yield  # The program, or a check in another thread, has paused it and will resume it.
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _outcomes(text: Text, part: Field, brief: Brief, derive: bool) -> Iterator[Finding | Evidence]:
