@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from arbitre import Brief, check
-from arbitre.upkeep import Swap, update
+from arbitre.upkeep import Swap, spelling, update
 
 
 def sizes(*prices, names=("S", "M", "L"), key="Size", price="Price"):
@@ -101,8 +101,26 @@ SWAPPED = [
      "À partir de 19 €. Comptez 26 € en 32 cm."),
     ("fr", "De 18 à 24 €.", tailles(18, 20, 24), tailles(19.5, 21, 26), "De 19,50 à 26 €."),
     ("fr", "En 28 cm, elle coûte 18 €.", tailles(18, 18, 24), tailles(18, 21, 24), "En 28 cm, elle coûte 21 €."),
+    ("en", "It is 80% cotton.", {"Cotton": "0.8"}, {"Cotton": "0.7"}, "It is 70% cotton."),
+    ("en", "It ships in MARCH 2027.", {"Ships": "2027-03-13"}, {"Ships": "2027-04-02"}, "It ships in APRIL 2027."),
+    ("en", "It weighs 1.50 kg.", {"Weight": "1.5 kg"}, {"Weight": "1.2 kg"}, "It weighs 1.20 kg."),
+    ("en", "It weighs 1 kg.", {"Weight": "1 kg"}, {"Weight": "2 kg"}, "It weighs 2 kg."),
+    ("en", "TWO YEARS of warranty.", {"Warranty": "2 years"}, {"Warranty": "3 years"}, "THREE YEARS of warranty."),
+    ("en", "A 2-year warranty.", {"Warranty": "2 years"}, {"Warranty": "1 year"}, "A 1-year warranty."),
+    ("en", "Take Plan A £18.", "18", "80", "Take Plan A £80."),
+    ("fr", "Il coûte 1.250 €.", "1250", "1350", "Il coûte 1.350 €."),
+    ("en", "Yours for 18.50.", "18.50", "19.50", "Yours for 19.50."),
+    ("en", "Was £24, now £18: save £6.", SALE, {"Price": "20", "Compare at price": "26"}, "Was £26, now £20: save £6."),
+    ("en", "It takes 2 to 4 days.", {"Delivery": "2 to 4 days"}, {"Delivery": "3 to 5 days"}, "It takes 3 to 5 days."),
+    ("en", "It is £1 each.", "1", "2", "It is £2 each."),
+    ("en", "It is 40 x 60.", {"Format": "40 x 60"}, {"Format": "40 x 80"}, "It is 40 x 80."),
+    ("en", "It holds 1.250 l.", {"Capacity": "1250 l"}, {"Capacity": "1350 l"}, "It holds 1.350 l."),
+    ("en", "S is £18.", sizes(18, 20)["variants"], sizes(19, 20)["variants"], "S is £19."),
 ]  # fmt: skip
 KEPT = [
+    ("en", "It is glazed.", {"Notes": "It is glazed, for £18, at 2 kg."}, {"Notes": "It is glazed, for […], at […]."}),
+    ("en", "It is glazed.", {"Notes": "It is glazed, for […] today."}, {"Notes": "It is glazed, for £18 today."}),
+    ("en", "Our 2027 edition.", {"Ships": "2027-03-13"}, {"Ships": "2027-04-02"}),
     ("en", "It costs £18.", {"Price": "18", "Stock": "18"}, {"Stock": "7"}),
     ("en", "It costs £24.", "24.0", "24.00"),
     ("en", "It is our cheapest mug.", {"Price": "18", "Stock": "12"}, {"Stock": "7"}),
@@ -149,6 +167,33 @@ DOUBTED = [
     ("en", "It costs £18.", {"Price": "£18"}, {"Price": "€20"}),
     ("en", "It costs £18.", {"Price": "18", "Notes": "This mug costs £18."}, {"Price": "20"}),
     ("en", "<p>£<b>18</b>.50</p>", "18.50", "19.75"),
+    ("en", "It ships on 13 March 2027.", {"Ships": "2027-03-13"}, {"Ships": "April 2027"}),
+    ("en", "It ships on 03/03/2027.", {"Ships": "2027-03-03"}, {"Ships": "2027-04-02"}),
+    ("en", "Our 2027 edition.", {"Ships": "2027-03-13"}, {"Ships": "2028-04-02"}),
+    ("en", "It opens at 9 am.", {"Opens": "9 am"}, {"Opens": "10 am"}),
+    ("en", "It lasts 1 h 30.", {"Length": "1 h 30"}, {"Length": "2 h"}),
+    ("en", "It weighs 1.2 kg.", {"Weight (g)": "1200"}, {"Weight (g)": "1234.5"}),
+    ("en", "It weighs about 500 g.", {"Weight": "500 g"}, {"Weight": "600 g"}),
+    ("en", "A two-year warranty.", {"Warranty": "2 years"}, {"Warranty": "25 years"}),
+    ("en", "These 2 years.", {"Warranty": "2 years"}, {"Warranty": "1 year"}),
+    ("en", "Warranty: 2 years of cover that protect the pump.", {"Warranty": "2 years"}, {"Warranty": "1 year"}),
+    ("en", "It costs £18.", "18", "0"),
+    ("en", "It is £0 to post.", {"Delivery": "£0"}, {"Delivery": "£4"}),
+    ("en", "Warranty: 2 Years.", {"Warranty": "2 years"}, {"Warranty": "1 year"}),
+    ("en", "It costs £18, so you save about £6.", SALE, {"Price": "20"}),
+    ("en", "It costs £18.", {"Price": "18"}, sizes(18, 20)),
+    ("en", "Store at 5 °C.", {"Storage": "5 °C"}, {"Storage": "-18 °C"}),
+    ("en", "It costs £18, so you save over £5.", SALE, {"Price": "20"}),
+    ("en", "It costs £18, or £36 for two.", {"Price": "£18", "Gift box": "£36"}, {"Price": "£20"}),
+    (
+        "en",
+        "From £18, was £24.",
+        sizes(18, 20) | {"Compare at price": "24"},
+        sizes(21, 19) | {"Compare at price": "24"},
+    ),
+    ("en", "It measures 40 x 60 cm.", {"Size": "40 x 60 cm"}, {"Size": "60 x 40 cm"}),
+    ("en", "It is glazed.", {"Notes": "It is glazed."}, {"Notes": "It is glazed. Only the rim is."}),
+    ("en", "It is dishwasher safe.", {"Name": "Mug", "Price": "18"}, {"Care": "never use a dishwasher"}),
 ]
 
 
@@ -171,6 +216,15 @@ def test_a_text_that_is_still_true_is_kept(language, text, old, new):
 def test_a_sentence_that_may_be_false_is_doubted_and_left(language, text, old, new):
     result, _ = updated(language, text, old, new)
     assert (result.kind, result.draft, len(result.doubted)) == ("reread", text, 1)
+
+
+def test_a_swap_that_does_not_read_back_is_undone_and_the_others_stay(monkeypatch):
+    respelt = spelling.respelt
+    monkeypatch.setattr(
+        spelling, "respelt", lambda figure, old, new, text: respelt(figure, old, new + (new == 22), text)
+    )
+    result, _ = updated("en", "S is £18. M is £20.", sizes(18, 20), sizes(19, 22))
+    assert (result.kind, result.draft, len(result.doubted)) == ("reread", "S is £19. M is £20.", 1)
 
 
 def test_a_swap_is_the_figure_with_its_unit_and_its_place_in_the_new_draft():

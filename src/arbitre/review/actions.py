@@ -8,7 +8,6 @@ from sqlite3 import Connection
 from arbitre import checks
 from arbitre.batch import readings
 from arbitre.batch.readings import Reading
-from arbitre.batch.verdicts import draft_of
 from arbitre.review import critic
 from arbitre.review.state import Mending, Point, Review, Subject
 from arbitre.serialize import dumps
@@ -17,7 +16,7 @@ from arbitre.store.database import StorePath, connect, transaction
 from arbitre.store.reviews import Fault, SignOff, Waiver
 from arbitre.trace import Event, Run, TracePath, sink_for
 from arbitre.workshop.drafts import Draft, joined, reworded
-from arbitre.workshop.result import Result
+from arbitre.workshop.result import Result, draft_of
 
 
 class ReviewError(Exception):
@@ -42,7 +41,7 @@ class Actions:
             return self._review(database)
 
     def edit(self, seen: str, draft: Draft) -> Review:
-        """Edits come with each pause in typing, so they stay out of the trace."""
+        """Store an edit. One comes with each pause in typing, so they stay out of the trace."""
         with self._open(seen, lambda review: review.draft == draft) as (database, review):
             # A browser has its own line breaks.
             if (mending := review.mending) and joined(mending.draft).splitlines() == joined(draft).splitlines():
@@ -170,7 +169,10 @@ class Actions:
 
 
 def _saved(database: Connection, review: Review) -> Review:
-    """A text that was signed or read is kept even when unedited, so that running its row again cannot replace it."""
+    """Store the review's text, and return the review.
+
+    One that was signed or read is stored even when unedited, so that running its row again cannot replace it.
+    """
     was_sent = review.mending or any(reading.run for reading in review.readings)
     is_kept = review.edited or review.sign_off or review.reopened or review.outdated or was_sent
     reviews.save(database, review.subject.id, review.draft if is_kept else None)

@@ -14,7 +14,7 @@ from arbitre.text.normalize import Span
 from arbitre.text.types import Amount, Date, Figure
 from arbitre.upkeep import dates, spelling
 from arbitre.upkeep.changes import Changes
-from arbitre.upkeep.judgements import Moves, shaken
+from arbitre.upkeep.judgements import Moves, doubtful_spans
 from arbitre.upkeep.spelling import core, in_source
 from arbitre.upkeep.targets import Targets
 from arbitre.upkeep.types import Swap
@@ -25,17 +25,15 @@ from arbitre.verdict import Sentence
 class Swaps:
     """The swaps of one field. Its sentences are known by their rank in it."""
 
-    def __init__(
-        self, source: str, sentences: Sequence[Sentence], before: Brief, changes: Changes, moved: Moves
-    ) -> None:
+    def __init__(self, text: Text, sentences: Sequence[Sentence], changes: Changes, moved: Moves) -> None:
         self._field, self._sentences, self._changes = sentences[0].field, sentences, changes
-        self._text = Text.of(source, before, self._field)
+        self._text = text
         self._targets = targets = Targets(self._text.document, changes)
         self.stated: dict[int, set[Value]] = defaultdict(set)
         """For each sentence, the old values that its figures account for."""
         for figure, values in targets.stated.items():
             self.stated[self._rank(figure.span)] |= values
-        unsettled = (*(one.span for one in targets.doubted), *shaken(self._text.document, targets, moved))
+        unsettled = (*(one.span for one in targets.doubted), *doubtful_spans(self._text.document, targets, moved))
         self.held = set(map(self._rank, unsettled))
         """The sentences that are doubted, and left as they were."""
         self._swaps: dict[Figure, Swap] = {}
@@ -46,13 +44,17 @@ class Swaps:
             else:
                 self.held.add(self._rank(figure.span))
 
-    def made(self, after: Brief) -> tuple[str, list[Swap]]:
-        """Return the text with each swap that reads back as it should, and those swaps."""
+    def made(self, after: Brief) -> tuple[Text, list[Swap]] | None:
+        """Return the text with each swap that reads back as it should, and those swaps, if there are any."""
         source, swaps = self._applied()
-        if swaps and (misread := set(self._misread(source, swaps, after)) - self.held):
+        if not swaps:
+            return None
+        text = Text.of(source, after, self._field)
+        if misread := set(self._misread(text, swaps)) - self.held:
             self.held |= misread
-            return self._applied()
-        return source, swaps
+            source, swaps = self._applied()
+            text = Text.of(source, after, self._field)
+        return (text, swaps) if swaps else None
 
     def _rank(self, span: Span) -> int:
         return self._rank_at(in_source(self._text, span)[0])
@@ -91,9 +93,9 @@ class Swaps:
                 done = swap.end
         return "".join(pieces) + self._text.source[done:], swaps
 
-    def _misread(self, source: str, swaps: list[Swap], after: Brief) -> Iterator[int]:
+    def _misread(self, text: Text, swaps: list[Swap]) -> Iterator[int]:
         """Yield each sentence with a figure that does not read as it should, or that its new fact does not support."""
-        text, targets = Text.of(source, after, self._field), self._targets
+        targets = self._targets
         reading = Reading(text.document, self._changes.after.index)
         matches = dict(decide(reading, derive=True))
         growth = [0, *accumulate(len(swap.new) - len(swap.old) for swap in swaps)]

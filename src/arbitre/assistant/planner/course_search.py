@@ -45,7 +45,7 @@ def topics(words: Words, *, several: bool) -> list[str]:
 
 
 def asks_for_a_course(words: Words, topic: str, *, is_known: bool) -> bool:
-    """`is_known` says that the catalogue has a word of the topic."""
+    """Return whether the question seeks a course. `is_known` says that the catalogue has a word of the topic."""
     is_subject = is_known or names_a_subject(topic)
     if words.has("course") or _CODE.search(topic):
         return True
@@ -105,7 +105,7 @@ def is_in_a_name(words: Words, number: int) -> bool:
 
 
 def _is_in_a_subject(words: Words, place: int) -> bool:
-    """Return whether the word is part of a known subject, as "manager" is in "line manager" and "up" in "make-up"."""
+    """Return whether the word is part of a known subject, as "people" is in "managing people"."""
     own = vocabulary.words(words[place].text)
     if not own or words[place].kind in ("course", "seeking", "speaker", "per", "condition", "small"):
         return False

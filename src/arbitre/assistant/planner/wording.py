@@ -28,7 +28,8 @@ class Wording:
         if not order:
             return rows
         if "soonest" in self.request.cues and (self.request.top or self.request.is_list):
-            return rows[: self.request.top or LISTED]
+            coming = [row for row in rows if not self._passed([row])]
+            return (coming or rows)[: self.request.top or LISTED]
         if self.request.top:
             first = listing.titles(call, rows)[: self.request.top]
             return [next(row for row in rows if listing.titles(call, [row]) == [title]) for title in first]
@@ -37,9 +38,10 @@ class Wording:
 
     def listed(self, call: Call) -> list[str]:
         rows, terms, ignored = self.chosen(call), self._terms(call), self.ignored(call)
-        head = [self.say("ignored", words=ignored)] * bool(ignored)
+        head = [self.say("ignored", words=ignored)] if ignored else []
         if self.request.order:
-            head += [self.say("among", terms=terms)] * bool(terms) + self._passed(rows)
+            head += [self.say("among", terms=terms)] if terms else []
+            head += self._passed(rows)
         elif self.request.filters:
             head += [self.say("found", count=call.notes["matched"], terms=terms)]
         return head + self.lines(call, rows)
@@ -85,7 +87,7 @@ class Wording:
         return say(self.language, f"assistant.courses.{key}", words=cited, **values)
 
     def _passed(self, rows: Sequence[Row]) -> list[str]:
-        """A date that has gone by is never given as the next."""
+        """Return a warning if every date of these rows has gone by."""
         dates = [one for one in self.outline.typed("date")[:1] if one.name in self._shown()]
         return [self.say("passed") for one in dates if listing.has_passed(rows, one, self.today, self.language)]
 

@@ -15,7 +15,6 @@ from fastapi.responses import StreamingResponse
 
 from arbitre.batch.jobs import check
 from arbitre.batch.records import load
-from arbitre.batch.verdicts import draft_of
 from arbitre.brief import Brief
 from arbitre.errors import ArbitreError
 from arbitre.models.registry import Models
@@ -32,7 +31,7 @@ from arbitre.web.settings import Settings
 from arbitre.workshop.api import Workshop
 from arbitre.workshop.decision import best
 from arbitre.workshop.drafts import Draft
-from arbitre.workshop.result import Purpose, Result, Round
+from arbitre.workshop.result import Purpose, Result, Round, draft_of
 from arbitre.workshop.state import OnRound
 
 _MOST_ENDED = 20
@@ -110,7 +109,7 @@ class Stream:
         return StreamingResponse(lines, headers=address, media_type="application/x-ndjson")
 
     def _lines(self, page: Page) -> Iterator[object]:
-        """A line goes out each second, which also frees the thread of a reader who has left."""
+        """Yield what the job tells, and its progress each second, which frees the thread of a reader who has left."""
         sent = 0
         while True:
             with self._changed:

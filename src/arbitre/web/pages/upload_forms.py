@@ -23,7 +23,7 @@ from arbitre.web.settings import Settings
 _KEYS = (*BRIEF_KEYS, *presets.SHEET_KEYS, "extends")
 
 
-class Launch(BriefForm, BudgetForm, templates.Named):
+class UploadForm(BriefForm, BudgetForm, templates.Named):
     sheet: UploadFile
     tab: str = ""
     saved: str = ""
@@ -58,7 +58,7 @@ class Launch(BriefForm, BudgetForm, templates.Named):
         return _hiding({**self._written(), **given} if is_open else given, self.hide)
 
     def checked(self, template: Template) -> tuple[str, ...]:
-        """With fields, the column holds the first; each of the others is in the column of its own name."""
+        """Return the value of `--check`. With fields, the chosen column holds the first one."""
         if not self.check:
             return ()
         return (f"{template.fields[0]}={self.check}",) if template.says("fields") and template.fields else (self.check,)
@@ -92,7 +92,7 @@ class Launch(BriefForm, BudgetForm, templates.Named):
         return parse_keys(decode(self.template.file.read(), name=name), name=name)
 
 
-class Newer(BaseModel):
+class NewerForm(BaseModel):
     """A newer version of a batch's sheet."""
 
     sheet: UploadFile
