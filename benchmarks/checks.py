@@ -16,10 +16,9 @@ from statistics import fmean
 
 from arbitre import Brief, check
 from benchmarks.faults import FRESH
+from benchmarks.release import ROOT, sources
 
 CORPUS = Path(__file__).parent / "data" / "copy.jsonl"
-ROOT = Path(__file__).parents[1]
-RELEASE = "5aa84c8"
 OFFER = ROOT / "examples" / "offer" / "brief.yaml"
 DIGITS = re.compile(r"\d+")
 WORDS = 150
@@ -111,15 +110,6 @@ def growth(rows: list[dict]) -> None:
     turns = [(mean(2, 10), mean(20, 1)) for _ in range(5)]
     small, large = map(fmean, zip(*turns, strict=True))
     print(f"text and brief at ten times the size: {small:.0f} ms, then {large:.0f} ms ({large / small:.1f} times)")
-
-
-@contextmanager
-def sources() -> Iterator[tuple[Path, Path]]:
-    """Yield the first release's source and today's."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", RELEASE, "src"], cwd=ROOT, capture_output=True, check=True).stdout
-        subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
-        yield Path(folder) / "src", ROOT / "src"
 
 
 def beside_release(rows: list[dict]) -> None:

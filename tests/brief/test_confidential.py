@@ -27,6 +27,11 @@ from arbitre.errors import BriefError
             for note in ("Payé 12 € CONFIDENTIEL", "12 € (ne doit pas figurer dans le texte)")
         ),
         (["oak", "£12 (internal)"], ["oak"]),
+        ("Oak\nWe pay £12 (do_not_share).", "Oak"),
+        *(
+            ({"price": "£30", key: "12"}, {"price": "£30"})
+            for key in ("do_not_share", "notForRelease", "do-not-share", "ne_pas_diffuser", "entre-nous")
+        ),
     ],
 )
 def test_what_is_marked_confidential_is_no_part_of_a_brief(facts, kept):

@@ -24,7 +24,7 @@ _LONGEST_KEY = 100
 def may_hold_secrets(text: str) -> bool:
     """Return whether any word of a mark is there. Few briefs have one, and this is far quicker than finding them."""
     # A search that ignores case is many times slower. It also takes the Turkish letters for an "i".
-    folded = text.replace("İ", "i").replace("ı", "i").casefold()
+    folded = header_text(text).replace("-", " ").replace("İ", "i").replace("ı", "i").casefold()
     return bool(re.search(languages.pattern("private", "hint").pattern, folded))
 
 
@@ -49,7 +49,7 @@ def without_secrets(facts: Json, named: Collection[str] = ()) -> Json:
 @lru_cache(maxsize=1024)
 def is_secret_key(key: str) -> bool:
     words = header_text(key[:_LONGEST_KEY])
-    return any(_says("mark", part) for part in _PARTING.split(words)) or _has("phrase", words)
+    return any(_says("mark", part.replace("-", " ")) for part in _PARTING.split(words)) or _has("phrase", words)
 
 
 def is_private_key(key: str, kind: str = "column") -> bool:

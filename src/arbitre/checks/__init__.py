@@ -20,7 +20,7 @@ from arbitre.text.numbers import tokenize
 from arbitre.text.types import EXACT
 from arbitre.verdict import Evidence, Finding, Sentence, Verdict
 
-VERSION = 5
+VERSION = 6
 """Raise this whenever a verdict can change: an audit recomputes only the verdicts made under its own version."""
 
 MAX_CHARACTERS = 200_000
