@@ -1,15 +1,14 @@
 """Work that needs only the CPU, shared among processes. They are spawned, as on Windows, whatever the system."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, Self, TypeVar
 
 from arbitre.errors import FileError
 from arbitre.languages.messages import message, read_in, reader
@@ -17,20 +16,38 @@ from arbitre.languages.messages import message, read_in, reader
 _Given = ParamSpec("_Given")
 _Value = TypeVar("_Value")
 
-_ROWS_A_PROCESS = 250
-"""With fewer, a process takes longer to start than to check them."""
-_MOST_PROCESSES = 8
+_FEWEST_ROWS = 500
+"""With fewer, processes take about as long to start as they save."""
+MOST_PROCESSES = 8
 """The one process that stores the results cannot keep up with more."""
 _ON_CTRL_C = signal.getsignal(signal.SIGINT)
 """As the process inherits it: a job in the background ignores Ctrl-C."""
 
 
-@dataclass(frozen=True)
 class Cores:
-    """By default there is only this process, which does each task as it is given."""
+    """Up to `most` other processes. Until `expect` starts them, this process does each task as it is given."""
 
-    count: int = 1
-    pool: ProcessPoolExecutor | None = None
+    def __init__(self, most: int = 0) -> None:
+        own = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self.count = min(most, own, MOST_PROCESSES) if own > 1 else 0
+        self.pool: ProcessPoolExecutor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if self.pool:
+            self.pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenExecutor):
+            raise FileError(message("batch.process_lost")) from None
+
+    def expect(self, rows: int, load: Callable[[], object]) -> None:
+        """Start the processes once there are rows enough, and have them `load` what their tasks will need."""
+        if rows >= _FEWEST_ROWS and self.count and not self.pool:
+            spawn = multiprocessing.get_context("spawn")
+            self.pool = ProcessPoolExecutor(self.count, spawn, _follow_parent, gc.get_threshold())
+            for _ in range(self.count):
+                self.submit(load)
 
     def submit(self, task: Callable[_Given, _Value], *given: _Given.args, **named: _Given.kwargs) -> Future[_Value]:
         if self.pool:
@@ -40,24 +57,7 @@ class Cores:
         return done
 
 
-@contextmanager
-def open_cores(rows: int, most: int | None = None) -> Iterator[Cores]:
-    """Yield as many cores as that many rows can keep busy. A process starts with its first task."""
-    own = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = min(own, most or own, rows // _ROWS_A_PROCESS, _MOST_PROCESSES)
-    if count < 2:
-        yield Cores()
-        return
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_parent)
-    try:
-        yield Cores(count, pool)
-    except BrokenExecutor:
-        raise FileError(message("batch.process_lost")) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
+def _follow_parent(*gc_threshold: int) -> None:
     """End with the parent, even if it is killed, and not at a Ctrl-C that it survives."""
 
     def end_with_it() -> None:
@@ -66,6 +66,7 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
+    gc.set_threshold(*gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_it, daemon=True).start()
 

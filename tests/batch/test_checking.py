@@ -20,7 +20,7 @@ TRACE = Path("outputs/trace.jsonl")
 
 @pytest.fixture
 def two_cores(monkeypatch):
-    monkeypatch.setattr(cores, "_ROWS_A_PROCESS", 10)
+    monkeypatch.setattr(cores, "_FEWEST_ROWS", 10)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
 
 

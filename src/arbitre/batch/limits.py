@@ -19,7 +19,7 @@ from arbitre.workshop.result import Result
 # One row can draw a 500 or a dropped connection by itself; several in a row, with no success between, cannot.
 _PATIENCE = {"unreachable": 3, "unavailable": 3}
 _USUAL_PATIENCE = 10
-_LONGEST_STAGGER = 0.015
+_LONGEST_STAGGER = 0.03
 _CLOCK_TICK = 0.002
 _DRAFT_BYTES = 2
 """Of a draft, for each of the tokens that its writer is generously allowed."""

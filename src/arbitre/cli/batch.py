@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -127,21 +128,24 @@ def _run(
     from arbitre.batch.likeness import compare
     from arbitre.batch.runner import bring_up_to_date
     from arbitre.cli.output.batch import reading, show_plan, show_store, show_summary, watch
-    from arbitre.cores import open_cores
+    from arbitre.cores import MOST_PROCESSES, Cores
     from arbitre.review.delivery import deliver
     from arbitre.review.likeness import likeness_of
     from arbitre.review.rows import open_reviewed
 
     store, trace = files[0].store, files[0].trace
-    with reading(source.sheet) as status:
-        plan = prepare(source, models, store=store)
-        for file in files:
-            file.remember()
-        changes = bring_up_to_date(plan, trace, lambda done: status.update(f"{done}/{plan.batch.size}"))
-    show_store(files[0])
-    show_plan(plan, changes)
-    with open_cores(plan.batch.size, limits.concurrency) as cores:
-        cores.submit(compare, ())  # A process then has all loaded to compare the texts, by the time that they exist.
+    # Beside a model, one process is enough: it compares the texts while this one writes them out.
+    most = (limits.concurrency or MOST_PROCESSES) if source.check and not source.critic else 1
+    with Cores(0 if limits.concurrency == 1 else most) as cores:
+        with reading(source.sheet) as status:
+            plan = prepare(
+                source, models, store=store, on_progress=lambda rows: cores.expect(rows, partial(compare, ()))
+            )
+            for file in files:
+                file.remember()
+            changes = bring_up_to_date(plan, trace, lambda done: status.update(f"{done}/{plan.batch.size}"))
+        show_store(files[0])
+        show_plan(plan, changes)
         summary = watch(plan, limits, cores, retry_rejected=retry, trace=trace)
         with open_reviewed(plan.batch.id, store, trace) as reviewed:
             likeness = cores.submit(likeness_of, plan.batch.id, store, trace)
