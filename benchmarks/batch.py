@@ -171,7 +171,7 @@ def growth(_: Path, today: Path, options: argparse.Namespace) -> None:
         with TemporaryDirectory() as name:
             return checked(Path(name), rows, today, options)
 
-    for job, rows, measure in (("--check", 10_000, check), ("writing", 2000, lambda n: written(n, 0, today, options))):
+    for job, rows, measure in (("--check", 10_000, check), ("writing", 1000, lambda n: written(n, 0, today, options))):
         rows = round(rows * options.scale)
         small, large = measure(rows), measure(10 * rows)
         print(
