@@ -7,7 +7,6 @@ import asyncio
 import json
 import multiprocessing
 import os
-import statistics
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -25,7 +24,7 @@ from tests.provider import Provider
 
 LIGHT, MAIN = "gemini-3.5-flash-lite", "gemini-3.8-flash"
 APPROVAL = {"remarks": [], "unsupported": [], "scores": {"clarity": 5, "relevance": 4, "style": 4}, "impossible": None}
-PASSES = 5
+PASSES = 10
 ROWS = [json.loads(line) for line in (Path(__file__).parent / "data/copy.jsonl").read_text("utf-8").splitlines()]
 
 
@@ -87,14 +86,15 @@ async def measure(pipe, trace):
             outcomes = [(row["expect"], await run(accepts, row["brief"], again(row["text"]))) for row in ROWS]
             figures["Faulty texts accepted"][side] = sum(one["accepted"] for fault, one in outcomes if fault)
             figures["Faithful texts refused"][side] = sum(not one["accepted"] for fault, one in outcomes if not fault)
-        passes = defaultdict(list)
-        for _ in range(PASSES):
-            for side, accepts in sides.items():
-                passes[side].append(sum([await run(accepts, *case) for case in cases], Counter()))
-    for side, totals in passes.items():
-        figures["Model calls a text"][side] = totals[0]["calls"] / len(cases)
-        figures["Prompt characters a text"][side] = totals[0]["characters"] / len(cases)
-        figures["CPU a text, ms"][side] = 1000 * statistics.median(one["seconds"] for one in totals) / len(cases)
+        # The two take turns on each case, so that the machine's load weighs on them alike.
+        totals = defaultdict(Counter)
+        for case, (side, accepts) in product(cases * PASSES, sides.items()):
+            totals[side] += await run(accepts, *case)
+    for side, total in totals.items():
+        runs = len(cases) * PASSES
+        figures["Model calls a text"][side] = total["calls"] / runs
+        figures["Prompt characters a text"][side] = total["characters"] / runs
+        figures["CPU a text, ms"][side] = 1000 * total["seconds"] / runs
     return figures, len(cases)
 
 

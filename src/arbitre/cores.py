@@ -5,8 +5,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import partial
 from typing import ParamSpec, Self, TypeVar
 
@@ -45,9 +46,10 @@ class Cores:
         """Start the processes once there are rows enough, and have them `load` what their tasks will need."""
         if rows >= _FEWEST_ROWS and self.count and not self.pool:
             spawn = multiprocessing.get_context("spawn")
-            self.pool = ProcessPoolExecutor(self.count, spawn, _follow_parent, gc.get_threshold())
-            for _ in range(self.count):
-                self.submit(load)
+            with _safe_path():
+                self.pool = ProcessPoolExecutor(self.count, spawn, _follow_parent, gc.get_threshold())
+                for _ in range(self.count):
+                    self.submit(load)
 
     def submit(self, task: Callable[_Given, _Value], *given: _Given.args, **named: _Given.kwargs) -> Future[_Value]:
         if self.pool:
@@ -55,6 +57,18 @@ class Cores:
         done: Future[_Value] = Future()
         done.set_result(task(*given, **named))
         return done
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """Keep the processes that the block starts from importing a file of the current folder, such as `pickle.py`."""
+    was_set = bool(os.environ.get("PYTHONSAFEPATH"))
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ["PYTHONSAFEPATH"]
 
 
 def _follow_parent(*gc_threshold: int) -> None:

@@ -67,6 +67,12 @@ def test_a_process_that_is_lost_is_told_of_and_the_same_command_goes_on(cli, two
     assert sum(event["event"] == "end" for event in events()) == len(output()) == 400
 
 
+def test_no_process_runs_a_python_file_that_lies_beside_the_sheet(cli, two_cores):
+    stock(40)
+    Path("pickle.py").write_text("open('ran', 'w').close()", encoding="utf-8")
+    assert (cli(*COMMAND).status, Path("ran").exists(), "PYTHONSAFEPATH" in os.environ) == (1, False, False)
+
+
 def test_damage_that_another_process_meets_is_named(cli, two_cores):
     stock(40)
     cli(*COMMAND)

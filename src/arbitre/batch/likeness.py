@@ -1,4 +1,7 @@
-"""The texts of a batch that are near copies of each other, or that open alike."""
+"""The texts of a batch that are near copies of each other, or that open alike.
+
+rensa sketches them, since datasketch would bring NumPy and SciPy.
+"""
 
 import re
 import sqlite3

@@ -18,6 +18,7 @@ from arbitre.serialize import Json
 from arbitre.store import originals
 
 LARGEST_KEPT = 50_000_000
+_CHUNK = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ def packed(path: Path) -> bytes | None:
     if not path.is_file() or path.stat().st_size > LARGEST_KEPT:
         return None
     with open_bytes(path) as file:
-        return zlib.compress(file.read(), level=1)
+        packer = zlib.compressobj(level=1)
+        return b"".join(map(packer.compress, iter(lambda: file.read(_CHUNK), b""))) + packer.flush()
 
 
 @contextmanager

@@ -24,6 +24,7 @@ from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 from arbitre.files.sheets import number_formats, totals, types
 from arbitre.files.sheets.elements import stream
 from arbitre.files.sheets.rich_text import Font, show_runs
+from arbitre.files.sheets.spool import SpooledList
 from arbitre.files.sheets.types import MAX_COLUMNS, MAX_ROWS, Area, Cell, Merges, Row, Tab, Value
 from arbitre.files.sheets.xlsx_styles import Style, read_font, read_styles
 
@@ -71,7 +72,7 @@ class _Book:
         self._reader.read_manifest()
         self._reader.read_workbook()
         self._styles = read_styles(self._archive)
-        self._strings = list(self._shared_strings())
+        self._strings = SpooledList(self._shared_strings(), stack.enter_context(TemporaryFile()))  # noqa: SIM115
         # A library that calculates nothing asks the spreadsheet to. Excel drops the request when it saves.
         calculation = fromstring(self._archive.read(self._reader.parser.workbook_part_name)).find("{*}calcPr")
         asked = {} if calculation is None else calculation.attrib
