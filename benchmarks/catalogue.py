@@ -62,7 +62,7 @@ def main():
             loads[size] = statistics.mean(times)
             print(f"load {size:>7,} rows: {loads[size]:.2f} s")
     growth = loads[LARGE] / loads[SMALL]
-    print(f"ten times the rows take {growth:.1f} times as long (target: at most {MOST_GROWTH})")
+    print(f"ten times the rows take {growth:.1f} times as long")
     for topic in TOPICS:
         median = statistics.median(timed(catalogue.find, topic)[0] for _ in range(21))
         print(f"query {1000 * median:5.1f} ms, {len(catalogue.find(topic)):2} found: {topic}")

@@ -75,4 +75,4 @@ def measure(items: int) -> float:
 if __name__ == "__main__":
     largest = int(sys.argv[1]) if sys.argv[1:] else 10_000
     small, large = measure(largest // 10), measure(largest)
-    print(f"time x{large / small:.1f} (target: at most 12)")
+    print(f"time x{large / small:.1f}")
