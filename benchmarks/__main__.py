@@ -1,4 +1,4 @@
-"""The figures of docs/performance.md, in about an hour: `python -m benchmarks`. Each module also runs alone."""
+"""The figures of docs/performance.md, in over an hour: `python -m benchmarks`. Each module also runs alone."""
 
 import subprocess
 import sys
