@@ -11,7 +11,7 @@ from arbitre import languages
 from arbitre.cli import options, terminal
 from arbitre.cli.terminal import Exit
 from arbitre.errors import FileError, UsageError, suggest
-from arbitre.languages.messages import as_typed, cause_of, message, reader, settle
+from arbitre.languages.messages import cause_of, message, reader, settle, shell_words
 
 if TYPE_CHECKING:
     from arbitre.cli.probe import Probe
@@ -67,7 +67,7 @@ def init(path: Path, output: Path | None, language: str | None, tab: str | None,
         return
     code, path = language or reader(), output or path
     _create(path, languages.load(code, "starter")["brief"])
-    terminal.note(languages.say(reader(), "starter.next", path=as_typed(path)))
+    terminal.note(languages.say(reader(), "starter.next", path=shell_words(path)))
 
 
 def _init_template(sheet: Path, path: Path, language: str | None, tab: str | None, encoding: str | None) -> None:
@@ -82,7 +82,7 @@ def _init_template(sheet: Path, path: Path, language: str | None, tab: str | Non
     _create(path, text)
     if preset:
         terminal.note(languages.say(reader(), "starter.sheet.preset", preset=preset, file=FOLDER / f"{preset}.yaml"))
-    terminal.note(languages.say(reader(), "starter.sheet.next", path=as_typed(path), sheet=as_typed(sheet)))
+    terminal.note(languages.say(reader(), "starter.sheet.next", path=shell_words(path), sheet=shell_words(sheet)))
 
 
 def _is_yaml(path: Path) -> bool:

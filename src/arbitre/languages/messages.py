@@ -83,7 +83,7 @@ def quote_all(names: Iterable[object]) -> str:
     return ", ".join(map(quote, names))
 
 
-def as_typed(*words: object) -> str:
+def shell_words(*words: object) -> str:
     """Return the words of a command as they are typed in a shell. Of the quotes, cmd knows only double ones."""
     if sys.platform == "win32":
         return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in map(str, words))

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from arbitre.errors import BriefError, FileError
-from arbitre.languages.messages import as_typed, message
+from arbitre.languages.messages import message, shell_words
 
 _MOST_NAMED = 50
 _RECORDS = {
@@ -92,7 +92,7 @@ def of_rows(place: Path, table: str, rows: Sequence[int], then: str = "") -> Dam
             place=place,
             table=table,
             loss=message(_RECORDS[table][1]),
-            command=as_typed("sqlite3", place, statement),
+            command=shell_words("sqlite3", place, statement),
         )
     )
 
