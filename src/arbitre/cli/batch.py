@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from arbitre.batch.destination import Destination
 
 _rpm = option("--rpm", type=float, help="Most model calls a minute.")
+_CONCURRENCY = (
+    "Rows at a time. Default: 8, or 1 for ollama:, local: and script:. With --check alone, the most processes."
+)
 _CHECK = "Check this column's texts, with no model unless --critic. With fields: FIELD=COLUMN for each."
 
 
@@ -43,7 +46,7 @@ _CHECK = "Check this column's texts, with no model unless --critic. With fields:
 @option("--dry-run", is_flag=True, help="Validate, and estimate calls, tokens and price.")
 @option("--max-cost", type=float, metavar="USD", help="Stop this run before it spends more.")
 @option("--max-tokens", type=int, help="Stop this run before it uses more.")
-@option("--concurrency", type=int, help="Rows at a time: 8, 1 for local models, or one a core to --check.")
+@option("--concurrency", type=int, help=_CONCURRENCY)
 @_rpm
 @option("--temporal", metavar="HOST:PORT", help="Send the rows to workers, by Temporal.")
 @options.as_json
